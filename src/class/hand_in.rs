@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use serde::Serialize;
 use unicode_normalization::UnicodeNormalization;
 
-use super::hub::Desk;
+use super::hub::TeacherState;
 use super::limits::{MAX_HAND_INS, MAX_NAME_CHARACTERS};
 use crate::course::SceneRef;
 use crate::diagnostic::Diagnostic;
@@ -62,7 +62,7 @@ impl HandIn {
     }
 }
 
-impl Desk {
+impl TeacherState {
     /// Takes the place of the one that the same student handed in `earlier`. Returns whether there was room.
     pub(super) fn receive(&mut self, hand_in: HandIn, earlier: Option<u64>) -> bool {
         self.hand_ins.retain(|other| Some(other.id) != earlier || other.scene != hand_in.scene);

@@ -9,7 +9,7 @@ use tokio::sync::{oneshot, watch};
 use super::Options;
 use super::hand_in::HandIn;
 use super::limits::Bandwidth;
-use super::own::Studio;
+use super::own::Scheduler;
 use super::protocol::Order;
 use super::share::Board;
 use super::video::{Broadcaster, Channel, Picture};
@@ -35,7 +35,7 @@ pub struct Attendance {
 
 /// What only the teacher sees.
 #[derive(Default, Serialize)]
-pub struct Desk {
+pub struct TeacherState {
     #[serde(flatten)]
     pub attendance: Attendance,
     pub hand_ins: Vec<Arc<HandIn>>,
@@ -44,37 +44,37 @@ pub struct Desk {
 pub type Outcome = Result<Option<String>, Diagnostic>;
 
 /// What only the thread that owns the playground can do.
-pub enum Errand {
+pub enum PlaygroundRequest {
     Order(Order, oneshot::Sender<Outcome>),
     Picture(oneshot::Sender<Option<Picture>>),
 }
 
 pub struct Hub {
     pub board: Board,
-    pub desk: watch::Sender<Desk>,
+    pub teacher_state: watch::Sender<TeacherState>,
     pub bandwidth: Bandwidth,
     /// The teacher's picture.
     pub channel: Arc<Channel>,
     pub broadcaster: Broadcaster,
-    pub studio: Studio,
+    pub own_views: Scheduler,
     started: Instant,
-    errands: mpsc::Sender<Errand>,
+    requests: mpsc::Sender<PlaygroundRequest>,
     wake: Wake,
 }
 
 impl Hub {
-    pub fn new(options: &Options, wake: Wake) -> (Arc<Self>, mpsc::Receiver<Errand>) {
-        let (errands, inbox) = mpsc::channel();
+    pub fn new(options: &Options, wake: Wake) -> (Arc<Self>, mpsc::Receiver<PlaygroundRequest>) {
+        let (requests, inbox) = mpsc::channel();
         let broadcaster = Broadcaster::default();
         let hub = Self {
             board: Board::default(),
-            desk: watch::Sender::default(),
+            teacher_state: watch::Sender::default(),
             bandwidth: Bandwidth::new(options.bandwidth),
-            channel: Arc::new(Channel::new(broadcaster.bell())),
+            channel: Arc::new(Channel::new(broadcaster.wakeup())),
             broadcaster,
-            studio: Studio::new(options.own_views),
+            own_views: Scheduler::new(options.own_views),
             started: Instant::now(),
-            errands,
+            requests,
             wake,
         };
         (Arc::new(hub), inbox)
@@ -87,32 +87,32 @@ impl Hub {
 
     /// The bits a second that each viewer's picture may take.
     pub fn share(&self) -> f64 {
-        self.bandwidth.bits_per_second * VIDEO_SHARE / self.desk.borrow().attendance.viewers.max(1) as f64
+        self.bandwidth.bits_per_second * VIDEO_SHARE / self.teacher_state.borrow().attendance.viewers.max(1) as f64
     }
 
-    pub fn change_desk<T>(&self, change: impl FnOnce(&mut Desk) -> T) -> Option<T> {
+    pub fn change_teacher_state<T>(&self, change: impl FnOnce(&mut TeacherState) -> T) -> Option<T> {
         let mut result = None;
-        self.desk.send_modify(|desk| result = Some(change(desk)));
+        self.teacher_state.send_modify(|state| result = Some(change(state)));
         (self.wake)();
         result
     }
 
     /// Adds one to a figure of the attendance for as long as the result lives.
     pub fn count(self: &Arc<Self>, figure: fn(&mut Attendance) -> &mut usize) -> Counted {
-        self.change_desk(|desk| *figure(&mut desk.attendance) += 1);
+        self.change_teacher_state(|state| *figure(&mut state.attendance) += 1);
         Counted(self.clone(), figure)
     }
 
     /// None if the class ends first.
-    pub async fn ask<T>(&self, errand: impl FnOnce(oneshot::Sender<T>) -> Errand) -> Option<T> {
+    pub async fn ask<T>(&self, request: impl FnOnce(oneshot::Sender<T>) -> PlaygroundRequest) -> Option<T> {
         let (reply, answer) = oneshot::channel();
-        self.errands.send(errand(reply)).ok()?;
+        self.requests.send(request(reply)).ok()?;
         (self.wake)();
         answer.await.ok()
     }
 
     pub async fn order(&self, order: Order) -> Outcome {
-        let outcome = self.ask(|reply| Errand::Order(order, reply)).await;
+        let outcome = self.ask(|reply| PlaygroundRequest::Order(order, reply)).await;
         outcome.unwrap_or_else(|| Err(Diagnostic::error("the class has ended")))
     }
 }
@@ -121,6 +121,6 @@ pub struct Counted(Arc<Hub>, fn(&mut Attendance) -> &mut usize);
 
 impl Drop for Counted {
     fn drop(&mut self) {
-        self.0.change_desk(|desk| *self.1(&mut desk.attendance) -= 1);
+        self.0.change_teacher_state(|state| *self.1(&mut state.attendance) -= 1);
     }
 }

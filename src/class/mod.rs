@@ -4,10 +4,10 @@
 //! That only hands things over: files, video, students' own views and sockets each have a thread of their own.
 
 mod codes;
+mod dispatcher;
 pub mod follow;
 mod hand_in;
 mod headless;
-mod host;
 mod hub;
 pub mod limits;
 pub mod network;
@@ -22,9 +22,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use self::codes::Codes;
+use self::dispatcher::Dispatcher;
 pub use self::hand_in::HandIn;
 pub use self::headless::Headless;
-use self::host::Host;
 pub use self::hub::Attendance;
 use self::hub::Hub;
 pub use self::protocol::Order;
@@ -77,7 +77,7 @@ pub struct Links {
 pub struct Class {
     links: Links,
     hub: Arc<Hub>,
-    host: Host,
+    dispatcher: Dispatcher,
     _server: Server,
 }
 
@@ -93,17 +93,17 @@ impl Class {
         let (hub, requests) = Hub::new(options, wake);
         let server = Server::start(listeners, hub.clone(), codes, options)
             .map_err(|error| Diagnostic::error(format!("cannot start the class server: {error}")))?;
-        Ok(Self { links, host: Host::new(hub.clone(), requests), hub, _server: server })
+        Ok(Self { links, dispatcher: Dispatcher::new(hub.clone(), requests), hub, _server: server })
     }
 
     /// Carries out what the remote control and the API ask, and passes on what has changed.
     pub fn exchange(&mut self, playground: &mut Playground) {
-        self.host.exchange(playground);
+        self.dispatcher.exchange(playground);
     }
 
     /// Does what the teacher's link could ask for. Returns the name that a kept preset got.
     pub fn carry_out(&self, order: Order, playground: &mut Playground) -> Result<Option<String>, Diagnostic> {
-        self.host.carry_out(order, playground)
+        self.dispatcher.carry_out(order, playground)
     }
 
     pub fn links(&self) -> &Links {
@@ -111,21 +111,21 @@ impl Class {
     }
 
     pub fn attendance(&self) -> Attendance {
-        self.hub.desk.borrow().attendance
+        self.hub.teacher_state.borrow().attendance
     }
 
     pub fn hand_ins(&self) -> Vec<Arc<HandIn>> {
-        self.hub.desk.borrow().hand_ins.clone()
+        self.hub.teacher_state.borrow().hand_ins.clone()
     }
 
     /// Lists what was handed in to the class that this one replaces.
     pub fn take_over(&self, hand_ins: Vec<Arc<HandIn>>) {
-        self.hub.change_desk(|desk| desk.hand_ins = hand_ins);
+        self.hub.change_teacher_state(|state| state.hand_ins = hand_ins);
     }
 
     /// Whether anyone is waiting for pictures, or for the clock that they advance.
     pub fn has_audience(&self) -> bool {
-        self.attendance().connections > 0 || self.host.is_waiting()
+        self.attendance().connections > 0 || self.dispatcher.is_waiting()
     }
 
     /// How many frames of the teacher's picture have been encoded as video.

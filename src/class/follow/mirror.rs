@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 use tungstenite::Message;
 
 use super::folder::Folder;
-use super::line::{Address, Line};
+use super::socket::{Address, Socket};
 use super::{Shared, Standing};
 use crate::class::limits::{MAX_FILES, MAX_SHARED_BYTES};
 use crate::class::protocol::{self, Files, Kind, Reply, Request};
@@ -40,17 +40,17 @@ impl Mirror {
         Self { shared, folder, state: Map::new(), mirrored: Files::default(), looked: Instant::now() }
     }
 
-    pub fn run(mut self, address: &Address, first: Line) {
-        let mut line = Ok(first);
+    pub fn run(mut self, address: &Address, first: Socket) {
+        let mut socket = Ok(first);
         loop {
-            let problem = line.and_then(|line| self.follow(line)).err();
+            let problem = socket.and_then(|socket| self.follow(socket)).err();
             // Without a connection, the student can still have their edits back.
             let problem = self.restore().err().or(problem);
             if self.change(|shared| shared.status.problem = problem).is_none() {
                 return;
             }
             std::thread::sleep(RETRY);
-            line = address.connect();
+            socket = address.connect();
         }
     }
 
@@ -63,9 +63,9 @@ impl Mirror {
         Some(())
     }
 
-    fn follow(&mut self, mut line: Line) -> Result<(), Diagnostic> {
+    fn follow(&mut self, mut socket: Socket) -> Result<(), Diagnostic> {
         loop {
-            self.listen(&mut line)?;
+            self.listen(&mut socket)?;
             self.restore()?;
             let Some(shared) = self.shared.upgrade() else { return Ok(()) };
             let standing = shared.lock().status.standing;
@@ -76,17 +76,17 @@ impl Mirror {
                 Standing::Away | Standing::Restoring => continue,
             };
             if is_due {
-                self.mirror(&mut line, files, standing)?;
+                self.mirror(&mut socket, files, standing)?;
             } else if standing == Standing::Following && self.looked.elapsed() > LOOK {
                 self.notice_edits();
             }
         }
     }
 
-    fn listen(&mut self, line: &mut Line) -> Result<Heard, Diagnostic> {
+    fn listen(&mut self, socket: &mut Socket) -> Result<Heard, Diagnostic> {
         let unreadable =
             |cause: serde_json::Error| Diagnostic::error(format!("the server's message makes no sense: {cause}"));
-        let mut message: Value = match line.read()? {
+        let mut message: Value = match socket.read()? {
             Some(Message::Text(text)) => serde_json::from_str(&text).map_err(unreadable)?,
             Some(Message::Binary(bytes)) => {
                 return Ok(match Kind::unpack(&bytes) {
@@ -144,7 +144,7 @@ impl Mirror {
         Ok(())
     }
 
-    fn mirror(&mut self, line: &mut Line, files: Files, standing: Standing) -> Result<(), Diagnostic> {
+    fn mirror(&mut self, socket: &mut Socket, files: Files, standing: Standing) -> Result<(), Diagnostic> {
         if files.hashes.len() > MAX_FILES {
             return Err(Diagnostic::error(format!("the class has more than {MAX_FILES} files")));
         }
@@ -152,7 +152,7 @@ impl Mirror {
         let (mut fetched, mut room) = (Vec::new(), MAX_SHARED_BYTES as usize);
         for (name, hash) in &files.hashes {
             if !self.folder.holds(name, hash)? {
-                fetched.extend(self.fetch(line, name, &mut room)?.map(|bytes| (name.clone(), bytes)));
+                fetched.extend(self.fetch(socket, name, &mut room)?.map(|bytes| (name.clone(), bytes)));
             }
         }
         if standing == Standing::Following && self.notice_edits() {
@@ -171,12 +171,12 @@ impl Mirror {
     }
 
     /// None if the scene has stopped using it meanwhile.
-    fn fetch(&mut self, line: &mut Line, name: &str, room: &mut usize) -> Result<Option<Vec<u8>>, Diagnostic> {
-        line.send(&Request::Fetch(name.to_owned()))?;
+    fn fetch(&mut self, socket: &mut Socket, name: &str, room: &mut usize) -> Result<Option<Vec<u8>>, Diagnostic> {
+        socket.send(&Request::Fetch(name.to_owned()))?;
         let too_large = || Diagnostic::error(format!("the class's files pass {} MiB", MAX_SHARED_BYTES >> 20));
         let mut bytes = Vec::new();
         loop {
-            match self.listen(line)? {
+            match self.listen(socket)? {
                 Heard::Piece(piece) => {
                     *room = room.checked_sub(piece.len()).ok_or_else(too_large)?;
                     bytes.extend(piece);

@@ -1,8 +1,8 @@
 //! Following a class in the app: the teacher's files land in a folder, and the rest goes to the playground.
 
 mod folder;
-mod line;
 mod mirror;
+mod socket;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -12,8 +12,8 @@ use parking_lot::Mutex;
 use serde::Deserialize;
 
 use self::folder::Folder;
-use self::line::Address;
 use self::mirror::Mirror;
+use self::socket::Address;
 use super::protocol::{ClockState, Files, SceneState, StepState};
 use crate::course::SceneRef;
 use crate::diagnostic::Diagnostic;
@@ -93,7 +93,7 @@ impl Follower {
     /// Returns once the teacher's scene is in the folder, with where it is.
     pub fn join(link: &str, folder: &Path) -> Result<(Self, SceneRef), Diagnostic> {
         let address = Address::parse(link)?;
-        let line = address.connect()?;
+        let socket = address.connect()?;
         let (shared, folder) = (Arc::<Mutex<Shared>>::default(), Folder::open(folder)?);
         let follower = Self {
             shared: shared.clone(),
@@ -103,7 +103,7 @@ impl Follower {
             own_work: None,
         };
         let mirror = Mirror::new(Arc::downgrade(&shared), folder);
-        std::thread::spawn(move || mirror.run(&address, line));
+        std::thread::spawn(move || mirror.run(&address, socket));
         loop {
             match &*shared.lock() {
                 Shared { mirrored: Some((_, shader)), .. } => return Ok((follower, SceneRef::of_file(shader))),

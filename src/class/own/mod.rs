@@ -1,22 +1,22 @@
 //! "Try it myself": a student's own values and camera, drawn by the server with the teacher's program.
 
 mod ranges;
+mod renderer;
+mod scheduler;
 mod seat;
-mod studio;
-mod take;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+pub use self::scheduler::Scheduler;
 pub use self::seat::Seat;
-pub use self::studio::Studio;
 use crate::course::SceneRef;
 use crate::gpu::{Gpu, Program};
 use crate::playground::{Clock, Playground};
 use crate::preset::{Preset, Settings};
 
 /// What the teacher shows, which is where own views start from.
-pub struct Stage {
+pub struct Baseline {
     gpu: Gpu,
     program: Arc<Program>,
     place: SceneRef,
@@ -26,7 +26,7 @@ pub struct Stage {
     clock: Clock,
 }
 
-impl Stage {
+impl Baseline {
     pub fn of(playground: &Playground) -> Option<Self> {
         let presets = playground.shelf().presets.iter();
         Some(Self {

@@ -6,11 +6,11 @@ use std::time::Instant;
 use parking_lot::Mutex;
 use tokio::sync::watch;
 
-use super::{Stage, ranges};
+use super::{Baseline, ranges};
 use crate::class::hand_in::HandIn;
 use crate::class::protocol::{self, OwnRequest, OwnState, Reason, Reply};
 use crate::class::share::Publisher;
-use crate::class::video::{Bell, Channel};
+use crate::class::video::{Channel, Wakeup};
 use crate::course::SceneRef;
 use crate::params::{Camera, Pointer, Values};
 use crate::preset::Settings;
@@ -30,45 +30,45 @@ pub(super) struct Choices {
 }
 
 impl Choices {
-    fn of(stage: &Stage, preset: Option<String>, settings: &Settings) -> Self {
+    fn of(baseline: &Baseline, preset: Option<String>, settings: &Settings) -> Self {
         Self {
-            place: stage.place.clone(),
+            place: baseline.place.clone(),
             preset,
             started: settings.values.clone(),
             moved: Values::new(),
-            camera: settings.camera.unwrap_or(stage.program.scene.plan.camera),
+            camera: settings.camera.unwrap_or(baseline.program.scene.plan.camera),
             pointer: Pointer::default(),
-            playing: stage.clock.playing,
+            playing: baseline.clock.playing,
             touched: Instant::now(),
         }
     }
 
-    fn teachers(stage: &Stage) -> Self {
-        Self::of(stage, stage.preset.clone(), &stage.settings)
+    fn teachers(baseline: &Baseline) -> Self {
+        Self::of(baseline, baseline.preset.clone(), &baseline.settings)
     }
 
-    fn held(&self, stage: &Stage, values: &Values) -> Values {
+    fn held(&self, baseline: &Baseline, values: &Values) -> Values {
         let hold = |(path, numbers): (&String, &Vec<f64>)| {
-            let field = stage.program.scene.fields.get(path)?;
+            let field = baseline.program.scene.fields.get(path)?;
             Some((path.clone(), ranges::hold(field, numbers, &ranges::of(field, &self.started)?)))
         };
         values.iter().filter_map(hold).collect()
     }
 
-    pub fn values(&self, stage: &Stage) -> Values {
-        let fields = &stage.program.scene.fields;
+    pub fn values(&self, baseline: &Baseline) -> Values {
+        let fields = &baseline.program.scene.fields;
         let mut values = self.started.clone();
         // Overrides are built into the program, which is the teacher's.
         values.retain(|path, _| fields.get(path).is_some_and(|field| !field.is_override()));
-        values.extend(stage.program.options.overrides.clone().into_iter().chain(self.held(stage, &self.moved)));
+        values.extend(baseline.program.options.overrides.clone().into_iter().chain(self.held(baseline, &self.moved)));
         values
     }
 
-    fn describe(&self, stage: &Stage) -> Reply {
-        let fields = stage.program.scene.fields.all.iter().take(Publisher::MAX_FIELDS);
+    fn describe(&self, baseline: &Baseline) -> Reply {
+        let fields = baseline.program.scene.fields.all.iter().take(Publisher::MAX_FIELDS);
         Reply::Own(Some(OwnState {
             preset: self.preset.clone(),
-            values: self.values(stage),
+            values: self.values(baseline),
             ranges: fields.filter_map(|field| Some((field.path.clone(), ranges::of(field, &self.started)?))).collect(),
             camera: self.camera,
             playing: self.playing,
@@ -76,46 +76,46 @@ impl Choices {
     }
 }
 
-/// Held by the student's connection; the studio stops drawing when it is dropped.
+/// Held by the student's connection; the scheduler stops drawing when it is dropped.
 pub struct Seat {
     pub channel: Arc<Channel>,
     /// What the student should be told without having asked.
     pub news: watch::Sender<Option<Reply>>,
     pub(super) choices: Mutex<Choices>,
-    bell: Arc<Bell>,
+    wakeup: Arc<Wakeup>,
 }
 
 impl Seat {
-    pub(super) fn new(stage: &Stage, bell: Arc<Bell>) -> Self {
-        let (channel, choices) = (Arc::new(Channel::new(bell.clone())), Mutex::new(Choices::teachers(stage)));
-        Self { channel, news: watch::Sender::new(None), choices, bell }
+    pub(super) fn new(baseline: &Baseline, wakeup: Arc<Wakeup>) -> Self {
+        let (channel, choices) = (Arc::new(Channel::new(wakeup.clone())), Mutex::new(Choices::teachers(baseline)));
+        Self { channel, news: watch::Sender::new(None), choices, wakeup }
     }
 
     /// After the teacher's save, or change of scene.
-    pub(super) fn follow(&self, stage: &Stage) {
+    pub(super) fn follow(&self, baseline: &Baseline) {
         let mut choices = self.choices.lock();
-        if choices.place != stage.place {
-            *choices = Choices::teachers(stage);
+        if choices.place != baseline.place {
+            *choices = Choices::teachers(baseline);
         }
-        self.news.send_replace(Some(choices.describe(stage)));
+        self.news.send_replace(Some(choices.describe(baseline)));
     }
 
-    pub fn apply(&self, request: OwnRequest, stage: &Stage) -> Option<Reply> {
-        let reply = self.change(request, stage).unwrap_or_else(|message| Some(Reason::Invalid.because(message)));
-        self.bell.ring();
+    pub fn apply(&self, request: OwnRequest, baseline: &Baseline) -> Option<Reply> {
+        let reply = self.change(request, baseline).unwrap_or_else(|message| Some(Reason::Invalid.because(message)));
+        self.wakeup.notify();
         reply
     }
 
-    fn change(&self, request: OwnRequest, stage: &Stage) -> Result<Option<Reply>, String> {
-        let (choices, fields) = (&mut *self.choices.lock(), &stage.program.scene.fields);
+    fn change(&self, request: OwnRequest, baseline: &Baseline) -> Result<Option<Reply>, String> {
+        let (choices, fields) = (&mut *self.choices.lock(), &baseline.program.scene.fields);
         choices.touched = Instant::now();
         match request {
-            OwnRequest::Start | OwnRequest::Stop => *choices = Choices::teachers(stage),
+            OwnRequest::Start | OwnRequest::Stop => *choices = Choices::teachers(baseline),
             OwnRequest::Preset(name) => {
-                let find = |name| stage.presets.get(name).ok_or("there is no such preset");
+                let find = |name| baseline.presets.get(name).ok_or("there is no such preset");
                 let settings = name.as_ref().map(find).transpose()?.map(|preset| preset.resolve(fields).0);
                 *choices =
-                    Choices { playing: choices.playing, ..Choices::of(stage, name, &settings.unwrap_or_default()) };
+                    Choices { playing: choices.playing, ..Choices::of(baseline, name, &settings.unwrap_or_default()) };
             }
             OwnRequest::Values(assignments) => {
                 let mut values = Values::new();
@@ -125,7 +125,7 @@ impl Seat {
                     ranges::of(field, &choices.started).ok_or_else(|| format!("only the teacher can set `{path}`"))?;
                     values.extend(protocol::assign(fields, path, value).map_err(|problem| problem.message)?);
                 }
-                let held = choices.held(stage, &values);
+                let held = choices.held(baseline, &values);
                 choices.moved.extend(held.clone());
                 return Ok(Some(Reply::Held(held)));
             }
@@ -139,13 +139,14 @@ impl Seat {
             }
             OwnRequest::Play(playing) => choices.playing = playing,
         }
-        Ok(Some(choices.describe(stage)))
+        Ok(Some(choices.describe(baseline)))
     }
 
-    pub fn hand_in(&self, name: &str, stage: &Stage) -> HandIn {
+    pub fn hand_in(&self, name: &str, baseline: &Baseline) -> HandIn {
         let choices = self.choices.lock();
-        let settings = Settings { values: choices.values(stage), camera: Some(choices.camera), ..Settings::default() };
-        HandIn::new(name, &stage.place, settings, &stage.program.scene.fields)
+        let settings =
+            Settings { values: choices.values(baseline), camera: Some(choices.camera), ..Settings::default() };
+        HandIn::new(name, &baseline.place, settings, &baseline.program.scene.fields)
     }
 }
 
@@ -159,6 +160,6 @@ impl Choices {
 impl Drop for Seat {
     fn drop(&mut self) {
         // So that its GPU memory is freed.
-        self.bell.ring();
+        self.wakeup.notify();
     }
 }

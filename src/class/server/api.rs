@@ -18,7 +18,7 @@ use serde_json::{Value, json};
 
 use super::guard::{Member, Teacher};
 use super::{App, Refusal};
-use crate::class::hub::Errand;
+use crate::class::hub::PlaygroundRequest;
 use crate::class::limits::MAX_MESSAGE_BYTES;
 use crate::class::protocol::{self, Assignments, Order, Role};
 use crate::class::share::{self, Audience};
@@ -72,7 +72,7 @@ fn snapshot(app: &App, role: Role) -> Json<Value> {
     let mut state = app.hub.board.current().to_json();
     state.insert("now".into(), app.hub.now().into());
     if role == Role::Teacher {
-        state.insert("desk".into(), json!(*app.hub.desk.borrow()));
+        state.insert("desk".into(), json!(*app.hub.teacher_state.borrow()));
     }
     Json(state.into())
 }
@@ -126,7 +126,7 @@ pub async fn clock(_: Teacher, State(app): State<App>, Sent(clock): Sent<Clock>)
 }
 
 pub async fn frame(_: Teacher, State(app): State<App>) -> Result<impl IntoResponse, Refusal> {
-    let picture = app.hub.ask(Errand::Picture).await.flatten();
+    let picture = app.hub.ask(PlaygroundRequest::Picture).await.flatten();
     let picture =
         picture.ok_or_else(|| Refusal::new(StatusCode::CONFLICT, "there is no picture; see `diagnostics`"))?;
     let encode = move || {

@@ -35,19 +35,19 @@ fn open(member: Member, app: App, upgrade: WebSocketUpgrade, audience: Audience)
     let upgrade = upgrade.max_message_size(MAX_MESSAGE_BYTES).max_frame_size(MAX_MESSAGE_BYTES).read_buffer_size(4096);
     upgrade.on_upgrade(async move |socket: WebSocket| {
         let (sink, incoming) = socket.split();
-        let line = Line { hub: app.hub, sink: Mutex::new(sink) };
-        run(&line, incoming, member.role, audience).await;
+        let outgoing = Outgoing { hub: app.hub, sink: Mutex::new(sink) };
+        run(&outgoing, incoming, member.role, audience).await;
         drop(member);
     })
 }
 
 /// The way out. Whatever returns `None` has found the client gone or stalled.
-pub struct Line {
+pub struct Outgoing {
     pub hub: Arc<Hub>,
     sink: Mutex<SplitSink<WebSocket, Message>>,
 }
 
-impl Line {
+impl Outgoing {
     pub async fn send(&self, message: Message) -> Option<()> {
         tokio::time::timeout(PATIENCE, async { self.sink.lock().await.send(message).await }).await.ok()?.ok()
     }
@@ -69,32 +69,33 @@ impl Line {
     }
 }
 
-async fn run(line: &Line, incoming: SplitStream<WebSocket>, role: Role, audience: Audience) -> Option<()> {
-    let _connection = line.hub.count(|attendance| &mut attendance.connections);
-    let _follower = (role == Role::Student).then(|| line.hub.count(|attendance| &mut attendance.followers));
-    line.reply(&Reply::Hello { version: protocol::VERSION, role, now: line.hub.now() }).await?;
+async fn run(outgoing: &Outgoing, incoming: SplitStream<WebSocket>, role: Role, audience: Audience) -> Option<()> {
+    let _connection = outgoing.hub.count(|attendance| &mut attendance.connections);
+    let _follower = (role == Role::Student).then(|| outgoing.hub.count(|attendance| &mut attendance.followers));
+    outgoing.reply(&Reply::Hello { version: protocol::VERSION, role, now: outgoing.hub.now() }).await?;
     let (tuning, tuned) = watch::channel(Tuning::default());
-    let listener = Listener { line, role, tuning, own_view: None, hand_ins: Bucket::full(HAND_INS), handed_in: None };
+    let listener =
+        Listener { outgoing, role, tuning, own_view: None, hand_ins: Bucket::full(HAND_INS), handed_in: None };
     tokio::select! {
-        end = send_state(line, audience) => end,
+        end = send_state(outgoing, audience) => end,
         end = listener.listen(incoming) => end,
-        end = viewer::send_pictures(line, tuned) => end,
-        end = send_desk(line), if role == Role::Teacher => end,
+        end = viewer::send_pictures(outgoing, tuned) => end,
+        end = send_teacher_state(outgoing), if role == Role::Teacher => end,
     }
 }
 
-async fn send_state(line: &Line, audience: Audience) -> Option<()> {
-    let (mut states, mut known) = (line.hub.board.subscribe(), Arc::<share::State>::default());
+async fn send_state(outgoing: &Outgoing, audience: Audience) -> Option<()> {
+    let (mut states, mut known) = (outgoing.hub.board.subscribe(), Arc::<share::State>::default());
     // The whole state is large, and anyone can ask for it again by reconnecting.
     let mut is_first = true;
     loop {
         let state = states.borrow_and_update().clone();
         match state.message_since(&known, audience) {
             Some(message) if std::mem::take(&mut is_first) => {
-                line.hub.bandwidth.afford(message.len()).await;
-                line.send(Message::Text(message)).await?;
+                outgoing.hub.bandwidth.afford(message.len()).await;
+                outgoing.send(Message::Text(message)).await?;
             }
-            Some(message) => line.announce(message).await?,
+            Some(message) => outgoing.announce(message).await?,
             None => {}
         }
         known = state;
@@ -102,19 +103,19 @@ async fn send_state(line: &Line, audience: Audience) -> Option<()> {
     }
 }
 
-async fn send_desk(line: &Line) -> Option<()> {
-    let mut desk = line.hub.desk.subscribe();
+async fn send_teacher_state(outgoing: &Outgoing) -> Option<()> {
+    let mut teacher_state = outgoing.hub.teacher_state.subscribe();
     loop {
-        let message = json!({ "desk": *desk.borrow_and_update() }).to_string();
-        line.announce(message.into()).await?;
+        let message = json!({ "desk": *teacher_state.borrow_and_update() }).to_string();
+        outgoing.announce(message.into()).await?;
         // A class that arrives at once is one change.
         tokio::time::sleep(std::time::Duration::from_millis(100)).await;
-        desk.changed().await.ok()?;
+        teacher_state.changed().await.ok()?;
     }
 }
 
 struct Listener<'a> {
-    line: &'a Line,
+    outgoing: &'a Outgoing,
     role: Role,
     tuning: watch::Sender<Tuning>,
     own_view: Option<Counted>,
@@ -141,7 +142,7 @@ impl Listener<'_> {
                 None => None,
             };
             if let Some(reply) = reply {
-                self.line.reply(&reply).await?;
+                self.outgoing.reply(&reply).await?;
             }
         }
     }
@@ -159,7 +160,7 @@ impl Listener<'_> {
             Request::Order(_) if self.role != Role::Teacher => {
                 Some(Reason::Forbidden.because("only the teacher can do this"))
             }
-            Request::Order(order) => match self.line.hub.order(order).await {
+            Request::Order(order) => match self.outgoing.hub.order(order).await {
                 Ok(kept) => kept.map(Reply::Kept),
                 Err(problem) => Some(Reason::Invalid.because(protocol::sentence(&problem))),
             },
@@ -167,7 +168,7 @@ impl Listener<'_> {
     }
 
     async fn send_file(&self, name: &str) -> Option<Reply> {
-        let hub = &self.line.hub;
+        let hub = &self.outgoing.hub;
         // A look-up among files that are already in memory: a name never reaches the disk.
         let Some(bytes) = hub.board.current().bundle.files.get(name).cloned() else {
             return Some(Reason::Invalid.because("the scene has no such file"));
@@ -176,29 +177,29 @@ impl Listener<'_> {
             bytes.chunks(PIECE_BYTES).map(|piece| (Kind::FilePart, piece)).chain([(Kind::FileEnd, &[][..])])
         {
             hub.bandwidth.afford(piece.len()).await;
-            self.line.send(kind.pack(hub.now(), piece).into()).await?;
+            self.outgoing.send(kind.pack(hub.now(), piece).into()).await?;
         }
         None
     }
 
     async fn change_own_view(&mut self, request: OwnRequest) -> Option<Reply> {
-        let (hub, seat) = (&self.line.hub, self.tuning.borrow().seat.clone());
-        let stage = match request {
-            OwnRequest::Start => hub.studio.stage_when_built().await,
-            _ => hub.studio.stage(),
+        let (hub, seat) = (&self.outgoing.hub, self.tuning.borrow().seat.clone());
+        let baseline = match request {
+            OwnRequest::Start => hub.own_views.baseline_when_built().await,
+            _ => hub.own_views.baseline(),
         };
-        match (request, seat, stage) {
+        match (request, seat, baseline) {
             (OwnRequest::Stop, ..) => {
                 self.tuning.send_if_modified(|tuning| tuning.seat.take().is_some());
                 self.own_view = None;
                 Some(Reply::Own(None))
             }
-            (OwnRequest::Start, None, Some(stage)) => hub.studio.take_seat(&stage).map_or_else(Some, |seat| {
+            (OwnRequest::Start, None, Some(baseline)) => hub.own_views.take_seat(&baseline).map_or_else(Some, |seat| {
                 self.own_view = Some(hub.count(|attendance| &mut attendance.own_views));
                 self.tuning.send_modify(|tuning| tuning.seat = Some(seat.clone()));
-                seat.apply(OwnRequest::Start, &stage)
+                seat.apply(OwnRequest::Start, &baseline)
             }),
-            (request, Some(seat), Some(stage)) => seat.apply(request, &stage),
+            (request, Some(seat), Some(baseline)) => seat.apply(request, &baseline),
             // The view is about to start afresh on the next scene.
             (_, Some(_), None) => None,
             (.., None) => Some(Reason::NotReady.because("the teacher's scene has not built yet")),
@@ -207,16 +208,16 @@ impl Listener<'_> {
     }
 
     fn hand_in(&mut self, name: &str) -> Reply {
-        let hub = &self.line.hub;
-        let Some((seat, stage)) = self.tuning.borrow().seat.clone().zip(hub.studio.stage()) else {
+        let hub = &self.outgoing.hub;
+        let Some((seat, baseline)) = self.tuning.borrow().seat.clone().zip(hub.own_views.baseline()) else {
             return Reason::Invalid.because("start a view of your own first");
         };
         if !self.hand_ins.take() {
             return Reason::TooOften.because("wait a few seconds before handing in again");
         }
-        let hand_in = seat.hand_in(name, &stage);
+        let hand_in = seat.hand_in(name, &baseline);
         let earlier = self.handed_in.replace(hand_in.id);
-        match hub.change_desk(|desk| desk.receive(hand_in, earlier)) {
+        match hub.change_teacher_state(|state| state.receive(hand_in, earlier)) {
             Some(true) => Reply::HandedIn,
             _ => Reason::Full.because("the teacher's list is full"),
         }

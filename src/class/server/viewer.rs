@@ -5,7 +5,7 @@ use std::sync::Arc;
 use tokio::sync::broadcast::error::RecvError;
 use tokio::sync::watch;
 
-use super::connection::Line;
+use super::connection::Outgoing;
 use crate::class::own::Seat;
 use crate::class::protocol::{Kind, Medium};
 use crate::class::video::Channel;
@@ -20,29 +20,29 @@ pub struct Tuning {
     pub seat: Option<Arc<Seat>>,
 }
 
-pub async fn send_pictures(line: &Line, mut tuned: watch::Receiver<Tuning>) -> Option<()> {
+pub async fn send_pictures(outgoing: &Outgoing, mut tuned: watch::Receiver<Tuning>) -> Option<()> {
     loop {
         let Tuning { medium, seat } = tuned.borrow_and_update().clone();
-        let channel = seat.as_ref().map_or(&line.hub.channel, |seat| &seat.channel);
+        let channel = seat.as_ref().map_or(&outgoing.hub.channel, |seat| &seat.channel);
         tokio::select! {
             changed = tuned.changed() => changed.ok()?,
-            end = relay(line, channel, medium), if medium != Medium::Nothing => return end,
-            end = pass_news(line, seat.as_deref()), if seat.is_some() => return end,
+            end = relay(outgoing, channel, medium), if medium != Medium::Nothing => return end,
+            end = pass_news(outgoing, seat.as_deref()), if seat.is_some() => return end,
         }
     }
 }
 
-async fn pass_news(line: &Line, seat: Option<&Seat>) -> Option<()> {
+async fn pass_news(outgoing: &Outgoing, seat: Option<&Seat>) -> Option<()> {
     let mut news = seat?.news.subscribe();
     loop {
         news.changed().await.ok()?;
         let reply = news.borrow_and_update().clone()?;
-        line.reply(&reply).await?;
+        outgoing.reply(&reply).await?;
     }
 }
 
-async fn relay(line: &Line, channel: &Channel, medium: Medium) -> Option<()> {
-    let hub = &line.hub;
+async fn relay(outgoing: &Outgoing, channel: &Channel, medium: Medium) -> Option<()> {
+    let hub = &outgoing.hub;
     let _viewer = hub.count(|attendance| &mut attendance.viewers);
     let (mut frames, mut stills) = channel.subscribe(medium);
     let mut needs_key = true;
@@ -57,7 +57,7 @@ async fn relay(line: &Line, channel: &Channel, medium: Medium) -> Option<()> {
                 let Some(still) = stills.borrow_and_update().clone() else { continue };
                 // Its turn may take seconds to come, and the picture may move again before then.
                 tokio::select! {
-                    () = hub.bandwidth.afford(still.len()) => line.send(still.into()).await?,
+                    () = hub.bandwidth.afford(still.len()) => outgoing.send(still.into()).await?,
                     _ = stills.changed() => stills.mark_changed(),
                 }
                 continue;
@@ -76,7 +76,7 @@ async fn relay(line: &Line, channel: &Channel, medium: Medium) -> Option<()> {
         needs_key = is_stale || (needs_key && kind == Kind::Delta);
         if !needs_key {
             hub.bandwidth.afford(packet.len()).await;
-            line.send(packet.into()).await?;
+            outgoing.send(packet.into()).await?;
         } else if frames.is_empty() {
             // Only once it has caught up, so that a stalled client costs the others no key frames.
             channel.ask_for_key();

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
-use super::{Bell, Capture, FRAMES_PER_SECOND, Feeder, Picture, Quality, REST};
+use super::{Capture, FRAMES_PER_SECOND, Feeder, Picture, Quality, REST, Wakeup};
 use crate::class::hub::Hub;
 use crate::diagnostic::Diagnostic;
 use crate::playground::Playground;
@@ -24,23 +24,23 @@ struct Shown {
 #[derive(Default)]
 pub struct Broadcaster {
     shown: Mutex<Shown>,
-    bell: Arc<Bell>,
+    wakeup: Arc<Wakeup>,
 }
 
 impl Broadcaster {
-    pub fn bell(&self) -> Arc<Bell> {
-        self.bell.clone()
+    pub fn wakeup(&self) -> Arc<Wakeup> {
+        self.wakeup.clone()
     }
 
     pub fn show(&self, picture: Option<Picture>, playground: &Playground, date: f64) {
         let (frame, is_moving) = (playground.frames(), playground.needs_frame());
         *self.shown.lock() = Shown { picture, frame, date, is_moving, is_over: false };
-        self.bell.ring();
+        self.wakeup.notify();
     }
 
     pub fn stop(&self) {
         *self.shown.lock() = Shown { is_over: true, ..Shown::default() };
-        self.bell.ring();
+        self.wakeup.notify();
     }
 
     pub fn run(&self, hub: &Hub) {
@@ -49,7 +49,7 @@ impl Broadcaster {
         let (mut sent, mut repeats, mut due, mut last_problem) = (None, false, Instant::now(), None);
         loop {
             let awaits_rest = hub.channel.is_watched() && !hub.channel.has_still();
-            self.bell.wait(if awaits_rest { interval } else { Duration::from_secs(60) });
+            self.wakeup.wait(if awaits_rest { interval } else { Duration::from_secs(60) });
             std::thread::sleep(due.saturating_duration_since(Instant::now()));
             let Shown { picture, frame, date, is_moving, is_over } = self.shown.lock().clone();
             if is_over {

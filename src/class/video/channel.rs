@@ -6,9 +6,9 @@ use std::time::{Duration, Instant};
 
 use axum::body::Bytes;
 use image::codecs::jpeg::JpegEncoder;
-use parking_lot::{Condvar, Mutex};
 use tokio::sync::{broadcast, watch};
 
+use super::Wakeup;
 use super::h264::{Format, Stream};
 use crate::class::protocol::{Kind, Medium};
 use crate::diagnostic::Diagnostic;
@@ -22,28 +22,6 @@ const SHORTEST_JPEG_GAP: Duration = Duration::from_millis(125);
 const MOVING_JPEG_QUALITY: u8 = 55;
 const STILL_QUALITY: u8 = 88;
 
-/// Wakes the thread that makes pictures.
-#[derive(Default)]
-pub struct Bell {
-    has_rung: Mutex<bool>,
-    signal: Condvar,
-}
-
-impl Bell {
-    pub fn ring(&self) {
-        *self.has_rung.lock() = true;
-        self.signal.notify_one();
-    }
-
-    pub fn wait(&self, longest: Duration) {
-        let mut has_rung = self.has_rung.lock();
-        if !*has_rung {
-            self.signal.wait_for(&mut has_rung, longest);
-        }
-        *has_rung = false;
-    }
-}
-
 pub struct Channel {
     video: broadcast::Sender<Bytes>,
     jpeg: broadcast::Sender<Bytes>,
@@ -51,18 +29,18 @@ pub struct Channel {
     still: watch::Sender<Option<Bytes>>,
     wants_key: AtomicBool,
     frames_encoded: AtomicU64,
-    bell: Arc<Bell>,
+    wakeup: Arc<Wakeup>,
 }
 
 impl Channel {
-    pub fn new(bell: Arc<Bell>) -> Self {
+    pub fn new(wakeup: Arc<Wakeup>) -> Self {
         Self {
             video: broadcast::Sender::new(RING_FRAMES),
             jpeg: broadcast::Sender::new(1),
             still: watch::Sender::new(None),
             wants_key: AtomicBool::new(false),
             frames_encoded: AtomicU64::new(0),
-            bell,
+            wakeup,
         }
     }
 
@@ -71,7 +49,7 @@ impl Channel {
         let frames = if medium == Medium::Video { &self.video } else { &self.jpeg }.subscribe();
         let mut still = self.still.subscribe();
         still.mark_changed();
-        self.bell.ring();
+        self.wakeup.notify();
         (frames, still)
     }
 

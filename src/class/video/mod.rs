@@ -6,11 +6,13 @@ mod channel;
 mod h264;
 mod mp4;
 mod quality;
+mod wakeup;
 
 pub(super) use self::broadcaster::Broadcaster;
 pub(super) use self::capture::{Capture, Picture};
-pub(super) use self::channel::{Bell, Channel, Feeder};
+pub(super) use self::channel::{Channel, Feeder};
 pub(super) use self::quality::Quality;
+pub(super) use self::wakeup::Wakeup;
 
 /// Of the teacher's picture.
 pub const FRAMES_PER_SECOND: f64 = 24.0;

@@ -7,8 +7,8 @@ use std::thread::JoinHandle;
 use tokio::sync::oneshot;
 
 use super::hand_in::HandIn;
-use super::hub::{Errand, Hub, Outcome};
-use super::own::Stage;
+use super::hub::{Hub, Outcome, PlaygroundRequest};
+use super::own::Baseline;
 use super::protocol::{self, Assignments, Order};
 use super::share::Publisher;
 use super::video::Picture;
@@ -16,55 +16,55 @@ use crate::diagnostic::Diagnostic;
 use crate::playground::{Command, MAX_TIME, Playground};
 use crate::sources::fold;
 
-pub struct Host {
+pub struct Dispatcher {
     hub: Arc<Hub>,
     publisher: Publisher,
-    inbox: mpsc::Receiver<Errand>,
+    inbox: mpsc::Receiver<PlaygroundRequest>,
     /// These wait while a scene opens, since they are about its fields and its picture.
-    errands: VecDeque<Errand>,
+    requests: VecDeque<PlaygroundRequest>,
     /// Each is answered once the state shows what it did.
     done: Vec<(Outcome, oneshot::Sender<Outcome>)>,
     /// Each with the count of frames when it was asked for.
-    photographers: Vec<(u64, oneshot::Sender<Option<Picture>>)>,
+    picture_requests: Vec<(u64, oneshot::Sender<Option<Picture>>)>,
     passed_revision: Option<u64>,
     passed_picture: Option<(u64, bool)>,
     threads: Vec<JoinHandle<()>>,
 }
 
-impl Host {
-    pub fn new(hub: Arc<Hub>, inbox: mpsc::Receiver<Errand>) -> Self {
+impl Dispatcher {
+    pub fn new(hub: Arc<Hub>, inbox: mpsc::Receiver<PlaygroundRequest>) -> Self {
         let spawn = |work: fn(&Hub)| {
             let hub = hub.clone();
             std::thread::spawn(move || work(&hub))
         };
         Self {
-            threads: vec![spawn(|hub| hub.broadcaster.run(hub)), spawn(|hub| hub.studio.run(hub))],
+            threads: vec![spawn(|hub| hub.broadcaster.run(hub)), spawn(|hub| hub.own_views.run(hub))],
             publisher: Publisher::new(hub.clone()),
             hub,
             inbox,
-            errands: VecDeque::new(),
+            requests: VecDeque::new(),
             done: Vec::new(),
-            photographers: Vec::new(),
+            picture_requests: Vec::new(),
             passed_revision: None,
             passed_picture: None,
         }
     }
 
     pub fn is_waiting(&self) -> bool {
-        !self.photographers.is_empty()
+        !self.picture_requests.is_empty()
     }
 
     pub fn exchange(&mut self, playground: &mut Playground) {
-        self.errands.extend(self.inbox.try_iter());
-        while let Some(errand) = self.errands.pop_front_if(|_| !playground.is_opening()) {
-            match errand {
-                Errand::Order(order, reply) => self.done.push((self.carry_out(order, playground), reply)),
-                Errand::Picture(reply) => self.photographers.push((playground.frames(), reply)),
+        self.requests.extend(self.inbox.try_iter());
+        while let Some(request) = self.requests.pop_front_if(|_| !playground.is_opening()) {
+            match request {
+                PlaygroundRequest::Order(order, reply) => self.done.push((self.carry_out(order, playground), reply)),
+                PlaygroundRequest::Picture(reply) => self.picture_requests.push((playground.frames(), reply)),
             }
         }
         self.publisher.publish(playground);
         if self.passed_revision.replace(playground.revision()) != Some(playground.revision()) {
-            self.hub.studio.set_stage(Stage::of(playground));
+            self.hub.own_views.set_baseline(Baseline::of(playground));
         }
         if playground.is_opening() {
             return;
@@ -88,7 +88,7 @@ impl Host {
             }
             reply.is_closed() || (is_settled && (playground.frames() > *since || !playground.needs_frame()))
         };
-        self.photographers.extract_if(.., is_ready).for_each(|(_, reply)| _ = reply.send(Picture::of(playground)));
+        self.picture_requests.extract_if(.., is_ready).for_each(|(_, reply)| _ = reply.send(Picture::of(playground)));
     }
 
     pub fn carry_out(&self, order: Order, playground: &mut Playground) -> Outcome {
@@ -119,7 +119,7 @@ impl Host {
                 let hand_in = self.hand_in(id)?;
                 let name =
                     matches!(order, Order::Keep(_)).then(|| hand_in.keep(hand_in.place_now(playground))).transpose()?;
-                self.hub.change_desk(|desk| desk.hand_ins.retain(|other| other.id != id));
+                self.hub.change_teacher_state(|state| state.hand_ins.retain(|other| other.id != id));
                 return Ok(name);
             }
         };
@@ -127,7 +127,7 @@ impl Host {
     }
 
     fn hand_in(&self, id: u64) -> Result<Arc<HandIn>, Diagnostic> {
-        let found = self.hub.desk.borrow().hand_ins.iter().find(|hand_in| hand_in.id == id).cloned();
+        let found = self.hub.teacher_state.borrow().hand_ins.iter().find(|hand_in| hand_in.id == id).cloned();
         found.ok_or_else(|| Diagnostic::error(format!("there is no handed-in preset {id}")))
     }
 }
@@ -155,10 +155,10 @@ fn is_built(playground: &Playground) -> bool {
         })
 }
 
-impl Drop for Host {
+impl Drop for Dispatcher {
     fn drop(&mut self) {
         self.hub.broadcaster.stop();
-        self.hub.studio.stop();
+        self.hub.own_views.stop();
         self.threads.drain(..).for_each(|thread| _ = thread.join());
     }
 }

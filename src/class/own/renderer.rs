@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::{Seat, Stage};
+use super::{Baseline, Seat};
 use crate::class::hub::Hub;
 use crate::class::video::{Capture, Feeder, Picture, Quality, REST};
 use crate::course::SceneRef;
@@ -24,8 +24,8 @@ const LONGEST_REPLAY: f64 = 10.0;
 /// For the resources of one view.
 const MAX_BYTES: u64 = 256 << 20;
 
-pub struct Take {
-    /// Seconds of the GPU that it has had, as the studio weighs them.
+pub struct Renderer {
+    /// Seconds of the GPU that it has had, as the scheduler weighs them.
     pub spent: f64,
     /// Of its resources.
     pub bytes: u64,
@@ -43,9 +43,9 @@ pub struct Take {
     has_failed: bool,
 }
 
-impl Take {
-    pub fn new(seat: &Seat, stage: &Stage) -> Self {
-        let plan = &stage.program.scene.plan;
+impl Renderer {
+    pub fn new(seat: &Seat, baseline: &Baseline) -> Self {
+        let plan = &baseline.program.scene.plan;
         let latest = if plan.has_ticks() && plan.history.is_none() { LONGEST_REPLAY } else { f64::INFINITY };
         Self {
             spent: 0.0,
@@ -53,8 +53,8 @@ impl Take {
             instance: Instance::default(),
             view: View::default(),
             feeder: Feeder::new(seat.channel.clone(), FRAMES_PER_SECOND),
-            place: stage.place.clone(),
-            time: stage.clock.time.min(latest),
+            place: baseline.place.clone(),
+            time: baseline.clock.time.min(latest),
             halvings: 0,
             drawn: None,
             drawn_at: Instant::now(),
@@ -64,39 +64,39 @@ impl Take {
         }
     }
 
-    pub fn is_for(&self, stage: &Stage) -> bool {
-        self.place == stage.place
+    pub fn is_for(&self, baseline: &Baseline) -> bool {
+        self.place == baseline.place
     }
 
     /// How long until it has something to do, if it ever will by itself.
-    pub fn due_in(&self, seat: &Seat, stage: &Stage) -> Option<Duration> {
+    pub fn due_in(&self, seat: &Seat, baseline: &Baseline) -> Option<Duration> {
         if !seat.channel.is_watched() {
             None
-        } else if self.needs_frame(seat, stage) {
+        } else if self.needs_frame(seat, baseline) {
             Some(Duration::from_secs_f64(1.0 / FRAMES_PER_SECOND).saturating_sub(self.drawn_at.elapsed()))
         } else {
             (!self.has_failed && !seat.channel.has_still()).then(|| REST.saturating_sub(self.feeder.unchanged_for()))
         }
     }
 
-    fn needs_frame(&self, seat: &Seat, stage: &Stage) -> bool {
+    fn needs_frame(&self, seat: &Seat, baseline: &Baseline) -> bool {
         let is_current = |(program, touched): &(_, _)| {
-            Arc::ptr_eq(program, &stage.program) && *touched == seat.choices.lock().touched
+            Arc::ptr_eq(program, &baseline.program) && *touched == seat.choices.lock().touched
         };
         !self.drawn.as_ref().is_some_and(is_current) || (!self.has_failed && (self.is_moving || self.is_catching_up))
     }
 
     /// Sends a frame or the still, within `room` bytes of resources. Returns how long it waited for the GPU.
-    pub fn work(&mut self, seat: &Seat, stage: &Stage, hub: &Hub, room: u64) -> Result<Duration, Diagnostic> {
-        let (started, date, draws) = (Instant::now(), hub.now(), self.needs_frame(seat, stage));
+    pub fn work(&mut self, seat: &Seat, baseline: &Baseline, hub: &Hub, room: u64) -> Result<Duration, Diagnostic> {
+        let (started, date, draws) = (Instant::now(), hub.now(), self.needs_frame(seat, baseline));
         self.has_failed = true;
         if draws {
-            self.draw(seat, stage, room)?;
+            self.draw(seat, baseline, room)?;
         }
         let view = self.view.picture().cloned().ok_or_else(|| Diagnostic::error("nothing was drawn"))?;
-        let picture = Picture { gpu: stage.gpu.clone(), view };
+        let picture = Picture { gpu: baseline.gpu.clone(), view };
         let texels = Capture::default().read(&picture, picture.size())?;
-        self.instance.check(&stage.gpu)?;
+        self.instance.check(&baseline.gpu)?;
         let took = started.elapsed();
         let rate = Quality::for_share(hub.share().min(1.5e6)).bits_per_second;
         let repeats = !self.feeder.send_frame(texels.clone(), date, rate)?;
@@ -112,16 +112,16 @@ impl Take {
         Ok(took)
     }
 
-    fn draw(&mut self, seat: &Seat, stage: &Stage, room: u64) -> Result<(), Diagnostic> {
-        let (choices, scene) = (seat.choices.lock().clone(), &stage.program.scene);
-        let values = choices.values(stage);
+    fn draw(&mut self, seat: &Seat, baseline: &Baseline, room: u64) -> Result<(), Diagnostic> {
+        let (choices, scene) = (seat.choices.lock().clone(), &baseline.program.scene);
+        let values = choices.values(baseline);
         let elapsed = std::mem::replace(&mut self.drawn_at, Instant::now()).elapsed().as_secs_f64();
         let longest = if scene.plan.has_ticks() { MAX_TICKS_PER_FRAME / TICKS_PER_SECOND } else { f64::INFINITY };
         let delta_time =
             if self.is_moving && choices.playing && !self.is_catching_up { elapsed.min(longest) } else { 0.0 };
         self.time += delta_time;
         self.is_moving = choices.playing && scene.is_animated(&values);
-        self.drawn = Some((stage.program.clone(), choices.touched));
+        self.drawn = Some((baseline.program.clone(), choices.touched));
         // A picture at rest is drawn once, so it can be drawn whole.
         let size = SIZE.map(|side| side >> if self.is_moving { self.halvings } else { 0 });
         let inputs = Inputs {
@@ -133,7 +133,7 @@ impl Take {
             pointer: choices.pointer,
         };
 
-        let sizes = scene.sizes(&inputs, &stage.gpu.device.limits())?;
+        let sizes = scene.sizes(&inputs, &baseline.gpu.device.limits())?;
         let resources = scene.plan.resources.iter().zip(sizes);
         let bytes =
             resources.map(|(resource, size)| resource.kind.bytes(size) << u8::from(resource.keeps_previous)).sum();
@@ -142,7 +142,8 @@ impl Take {
         }
         self.bytes = bytes;
         let pace = Pace::Within(REPLAY_SLICE);
-        self.is_catching_up = !self.instance.render(&stage.gpu, &stage.program, &inputs, &mut self.view, pace, None)?;
+        self.is_catching_up =
+            !self.instance.render(&baseline.gpu, &baseline.program, &inputs, &mut self.view, pace, None)?;
         Ok(())
     }
 }

@@ -35,7 +35,7 @@ impl Address {
         })
     }
 
-    pub fn connect(&self) -> Result<Line, Diagnostic> {
+    pub fn connect(&self) -> Result<Socket, Diagnostic> {
         let unreachable = |cause: &dyn std::fmt::Display| {
             Diagnostic::error(format!("cannot reach the class at {}: {cause}", self.0.authority()))
         };
@@ -58,24 +58,24 @@ impl Address {
             Err(error) => return Err(unreachable(&error)),
         };
         socket.get_ref().set_read_timeout(Some(TICK)).map_err(|error| unreachable(&error))?;
-        Ok(Line { socket, heard: Instant::now(), has_pinged: false })
+        Ok(Socket { websocket: socket, heard: Instant::now(), has_pinged: false })
     }
 }
 
-pub struct Line {
-    socket: WebSocket<TcpStream>,
+pub struct Socket {
+    websocket: WebSocket<TcpStream>,
     heard: Instant,
     has_pinged: bool,
 }
 
-impl Line {
+impl Socket {
     pub fn send(&mut self, request: &Request) -> Result<(), Diagnostic> {
-        self.socket.send(serde_json::json!(request).to_string().into()).map_err(lost)
+        self.websocket.send(serde_json::json!(request).to_string().into()).map_err(lost)
     }
 
     /// None if nothing comes for a moment.
     pub fn read(&mut self) -> Result<Option<Message>, Diagnostic> {
-        match self.socket.read() {
+        match self.websocket.read() {
             Ok(message) => {
                 (self.heard, self.has_pinged) = (Instant::now(), false);
                 Ok(Some(message))

@@ -7,12 +7,12 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 use tokio::sync::watch;
 
-use super::take::Take;
-use super::{Seat, Stage};
+use super::renderer::Renderer;
+use super::{Baseline, Seat};
 use crate::class::hub::Hub;
 use crate::class::limits::PATIENCE;
 use crate::class::protocol::{Reason, Reply};
-use crate::class::video::Bell;
+use crate::class::video::Wakeup;
 
 /// The part of the time that own views may take while they find the GPU idle.
 const IDLE_SHARE: f64 = 0.5;
@@ -24,59 +24,59 @@ const MAX_BYTES: u64 = 1 << 30;
 const ACTIVE_WEIGHT: f64 = 4.0;
 const ACTIVE_FOR: Duration = Duration::from_secs(2);
 
-pub struct Studio {
+pub struct Scheduler {
     capacity: usize,
-    stage: watch::Sender<Option<Arc<Stage>>>,
+    baseline: watch::Sender<Option<Arc<Baseline>>>,
     seats: Mutex<Vec<Weak<Seat>>>,
-    bell: Arc<Bell>,
+    wakeup: Arc<Wakeup>,
     is_over: AtomicBool,
 }
 
-impl Studio {
+impl Scheduler {
     pub fn new(capacity: usize) -> Self {
         Self {
             capacity,
-            stage: watch::Sender::new(None),
+            baseline: watch::Sender::new(None),
             seats: Mutex::default(),
-            bell: Arc::default(),
+            wakeup: Arc::default(),
             is_over: false.into(),
         }
     }
 
-    pub fn stage(&self) -> Option<Arc<Stage>> {
-        self.stage.borrow().clone()
+    pub fn baseline(&self) -> Option<Arc<Baseline>> {
+        self.baseline.borrow().clone()
     }
 
     /// Waits a while for a scene that is opening, as it is when students come back after a restart.
-    pub async fn stage_when_built(&self) -> Option<Arc<Stage>> {
-        let mut stages = self.stage.subscribe();
-        tokio::time::timeout(PATIENCE / 2, stages.wait_for(Option::is_some)).await.ok()?.ok()?.clone()
+    pub async fn baseline_when_built(&self) -> Option<Arc<Baseline>> {
+        let mut baselines = self.baseline.subscribe();
+        tokio::time::timeout(PATIENCE / 2, baselines.wait_for(Option::is_some)).await.ok()?.ok()?.clone()
     }
 
-    pub fn set_stage(&self, stage: Option<Stage>) {
-        let program = |stage: &Stage| Arc::as_ptr(&stage.program);
-        let stage = stage.map(Arc::new);
-        let old = self.stage.send_replace(stage.clone());
-        if let Some(stage) = stage.filter(|stage| Some(program(stage)) != old.as_deref().map(program)) {
-            self.seats().iter().for_each(|seat| seat.follow(&stage));
-            self.bell.ring();
+    pub fn set_baseline(&self, baseline: Option<Baseline>) {
+        let program = |baseline: &Baseline| Arc::as_ptr(&baseline.program);
+        let baseline = baseline.map(Arc::new);
+        let old = self.baseline.send_replace(baseline.clone());
+        if let Some(baseline) = baseline.filter(|baseline| Some(program(baseline)) != old.as_deref().map(program)) {
+            self.seats().iter().for_each(|seat| seat.follow(&baseline));
+            self.wakeup.notify();
         }
     }
 
-    pub fn take_seat(&self, stage: &Stage) -> Result<Arc<Seat>, Reply> {
+    pub fn take_seat(&self, baseline: &Baseline) -> Result<Arc<Seat>, Reply> {
         let mut seats = self.seats.lock();
         seats.retain(|seat| seat.strong_count() > 0);
         if seats.len() >= self.capacity {
             return Err(Reason::NoSeat.because(format!("all {} own views are taken", self.capacity)));
         }
-        let seat = Arc::new(Seat::new(stage, self.bell.clone()));
+        let seat = Arc::new(Seat::new(baseline, self.wakeup.clone()));
         seats.push(Arc::downgrade(&seat));
         Ok(seat)
     }
 
     pub fn stop(&self) {
         self.is_over.store(true, Relaxed);
-        self.bell.ring();
+        self.wakeup.notify();
     }
 
     fn seats(&self) -> Vec<Arc<Seat>> {
@@ -84,50 +84,57 @@ impl Studio {
     }
 
     pub fn run(&self, hub: &Hub) {
-        let mut takes = Vec::new();
+        let mut renderers = Vec::new();
         // What the view that last had its turn had spent: no view can save up turns from before that.
         let mut level = 0.0;
         let mut resume = Instant::now();
         while !self.is_over.load(Relaxed) {
             let pause = resume.saturating_duration_since(Instant::now());
-            let wait = if pause.is_zero() { self.turn(hub, &mut takes, &mut level, &mut resume) } else { pause };
-            self.bell.wait(wait);
+            let wait = if pause.is_zero() { self.turn(hub, &mut renderers, &mut level, &mut resume) } else { pause };
+            self.wakeup.wait(wait);
         }
     }
 
     /// Lets the view that has had the least draw, if any is due. Returns how long there is nothing to do.
-    fn turn(&self, hub: &Hub, takes: &mut Vec<(Weak<Seat>, Take)>, level: &mut f64, resume: &mut Instant) -> Duration {
+    fn turn(
+        &self,
+        hub: &Hub,
+        renderers: &mut Vec<(Weak<Seat>, Renderer)>,
+        level: &mut f64,
+        resume: &mut Instant,
+    ) -> Duration {
         const IDLE: Duration = Duration::from_secs(60);
-        let Some(stage) = self.stage() else {
-            takes.clear();
+        let Some(baseline) = self.baseline() else {
+            renderers.clear();
             return IDLE;
         };
-        takes.retain(|(seat, take)| seat.strong_count() > 0 && take.is_for(&stage));
+        renderers.retain(|(seat, renderer)| seat.strong_count() > 0 && renderer.is_for(&baseline));
         for seat in self.seats() {
-            if !takes.iter().any(|(known, _)| known.as_ptr() == Arc::as_ptr(&seat)) {
-                takes.push((Arc::downgrade(&seat), Take::new(&seat, &stage)));
+            if !renderers.iter().any(|(known, _)| known.as_ptr() == Arc::as_ptr(&seat)) {
+                renderers.push((Arc::downgrade(&seat), Renderer::new(&seat, &baseline)));
             }
         }
-        let bytes: u64 = takes.iter().map(|(_, take)| take.bytes).sum();
-        let waiting = takes.iter_mut().filter_map(|(seat, take)| {
+        let bytes: u64 = renderers.iter().map(|(_, renderer)| renderer.bytes).sum();
+        let waiting = renderers.iter_mut().filter_map(|(seat, renderer)| {
             let seat = seat.upgrade()?;
-            Some((take.due_in(&seat, &stage)?, seat, take))
+            Some((renderer.due_in(&seat, &baseline)?, seat, renderer))
         });
         let next = waiting.min_by(|a, b| a.0.cmp(&b.0).then(a.2.spent.total_cmp(&b.2.spent)));
-        let (seat, take) = match next {
-            Some((Duration::ZERO, seat, take)) => (seat, take),
+        let (seat, renderer) = match next {
+            Some((Duration::ZERO, seat, renderer)) => (seat, renderer),
             later => return later.map_or(IDLE, |(wait, ..)| wait),
         };
-        let is_idle = stage.gpu.device.poll(wgpu::PollType::Poll).is_ok_and(|status| status.is_queue_empty());
+        let is_idle = baseline.gpu.device.poll(wgpu::PollType::Poll).is_ok_and(|status| status.is_queue_empty());
         let started = Instant::now();
-        let took =
-            take.work(&seat, &stage, hub, MAX_BYTES.saturating_sub(bytes - take.bytes)).unwrap_or_else(|problem| {
+        let took = renderer
+            .work(&seat, &baseline, hub, MAX_BYTES.saturating_sub(bytes - renderer.bytes))
+            .unwrap_or_else(|problem| {
                 seat.news.send_replace(Some(Reason::TooHeavy.because(problem.message)));
                 started.elapsed()
             });
         let weight = if seat.choices.lock().touched.elapsed() < ACTIVE_FOR { ACTIVE_WEIGHT } else { 1.0 };
-        *level = take.spent.max(*level);
-        take.spent = *level + took.as_secs_f64() / weight;
+        *level = renderer.spent.max(*level);
+        renderer.spent = *level + took.as_secs_f64() / weight;
         *resume = started + took.div_f64(if is_idle { IDLE_SHARE } else { BUSY_SHARE });
         Duration::ZERO
     }
