@@ -9,6 +9,7 @@ pub mod course;
 pub mod diagnostic;
 pub mod editing;
 pub mod export;
+pub mod file_kind;
 pub mod gpu;
 pub mod interrupt;
 pub mod latest;

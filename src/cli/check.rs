@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use crate::course::lesson::{Language, Lesson};
-use crate::course::{Course, SHADER_EXTENSIONS, SceneRef};
+use crate::course::{Course, SceneRef};
 use crate::diagnostic::Diagnostic;
+use crate::file_kind::FileKind;
 use crate::params::{Inputs, Values};
 use crate::preset::Preset;
 use crate::shader::{Shader, on_compiler_stack};
@@ -50,16 +51,16 @@ pub fn run(args: Args) -> Result<(), Diagnostic> {
 
 fn check_path(path: &Path) -> Vec<Diagnostic> {
     let name = sources::fold(&path.file_name().unwrap_or_default().to_string_lossy());
-    let extension = sources::extension(path);
+    let kind = FileKind::of(path);
     if let Some(course) = Course::at(path) {
         check_course(&course)
     } else if path.is_dir() && !sources::locate(&path.join("main.wgsl")).exists() && SceneRef::find(path).is_err() {
         check_folder(path)
     } else if name == "course.ron" {
         check_path(&path.with_file_name("..").join(".."))
-    } else if extension == "ron" && name != "scene.ron" {
+    } else if kind == Some(FileKind::Ron) && name != "scene.ron" {
         check_preset_file(path).unwrap_or_else(|problem| vec![problem])
-    } else if extension == "md" {
+    } else if kind == Some(FileKind::Lesson) {
         let stem = name.split('.').next().unwrap_or_default();
         check_scene(&SceneRef::of_file(
             &path.with_file_name(if stem == "lesson" { "main" } else { stem }).with_extension("wgsl"),
@@ -71,8 +72,8 @@ fn check_path(path: &Path) -> Vec<Diagnostic> {
 
 fn check_folder(folder: &Path) -> Vec<Diagnostic> {
     let is_checked = |path: &PathBuf| {
-        let extension = sources::extension(path);
-        (path.is_dir() && !path.is_symlink()) || extension == "ron" || SHADER_EXTENSIONS.contains(&extension.as_str())
+        (path.is_dir() && !path.is_symlink())
+            || FileKind::of(path).is_some_and(|kind| kind.is_shader() || kind == FileKind::Ron)
     };
     let names = Reader::default().list(folder).into_iter().filter(|name| !name.starts_with('.'));
     names.map(|name| folder.join(name)).filter(is_checked).flat_map(|path| check_path(&path)).collect()
@@ -130,7 +131,8 @@ fn check_preset_file(path: &Path) -> Result<Vec<Diagnostic>, Diagnostic> {
     let (Some(name), Some(root)) = (path.parent().and_then(Path::file_name), path.ancestors().nth(3)) else {
         return Ok(Vec::new());
     };
-    let lone = SHADER_EXTENSIONS.map(|extension| root.join(name).with_added_extension(extension));
+    let extensions = FileKind::SHADERS.into_iter().flat_map(FileKind::extensions);
+    let lone = extensions.map(|extension| root.join(name).with_added_extension(extension));
     let mut shaders = [root.join("shaders").join(name).join("main.wgsl")].into_iter().chain(lone);
     match shaders.find(|shader| sources::locate(shader).exists()) {
         Some(shader) => Ok(preset.resolve(&SceneRef::of_file(&shader).load()?.fields).1),

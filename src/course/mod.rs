@@ -10,13 +10,11 @@ use serde::Deserialize;
 
 pub use self::copy::STARTER;
 use crate::diagnostic::Diagnostic;
+use crate::file_kind::FileKind;
 use crate::preset::PresetFolder;
 use crate::ron_file::{self, Located};
 use crate::scene::{LoadOptions, Scene};
 use crate::sources::{self, EMBEDDED_ROOT, Reader, fold};
-
-/// The extensions of files that open as a scene.
-pub const SHADER_EXTENSIONS: [&str; 3] = ["wgsl", "frag", "glsl"];
 
 /// A folder with `shaders/` in it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -111,7 +109,7 @@ impl SceneRef {
             })
         } else if path.file_name().is_some_and(|file| file.eq_ignore_ascii_case("scene.ron")) {
             Ok(Self::of_file(&path.with_file_name("main.wgsl")))
-        } else if path.exists() || SHADER_EXTENSIONS.contains(&sources::extension(&path).as_str()) {
+        } else if path.exists() || FileKind::of(&path).is_some_and(FileKind::is_shader) {
             // A shader that is missing may yet appear.
             Ok(Self::of_file(&path))
         } else {

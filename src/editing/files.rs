@@ -3,14 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use super::Stored;
-use crate::course::{Course, SHADER_EXTENSIONS, SceneRef};
+use crate::course::{Course, SceneRef};
+use crate::file_kind::FileKind;
 use crate::playground::Playground;
 use crate::shader::Composed;
-use crate::sources::{self, EMBEDDED_ROOT, Reader};
+use crate::sources::{EMBEDDED_ROOT, Reader};
 
 pub fn is_code(path: &Path) -> bool {
-    let extension = sources::extension(path);
-    SHADER_EXTENSIONS.contains(&extension.as_str()) || extension == "ron"
+    FileKind::of(path).is_some_and(|kind| kind.is_shader_code() || kind == FileKind::Ron)
 }
 
 /// The main shader, its includes and `scene.ron`, as far as any build has got.

@@ -7,19 +7,19 @@ use egui::{Align2, FontId, LayerId, Order, StrokeKind, Ui};
 use super::Cx;
 use super::task::Task;
 use super::theme::palette;
-use crate::course::{SHADER_EXTENSIONS, SceneRef};
+use crate::course::SceneRef;
 use crate::diagnostic::Diagnostic;
+use crate::file_kind::FileKind;
 use crate::playground::Command;
 use crate::preset::Preset;
-use crate::sources::{self, Reader};
-
-const IMAGE_EXTENSIONS: [&str; 6] = ["png", "jpg", "jpeg", "gif", "hdr", "exr"];
+use crate::sources::Reader;
 
 /// Gives none if the user cancelled.
 pub type Chooser = Task<Option<PathBuf>>;
 
 pub fn choose_file(ui: &Ui) -> Chooser {
-    let extensions = [&SHADER_EXTENSIONS[..], &["ron"], &IMAGE_EXTENSIONS].concat();
+    let extensions =
+        [FileKind::Wgsl, FileKind::Glsl, FileKind::Ron, FileKind::Image].map(FileKind::extensions).concat();
     Task::spawn(ui.ctx(), move || rfd::FileDialog::new().add_filter("Sward", &extensions).pick_file())
 }
 
@@ -29,13 +29,12 @@ pub fn choose_folder(ui: &Ui) -> Chooser {
 
 /// A shader or a course opens, a preset is applied, and an image replaces the test image.
 pub fn open(cx: &mut Cx, path: &Path) {
-    let extension = sources::extension(path);
     let is_scene_file = path.file_name().is_some_and(|name| name.eq_ignore_ascii_case("scene.ron"));
-    let command = match extension.as_str() {
+    let command = match FileKind::of(path) {
         _ if path.is_dir() || is_scene_file => SceneRef::find(path).map(Command::Open),
-        "ron" => use_preset(cx, path),
-        _ if IMAGE_EXTENSIONS.contains(&extension.as_str()) => Ok(Command::UseImage(path.to_owned())),
-        _ if SHADER_EXTENSIONS.contains(&extension.as_str()) => Ok(Command::Open(SceneRef::of_file(path))),
+        Some(FileKind::Ron) => use_preset(cx, path),
+        Some(FileKind::Image) => Ok(Command::UseImage(path.to_owned())),
+        Some(kind) if kind.is_shader() => Ok(Command::Open(SceneRef::of_file(path))),
         _ => Err(Diagnostic::error(
             cx.tr("This is not a shader, a course, a preset or an image.", "셰이더, 코스, 프리셋, 이미지가 아닙니다."),
         )

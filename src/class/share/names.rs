@@ -6,11 +6,10 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::course::SceneRef;
 use crate::diagnostic::Diagnostic;
+use crate::file_kind::FileKind;
 use crate::playground::stable_name;
 use crate::sources;
 
-const SHADER_CODE: [&str; 8] = ["wgsl", "wesl", "glsl", "frag", "vert", "comp", "inc", "glsli"];
-const OTHER_KINDS: [&str; 12] = ["ron", "md", "h", "png", "jpg", "jpeg", "hdr", "exr", "gif", "obj", "glb", "bin"];
 const MAX_DEPTH: usize = 16;
 const MAX_PART_BYTES: usize = 240;
 
@@ -23,10 +22,7 @@ pub fn is_safe(name: &str) -> bool {
             || is_short_alias(part)
             || sources::is_device_name(part)
     };
-    let kind = sources::extension(Path::new(name));
-    name.split('/').count() <= MAX_DEPTH
-        && !name.split('/').any(is_odd)
-        && SHADER_CODE.iter().chain(&OTHER_KINDS).any(|known| *known == kind)
+    name.split('/').count() <= MAX_DEPTH && !name.split('/').any(is_odd) && FileKind::of(Path::new(name)).is_some()
 }
 
 /// On Windows, `GIT~1` is another name for `.git`.
@@ -35,7 +31,7 @@ fn is_short_alias(part: &str) -> bool {
 }
 
 pub fn is_shader_code(path: &Path) -> bool {
-    SHADER_CODE.contains(&sources::extension(path).as_str())
+    FileKind::of(path).is_some_and(FileKind::is_shader_code)
 }
 
 /// Names files by where they lie in a scene's course, or in a lone shader's folder.

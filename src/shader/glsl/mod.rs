@@ -22,13 +22,14 @@ use self::lexer::{Problem, Token};
 pub use self::uniforms::doc_comments;
 use super::{Composed, limits};
 use crate::diagnostic::Diagnostic;
-use crate::sources::{self, Reader};
+use crate::file_kind::FileKind;
+use crate::sources::Reader;
 
 /// Starts every name that the rewrite adds.
 const PREFIX: &str = "sward_";
 
 pub fn is_glsl(path: &Path) -> bool {
-    ["frag", "glsl", "fs", "fsh"].contains(&sources::extension(path).as_str())
+    FileKind::Glsl.matches(path)
 }
 
 /// Needs a deep stack.

@@ -1,0 +1,58 @@
+//! Which extensions are which kind of file.
+
+use std::path::Path;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileKind {
+    Wgsl,
+    /// A fragment shader.
+    Glsl,
+    /// Shader code that does not open by itself.
+    Include,
+    /// A preset, `scene.ron` or `course.ron`.
+    Ron,
+    Lesson,
+    Image,
+    Mesh,
+    /// What a shader or a mesh may refer to, under an extension that other programs use too.
+    Companion,
+}
+
+impl FileKind {
+    const ALL: [Self; 8] =
+        [Self::Wgsl, Self::Glsl, Self::Include, Self::Ron, Self::Lesson, Self::Image, Self::Mesh, Self::Companion];
+    /// Those that open as a scene.
+    pub const SHADERS: [Self; 2] = [Self::Wgsl, Self::Glsl];
+
+    pub fn extensions(self) -> &'static [&'static str] {
+        match self {
+            Self::Wgsl => &["wgsl"],
+            Self::Glsl => &["frag", "glsl", "fs", "fsh"],
+            Self::Include => &["wesl", "vert", "vs", "vsh", "comp", "inc", "glsli"],
+            Self::Ron => &["ron"],
+            Self::Lesson => &["md"],
+            Self::Image => &["png", "jpg", "jpeg", "gif", "hdr", "exr"],
+            Self::Mesh => &["obj", "glb", "gltf"],
+            Self::Companion => &["h", "bin", "glbin", "glbuf"],
+        }
+    }
+
+    /// By its extension, in any letter case.
+    pub fn of(path: &Path) -> Option<Self> {
+        let extension = path.extension()?;
+        Self::ALL.into_iter().find(|kind| kind.extensions().iter().any(|known| extension.eq_ignore_ascii_case(known)))
+    }
+
+    pub fn matches(self, path: &Path) -> bool {
+        Self::of(path) == Some(self)
+    }
+
+    /// Whether it opens as a scene.
+    pub fn is_shader(self) -> bool {
+        Self::SHADERS.contains(&self)
+    }
+
+    pub fn is_shader_code(self) -> bool {
+        self.is_shader() || self == Self::Include
+    }
+}
