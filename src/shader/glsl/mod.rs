@@ -23,7 +23,7 @@ pub use self::uniforms::doc_comments;
 use super::{Composed, limits};
 use crate::diagnostic::Diagnostic;
 use crate::file_kind::FileKind;
-use crate::sources::Reader;
+use crate::sources::{self, Reader};
 
 /// Starts every name that the rewrite adds.
 const PREFIX: &str = "sward_";
