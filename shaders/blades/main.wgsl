@@ -9,6 +9,7 @@ struct Params {
     /// What a blade shows.
     /// @ko 풀잎에 표시할 값.
     /// @choice(colour, t, segments, phase)
+    /// @choice_ko(색, t, 마디, 위상)
     display: u32,
 }
 

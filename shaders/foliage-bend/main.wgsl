@@ -9,6 +9,7 @@ struct Params {
     /// What a blade shows.
     /// @ko 풀잎에 표시할 값.
     /// @choice(colour, attenuation, stretch, wind)
+    /// @choice_ko(색, 감쇠, 늘어난 정도, 바람)
     display: u32,
 }
 

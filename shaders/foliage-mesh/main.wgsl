@@ -30,6 +30,7 @@ struct Params {
     /// What a plant shows.
     /// @ko 풀에 표시할 값.
     /// @choice(colour, mask, gust)
+    /// @choice_ko(색, 마스크, 돌풍)
     display: u32,
 
     /// @group_label(Wind) @group_label_ko(바람)

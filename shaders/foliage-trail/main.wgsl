@@ -27,6 +27,7 @@ struct Params {
     /// What a blade shows.
     /// @ko 풀잎에 표시할 값.
     /// @choice(colour, lean)
+    /// @choice_ko(색, 기울기)
     display: u32,
 
     /// @group_label(Herd) @group_label_ko(양 떼)

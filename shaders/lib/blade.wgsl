@@ -34,7 +34,8 @@ struct Grass {
     wind_direction: vec2f,
     /// The speeds of the two waves, in radians a second.
     /// @ko 두 사인파의 속도(초당 라디안).
-    /// @labels(sway, flutter) @range(0, 12) @default(1.6, 3.1)
+    /// @labels(sway, flutter) @labels_ko(흔들림, 잔떨림)
+    /// @range(0, 12) @default(1.6, 3.1)
     wind_speeds: vec2f,
     /// How much of the fast wave is added.
     /// @ko 빠른 사인파를 더하는 비율.
@@ -56,7 +57,8 @@ struct Grass {
     tip_glow: vec3f,
     /// The darkest and the lightest blade.
     /// @ko 가장 어두운 잎과 가장 밝은 잎의 밝기.
-    /// @labels(darkest, lightest) @range(0, 2) @default(0.8, 1.15)
+    /// @labels(darkest, lightest) @labels_ko(어두운 잎, 밝은 잎)
+    /// @range(0, 2) @default(0.8, 1.15)
     brightness: vec2f,
     /// How much light reaches the root.
     /// @ko 뿌리까지 닿는 빛의 비율.

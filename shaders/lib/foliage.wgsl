@@ -29,6 +29,7 @@ struct Foliage {
     /// How the push fades with distance.
     /// @ko 거리에 따라 밀림이 줄어드는 방식.
     /// @choice(smooth and level, linear in 3D)
+    /// @choice_ko(수평 거리로 부드럽게, 3D 거리에 선형으로)
     falloff: u32,
 
     /// @group_label(Actors) @group_label_ko(캐릭터)
@@ -39,6 +40,7 @@ struct Foliage {
     /// Each starts at (x, z) and circles the origin.
     /// @ko 각 캐릭터는 (x, z)에서 출발해 원점 둘레를 돕니다.
     /// @labels(x, z, radius, speed)
+    /// @labels_ko(x, z, 반경, 속도)
     /// @range(-12, 12) @range(-12, 12) @range(0, 8) @range(-2, 2)
     /// @default(2, 0.6, 2, 0.5) @default(-4, 0, 1.8, -0.3)
     /// @default(-2, -0.6, 1.5, 0.5) @default(4, 0, 1.8, -0.3)

@@ -26,6 +26,7 @@ struct Trampling {
     /// What a blade shows.
     /// @ko 풀잎에 표시할 값.
     /// @choice(colour, influence)
+    /// @choice_ko(색, 영향력)
     display: u32,
 
     /// @group_label(Actors) @group_label_ko(캐릭터)
@@ -36,6 +37,7 @@ struct Trampling {
     /// Each starts at (x, z) and circles the origin.
     /// @ko 각 캐릭터는 (x, z)에서 출발해 원점 둘레를 돕니다.
     /// @labels(x, z, radius, speed)
+    /// @labels_ko(x, z, 반경, 속도)
     /// @range(-12, 12) @range(-12, 12) @range(0, 8) @range(-2, 2)
     /// @default(7, 0, 2.5, 0.8) @default(0, 3, 1.8, -0.9)
     /// @default(-4, -3, 2, 0.5) @default(-6.5, 6, 1.8, -0.35)

@@ -26,7 +26,8 @@ struct Field {
     /// Where blades drop to three segments, and to one, as shares of
     /// the distance at which thinning starts.
     /// @ko 풀잎이 3마디, 1마디로 줄어드는 거리. 솎기 시작하는 거리에 대한 비율입니다.
-    /// @labels(three, one) @range(0.05, 1) @range(0.05, 1.5)
+    /// @labels(three, one) @labels_ko(3마디, 1마디)
+    /// @range(0.05, 1) @range(0.05, 1.5)
     /// @default(0.35, 1)
     detail_ends: vec2f,
     /// Off: the blades that are left do not widen, and the field balds.
@@ -36,6 +37,7 @@ struct Field {
     /// What a blade shows.
     /// @ko 풀잎에 표시할 값.
     /// @choice(colour, detail level, tiles, gusts)
+    /// @choice_ko(색, 디테일 단계, 타일, 돌풍)
     display: u32,
     /// Watches from the air while the camera still does the culling.
     /// @ko 컬링은 원래 카메라로 하고, 그 결과를 공중에서 내려다봅니다.

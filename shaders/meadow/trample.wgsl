@@ -21,6 +21,7 @@ struct Flock {
     /// Each starts at (x, z) and circles the origin.
     /// @ko 각 캐릭터는 (x, z)에서 출발해 원점 둘레를 돕니다.
     /// @labels(x, z, radius, speed)
+    /// @labels_ko(x, z, 반경, 속도)
     /// @range(-20, 20) @range(-20, 20) @range(0, 4) @range(-1, 1)
     /// @default(1, -3, 1.3, 0.3) @default(-6, 3, 1.4, -0.15)
     /// @default(-6.2, 5, 0.6, -0.15) @default(-11, -8, 1.4, 0.09)

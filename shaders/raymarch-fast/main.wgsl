@@ -19,6 +19,7 @@ struct Params {
     /// What a pixel shows.
     /// @ko 픽셀에 표시할 값.
     /// @choice(colour, height, cones asked)
+    /// @choice_ko(색, 높이, 검사한 원뿔 수)
     display: u32,
 }
 

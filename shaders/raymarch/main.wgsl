@@ -31,6 +31,7 @@ struct Params {
     /// What a pixel shows.
     /// @ko 픽셀에 표시할 값.
     /// @choice(colour, height, steps taken, depth, ray)
+    /// @choice_ko(색, 높이, 스텝 수, 깊이, 광선)
     display: u32,
 }
 

@@ -10,7 +10,7 @@ use super::directives::{Directive, directives};
 use super::tokens::{Kind, Token, tokens};
 use crate::diagnostic::{Diagnostic, MAX_REPORTED};
 
-const NAMES: [&str; 13] = [
+const NAMES: [&str; 15] = [
     "default",
     "range",
     "log",
@@ -18,7 +18,9 @@ const NAMES: [&str; 13] = [
     "color",
     "toggle",
     "choice",
+    "choice_ko",
     "labels",
+    "labels_ko",
     "group_label",
     "group_label_ko",
     "ko",
@@ -35,7 +37,11 @@ pub struct Hints {
     pub ranges: Vec<Bounds>,
     pub log: bool,
     pub labels: Vec<String>,
+    /// None, or one for each label.
+    pub labels_ko: Vec<String>,
     pub choices: Vec<String>,
+    /// None, or one for each choice.
+    pub choices_ko: Vec<String>,
     pub group_label: Option<String>,
     pub group_label_ko: Option<String>,
     /// One for all elements of an array, or one for each; with the bytes it was written at.
@@ -172,9 +178,15 @@ impl Hints {
             "toggle" => widget(Widget::Toggle),
             "choice" => {
                 widget(Widget::Choice);
-                self.choices = words();
+                (self.choices, self.choices_ko) = (words(), Vec::new());
             }
-            "labels" => self.labels = words(),
+            "choice_ko" if words().len() == self.choices.len() => self.choices_ko = words(),
+            "labels" => (self.labels, self.labels_ko) = (words(), Vec::new()),
+            "labels_ko" if words().len() == self.labels.len() => self.labels_ko = words(),
+            "choice_ko" | "labels_ko" => {
+                let english = hint.name.trim_end_matches("_ko");
+                return Err(format!("`@{english}_ko` must follow a `@{english}` with as many names"));
+            }
             "group_label" => self.group_label = Some(hint.text().to_owned()),
             "group_label_ko" => self.group_label_ko = Some(hint.text().to_owned()),
             "auto" => self.auto = Some((hint.text().to_owned(), at)),

@@ -15,7 +15,9 @@ export interface Field {
     ranges: { min: number; max: number; step: number | null }[];
     log: boolean;
     labels: string[];
+    labels_ko: string[];
     choices: string[];
+    choices_ko: string[];
     group_label: string | null;
     group_label_ko: string | null;
   };

@@ -1,12 +1,16 @@
 // The controls of one field.
 
 import { make } from "./dom.js";
+import { language } from "./words.js";
 
 /** @import { Field } from "./types.js" */
 /** @typedef {{ element: HTMLElement, show: (numbers: number[]) => void }} Widget */
 /** @typedef {(first: number, numbers: number[]) => void} Change Replaces the components from `first` on. */
 
 const SLIDER_STEPS = 1000;
+
+/** @type {(english: string[], korean: string[]) => string[]} */
+const names = (english, korean) => (language === "ko" && korean.length ? korean : english);
 
 /**
  * @param {Field} field
@@ -35,7 +39,7 @@ function choice(field, index, change) {
   const select = make(
     "select",
     { ariaLabel: field.path },
-    ...field.hints.choices.map((name) => make("option", {}, name)),
+    ...names(field.hints.choices, field.hints.choices_ko).map((name) => make("option", {}, name)),
   );
   select.onchange = () => change(index, [select.selectedIndex]);
   return { element: select, show: (numbers) => (select.selectedIndex = numbers[index]) };
@@ -82,7 +86,7 @@ function number({ path, shape, hints }, index, range, change) {
   /** @param {number} value */
   const tidy = (value) => (isWhole ? Math.round(value) : Number(value.toPrecision(4)));
 
-  const label = hints.labels[index] ?? (shape.rows > 1 && shape.columns === 1 ? "xyzw"[index] : "");
+  const label = names(hints.labels, hints.labels_ko)[index] ?? (shape.rows > 1 && shape.columns === 1 ? "xyzw"[index] : "");
   const ariaLabel = `${path} ${label}`.trim();
   const box = make("input", { type: "number", step: "any", ariaLabel });
   box.onchange = () => {

@@ -4,7 +4,8 @@ use egui::{Align, ComboBox, Layout, Rect, Ui, UiBuilder};
 
 use super::colour;
 use super::number::Number;
-use super::rows::component_name;
+use super::rows::{component_name, names_in};
+use crate::course::lesson::Language;
 use crate::params::Field;
 use crate::playground::Command;
 use crate::shader::hints::Widget;
@@ -15,12 +16,14 @@ pub struct Control<'a> {
     numbers: Vec<f64>,
     /// A fed field only shows its value, until it is pinned.
     is_fed: bool,
+    language: Language,
 }
 
 impl<'a> Control<'a> {
     pub fn new(cx: &Cx, field: &'a Field) -> Self {
         let inputs = cx.playground.inputs();
-        Self { field, numbers: field.live_value(&inputs), is_fed: field.active_feed(inputs.values).is_some() }
+        let is_fed = field.active_feed(inputs.values).is_some();
+        Self { field, numbers: field.live_value(&inputs), is_fed, language: cx.playground.language() }
     }
 
     /// A scalar, or a vector's components side by side.
@@ -63,7 +66,7 @@ impl<'a> Control<'a> {
         let Field { path, shape, hints, .. } = self.field;
         let name = match (shape.columns, shape.rows) {
             (1, 1) => path.clone(),
-            (1, _) => format!("{path} {}", component_name(hints, index)),
+            (1, _) => format!("{path} {}", component_name(hints, index, self.language)),
             (_, rows) => format!("{path}[{}][{}]", index / rows, index % rows),
         };
         let value = self.numbers[index];
@@ -80,7 +83,7 @@ impl<'a> Control<'a> {
                 None
             }
             Widget::Toggle => widgets::switch(ui, value != 0.0, &name).clicked().then_some(f64::from(value == 0.0)),
-            Widget::Choice => choose(ui, &name, &hints.choices, value),
+            Widget::Choice => choose(ui, &name, names_in(self.language, &hints.choices, &hints.choices_ko), value),
             _ => number.edit(ui, &name),
         }
     }

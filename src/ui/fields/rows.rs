@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::course::lesson::Language;
 use crate::params::{Field, Fields, Node};
+use crate::shader::hints::{Hints, Widget};
 use crate::sources::fold;
 
 /// What the user and the lesson have asked to see.
@@ -217,7 +218,7 @@ impl<'a> Lister<'a> {
         if self.push(Kind::Field(index), &node.path, label, depth, starts_open) {
             for part in 0..shape.rows {
                 let (kind, label) = match shape.columns {
-                    1 => (Kind::Component(index, part), component_name(hints, part)),
+                    1 => (Kind::Component(index, part), component_name(hints, part, self.outline.language)),
                     _ => (Kind::MatrixRow(index, part), ""),
                 };
                 self.push(kind, &format!("{} {part}", node.path), label, depth.saturating_add(1), None);
@@ -226,8 +227,13 @@ impl<'a> Lister<'a> {
     }
 }
 
-pub fn component_name(hints: &crate::shader::hints::Hints, component: usize) -> &str {
-    let is_colour = hints.widget == crate::shader::hints::Widget::Color;
+pub fn component_name(hints: &Hints, component: usize, language: Language) -> &str {
+    let is_colour = hints.widget == Widget::Color;
     let letters = if is_colour { ["r", "g", "b", "a"] } else { ["x", "y", "z", "w"] };
-    hints.labels.get(component).map_or(letters[component % 4], String::as_str)
+    names_in(language, &hints.labels, &hints.labels_ko).get(component).map_or(letters[component % 4], String::as_str)
+}
+
+/// The Korean names are optional.
+pub fn names_in<'a>(language: Language, english: &'a [String], korean: &'a [String]) -> &'a [String] {
+    if korean.is_empty() { english } else { language.pick(english, korean) }
 }
