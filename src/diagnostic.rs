@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use crate::host::{Folder, host};
+
 /// Reports stop growing here, so that a file full of mistakes is refused as quickly as one with a few.
 pub const MAX_REPORTED: usize = 100;
 
@@ -110,7 +112,7 @@ impl Diagnostic {
     /// `file:line:column`, relative to the working folder where it lies inside it.
     pub fn location(&self) -> Option<String> {
         let file = self.file.as_ref()?;
-        let here = std::env::current_dir().unwrap_or_default();
+        let here = host().folder(Folder::Working).unwrap_or_default();
         let file = file.strip_prefix(here).unwrap_or(file).display();
         Some(match &self.span {
             Some(span) => format!("{file}:{}:{}", span.line, span.column),

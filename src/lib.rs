@@ -2,8 +2,11 @@
 //!
 //! `docs/architecture.md` gives the modules in the order in which they build on each other.
 
+#[cfg(feature = "native")]
 pub mod app;
+#[cfg(feature = "native")]
 pub mod class;
+#[cfg(feature = "native")]
 pub mod cli;
 pub mod course;
 pub mod diagnostic;
@@ -11,8 +14,10 @@ pub mod editing;
 pub mod export;
 pub mod file_kind;
 pub mod gpu;
+pub mod host;
+#[cfg(feature = "native")]
 pub mod interrupt;
-pub mod latest;
+pub mod jobs;
 pub mod params;
 pub mod playground;
 pub mod preset;
@@ -20,5 +25,6 @@ pub mod ron_file;
 pub mod scene;
 pub mod shader;
 pub mod sources;
+pub mod state;
 pub mod ui;
 pub mod watch;

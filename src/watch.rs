@@ -3,13 +3,13 @@
 //! Events only say when to look; contents decide. So it does not matter how an editor saves, or which events a system
 //! sends.
 
-use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::time::{Duration, Instant, SystemTime};
+use std::path::PathBuf;
+use std::sync::mpsc::{self, Sender};
+use std::time::Duration;
 
-use notify::{EventKind, EventKindMask, RecursiveMode, Watcher};
+use web_time::Instant;
 
+use crate::host::{Stat, Wake, Watcher, host};
 use crate::sources::{self, Content, Overlay, Reader};
 
 /// How long files must rest before an error, or a file that looks half-written, is believed.
@@ -21,7 +21,7 @@ const LONGEST_SILENCE: Duration = Duration::from_millis(500);
 
 pub trait Job: Send + 'static {
     type Request: Send + 'static;
-    type Output;
+    type Output: Send;
 
     /// Unsaved text that the request reads in place of files.
     fn overlay(_request: &Self::Request) -> Overlay {
@@ -36,98 +36,117 @@ pub trait Job: Send + 'static {
     fn deliver(&mut self, output: Self::Output, reader: &Reader);
 }
 
-enum Message<Request> {
-    Request(Request),
-    Event(notify::Event),
-    Stop,
+/// A job that runs apart from the window, until this is dropped.
+pub struct Watched<J: Job> {
+    /// None stops it.
+    requests: Sender<Option<J::Request>>,
+    wake: Wake,
 }
-
-/// A job on a thread of its own, which ends when this is dropped.
-pub struct Watched<J: Job>(Sender<Message<J::Request>>);
 
 impl<J: Job> Watched<J> {
     pub fn spawn(job: J) -> Self {
-        let (sender, inbox) = mpsc::channel();
-        let events = sender.clone();
-        std::thread::spawn(move || {
-            let forward = move |event: notify::Result<_>| _ = event.map(|event| events.send(Message::Event(event)));
-            // Our own reads are access events.
-            let config = notify::Config::default().with_event_kinds(EventKindMask::CORE);
-            let watcher = notify::RecommendedWatcher::new(forward, config)
-                .inspect_err(|error| log::warn!("files are checked only once a second: {error}"));
-            serve(job, &inbox, Folders { watcher: watcher.ok(), ..Folders::default() });
-        });
-        Self(sender)
+        let (requests, inbox) = mpsc::channel();
+        let (mut job, mut runner) = (Some(job), None);
+        let step = move |wake: &Wake| {
+            if let Some(job) = job.take() {
+                runner = Some(Runner::new(job, host().watcher(wake.clone())));
+            }
+            let request = inbox.try_iter().try_fold(None, |_, request: Option<_>| request.map(Some))?;
+            let runner = runner.as_mut()?;
+            runner.step(request);
+            Some(runner.pause())
+        };
+        Self { requests, wake: host().repeat(Box::new(step)) }
     }
 
     /// Replaces the request. One that has not started yet is dropped.
     pub fn request(&self, request: J::Request) {
-        _ = self.0.send(Message::Request(request));
+        _ = self.requests.send(Some(request));
+        (self.wake)();
     }
 }
 
 impl<J: Job> Drop for Watched<J> {
     fn drop(&mut self) {
-        _ = self.0.send(Message::Stop);
+        _ = self.requests.send(None);
+        (self.wake)();
     }
 }
 
-fn serve<J: Job>(mut job: J, inbox: &Receiver<Message<J::Request>>, mut folders: Folders) {
-    let mut request = None;
-    let (mut read, mut delivered) = (Reader::default(), Reader::default());
-    let mut held: Option<(J::Output, Instant)> = None;
-    let mut dropping_since: Option<Instant> = None;
-    let mut next_poll = Instant::now() + POLL;
-    loop {
-        let deadline =
-            if dropping_since.is_some() { Instant::now() } else { held.as_ref().map_or(next_poll, |(_, due)| *due) };
-        let first = match inbox.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
-            Err(RecvTimeoutError::Disconnected) => return,
-            received => received.ok(),
-        };
-        let (mut asked, mut touched) = (false, dropping_since.is_some());
-        for message in first.into_iter().chain(inbox.try_iter()) {
-            match message {
-                Message::Request(new) => (request, asked) = (Some(new), true),
-                Message::Event(event) => touched |= folders.concerns(&event),
-                Message::Stop => return,
-            }
-        }
-        if Instant::now() >= next_poll {
-            touched |= folders.stamps_changed(&read);
-            next_poll = Instant::now() + POLL;
-        }
-        let is_due = held.as_ref().is_some_and(|(_, due)| Instant::now() >= *due);
-        if touched {
-            folders.watch(&read);
-        }
-        let stale = asked || dropping_since.is_some() || ((touched || is_due) && !read.is_current());
-        let Some(request) = request.as_ref().filter(|_| stale) else {
-            if let Some((output, _)) = held.take_if(|_| is_due) {
-                job.deliver(output, &read);
-                delivered = read.clone();
-            }
-            continue;
-        };
+struct Runner<J: Job> {
+    job: J,
+    watcher: Box<dyn Watcher>,
+    request: Option<J::Request>,
+    /// What the last run read, and what the last one that was delivered did.
+    read: Reader,
+    delivered: Reader,
+    /// A doubtful output, and when it will be believed.
+    held: Option<(J::Output, Instant)>,
+    /// Since when files have changed during every run.
+    dropping_since: Option<Instant>,
+    next_poll: Instant,
+    stats: Vec<Option<Stat>>,
+}
 
-        let overlay = J::overlay(request);
-        let is_typed = !overlay.is_empty();
-        read = Reader::with_overlay(overlay);
-        let output = job.run(request, &mut read);
-        // Watch first and compare after, so that no save falls between the two.
-        folders.watch(&read);
-        let is_current = read.is_current();
-        let doubtful = (J::failed(&output) && (!asked || is_typed)) || looks_unfinished(&read, &delivered);
-        held = None;
-        if doubtful {
-            dropping_since = (!is_current).then(Instant::now);
-            held = is_current.then(|| (output, Instant::now() + QUIET));
-        } else if is_current || dropping_since.get_or_insert_with(Instant::now).elapsed() > LONGEST_SILENCE {
-            job.deliver(output, &read);
-            delivered = read.clone();
-            dropping_since = (!is_current).then(Instant::now);
+impl<J: Job> Runner<J> {
+    fn new(job: J, watcher: Box<dyn Watcher>) -> Self {
+        let (request, read, delivered, held, dropping_since, stats) = Default::default();
+        Self { job, watcher, request, read, delivered, held, dropping_since, next_poll: Instant::now() + POLL, stats }
+    }
+
+    fn pause(&self) -> Duration {
+        let due = self.dropping_since.or(self.held.as_ref().map(|(_, due)| *due)).unwrap_or(self.next_poll);
+        due.saturating_duration_since(Instant::now())
+    }
+
+    fn step(&mut self, new: Option<J::Request>) {
+        let (asked, is_dropping) = (new.is_some(), self.dropping_since.is_some());
+        self.request = new.or(self.request.take());
+        let mut touched = self.watcher.has_news() || is_dropping;
+        if Instant::now() >= self.next_poll {
+            let stats = on_disk(&self.read).iter().map(|path| host().stat(path).ok()).collect();
+            touched |= std::mem::replace(&mut self.stats, stats) != self.stats;
+            self.next_poll = Instant::now() + POLL;
+        }
+        let is_due = self.held.as_ref().is_some_and(|(_, due)| Instant::now() >= *due);
+        if touched {
+            self.watcher.watch(&on_disk(&self.read));
+        }
+        if asked || is_dropping || ((touched || is_due) && !self.read.is_current()) {
+            self.run(asked);
+        } else if let Some((output, _)) = self.held.take_if(|_| is_due) {
+            self.deliver(output);
         }
     }
+
+    fn run(&mut self, asked: bool) {
+        let Some(request) = &self.request else { return };
+        let overlay = J::overlay(request);
+        let is_typed = !overlay.is_empty();
+        self.read = Reader::with_overlay(overlay);
+        let output = self.job.run(request, &mut self.read);
+        // Watch first and compare after, so that no save falls between the two.
+        self.watcher.watch(&on_disk(&self.read));
+        let is_current = self.read.is_current();
+        self.held = None;
+        if (J::failed(&output) && (!asked || is_typed)) || looks_unfinished(&self.read, &self.delivered) {
+            self.held = is_current.then(|| (output, Instant::now() + QUIET));
+        } else if is_current || self.dropping_since.get_or_insert_with(Instant::now).elapsed() > LONGEST_SILENCE {
+            self.deliver(output);
+        } else {
+            return;
+        }
+        self.dropping_since = (!is_current).then(Instant::now);
+    }
+
+    fn deliver(&mut self, output: J::Output) {
+        self.job.deliver(output, &self.read);
+        self.delivered = self.read.clone();
+    }
+}
+
+fn on_disk(read: &Reader) -> Vec<PathBuf> {
+    read.seen().map(|(path, _)| path).filter(|path| !sources::is_embedded(path)).map(sources::locate).collect()
 }
 
 /// Whether a file has just vanished, or holds only the start of what it held: an editor may be midway through a save.
@@ -138,60 +157,4 @@ fn looks_unfinished(now: &Reader, before: &Reader) -> bool {
         (Content::Folder(new), Some(Content::Folder(old))) => old.iter().any(|name| new.binary_search(name).is_err()),
         _ => false,
     })
-}
-
-/// The folders around the files that a job read. Editors replace files, so a watch on the file itself would be lost.
-#[derive(Default)]
-struct Folders {
-    watcher: Option<notify::RecommendedWatcher>,
-    watched: BTreeSet<PathBuf>,
-    /// Folded, so that they match however an event spells them.
-    paths: Vec<PathBuf>,
-    stamps: Vec<Option<(SystemTime, u64)>>,
-}
-
-impl Folders {
-    fn watch(&mut self, read: &Reader) {
-        let on_disk = read.seen().map(|(path, _)| path).filter(|path| !sources::is_embedded(path));
-        // A link's own folder matters, and so does its target's.
-        let spellings = on_disk
-            .map(sources::locate)
-            .flat_map(|path| [dunce::canonicalize(&path).ok(), std::path::absolute(path).ok()]);
-        let paths: BTreeSet<_> = spellings.flatten().collect();
-        let wanted: BTreeSet<_> = paths
-            .iter()
-            .filter_map(|path| path.ancestors().find(|folder| folder.is_dir()))
-            .map(Path::to_owned)
-            .collect();
-        self.paths = paths.iter().map(|path| folded(path)).collect();
-        let Some(watcher) = &mut self.watcher else { return };
-        self.watched.difference(&wanted).for_each(|folder| _ = watcher.unwatch(folder));
-        let is_watched = |folder: &PathBuf| {
-            self.watched.contains(folder) || watcher.watch(folder, RecursiveMode::NonRecursive).is_ok()
-        };
-        self.watched = wanted.into_iter().filter(is_watched).collect();
-    }
-
-    fn concerns(&mut self, event: &notify::Event) -> bool {
-        if matches!(event.kind, EventKind::Remove(_) | EventKind::Modify(notify::event::ModifyKind::Name(_))) {
-            // A new folder of the same name needs a new watch.
-            self.watched.retain(|folder| !event.paths.contains(folder));
-        }
-        let is_ours = |changed: PathBuf| {
-            self.paths.iter().any(|path| path.starts_with(&changed) || changed.parent() == Some(path))
-        };
-        event.need_rescan() || event.paths.iter().map(|path| folded(path)).any(is_ours)
-    }
-
-    fn stamps_changed(&mut self, read: &Reader) -> bool {
-        let stamp = |(path, _)| {
-            std::fs::metadata(sources::locate(path)).ok().and_then(|file| Some((file.modified().ok()?, file.len())))
-        };
-        let stamps: Vec<_> = read.seen().map(stamp).collect();
-        std::mem::replace(&mut self.stamps, stamps) != self.stamps
-    }
-}
-
-fn folded(path: &Path) -> PathBuf {
-    sources::fold(&path.to_string_lossy()).into()
 }

@@ -2,6 +2,7 @@
 
 mod attributes;
 mod blit;
+pub mod class_panel;
 mod console;
 mod fonts;
 mod pacing;

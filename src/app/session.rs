@@ -15,7 +15,8 @@ use super::screen::{self, Layers, Screen};
 use super::{Launch, Start, Wakeup, no_window};
 use crate::diagnostic::Diagnostic;
 use crate::gpu::{BuildOptions, Gpu, GpuOptions};
-use crate::playground::{Playground, state_folder};
+use crate::host::{Folder, host};
+use crate::playground::Playground;
 use crate::ui::{Workbench, theme};
 
 /// How long to leave a surface that has refused two frames running, or a driver that has no device.
@@ -66,7 +67,7 @@ impl Session {
         let format = if is_copied { screen.format() } else { BuildOptions::default().format };
         let waker = proxy.clone();
         let wake = Arc::new(move || _ = waker.send_event(Wakeup::Playground));
-        let folder = state_folder();
+        let folder = host().folder(Folder::State);
         let mut playground = Playground::with_format(gpu, format, scene, folder.as_deref(), wake);
         if let Some(folder) = &folder {
             workbench.remember_in(folder, &ctx, &mut playground);

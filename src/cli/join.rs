@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, mpsc};
 
 use super::args::GpuArgs;
+use crate::app::class_panel::Following;
 use crate::app::{self, Launch};
 use crate::class::follow::{Follower, Standing, Status};
 use crate::diagnostic::Diagnostic;
@@ -29,8 +30,7 @@ pub fn run(args: Args) -> Result<(), Diagnostic> {
     if args.files_only {
         return mirror_files(follower);
     }
-    let mut workbench = Workbench::new();
-    workbench.class.follow(follower);
+    let workbench = Workbench::new(Following::new(follower));
     app::run(Launch { scene, commands: Vec::new(), gpu: args.gpu.options(), size: None, workbench })
         .map_err(|problem| problem.hint("`sward join --files-only` follows without a window"))
 }

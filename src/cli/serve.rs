@@ -9,7 +9,8 @@ use crate::class::network::{Interface, qr_code};
 use crate::class::{Class, Headless, Options};
 use crate::diagnostic::Diagnostic;
 use crate::gpu::Gpu;
-use crate::playground::{Playground, state_folder};
+use crate::host::{Folder, host};
+use crate::playground::Playground;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -56,12 +57,12 @@ pub fn run(args: Args) -> Result<(), Diagnostic> {
         host_names: args.host_name,
         bandwidth: args.bandwidth,
         own_views: args.own_views,
-        state_folder: state_folder(),
+        state_folder: host().folder(Folder::State),
         new_codes: args.new_links,
     };
     let gpu = Gpu::headless(&args.gpu.options())?;
     let size = args.size.unwrap_or(if gpu.is_software() { [640, 360] } else { [1280, 720] });
-    let mut playground = Playground::new(gpu, place, state_folder().as_deref(), Headless::waker());
+    let mut playground = Playground::new(gpu, place, host().folder(Folder::State).as_deref(), Headless::waker());
     commands.into_iter().try_for_each(|command| playground.apply(command).map(drop))?;
     let mut server = Headless::new(playground, Class::start(&options, Headless::waker())?, size);
 

@@ -1,6 +1,7 @@
 //! `sward` without a command: the window.
 
 use super::args::{self, GpuArgs, SceneArgs};
+use crate::app::class_panel::Teaching;
 use crate::app::{self, Launch};
 use crate::diagnostic::Diagnostic;
 use crate::ui::Workbench;
@@ -20,7 +21,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<(), Diagnostic> {
-    let mut workbench = Workbench::new();
+    let mut workbench = Workbench::new(Teaching::default());
     workbench.is_bare = args.bare;
     app::run(Launch {
         scene: args.scene.place()?,

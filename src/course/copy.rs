@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::Course;
 use crate::diagnostic::Diagnostic;
+use crate::host::host;
 use crate::sources::{self, Reader};
 
 /// A first scene, for a new course or a new lone file.
@@ -17,11 +18,11 @@ impl Course {
             return Err(Diagnostic::error("this folder is not empty").in_file(folder).hint("name a new folder"));
         }
         let tops = ["shaders", "presets"];
-        let new_folders: Vec<_> = tops.iter().map(|top| folder.join(top)).filter(|top| !top.exists()).collect();
+        let new_folders: Vec<_> = tops.iter().map(|top| folder.join(top)).filter(|top| !sources::exists(top)).collect();
         sources::write_atomically(&folder.join("shaders/starter/main.wgsl"), STARTER.as_bytes())
             .and_then(|()| tops.iter().try_for_each(|top| copy_tree(reader, &self.root.join(top), &folder.join(top))))
             // Half a copy would pass for a course, and would stand in the way of a second try.
-            .inspect_err(|_| new_folders.iter().for_each(|top| _ = std::fs::remove_dir_all(top)))?;
+            .inspect_err(|_| new_folders.iter().for_each(|top| _ = host().remove_folder(top)))?;
         Self::at(folder).ok_or_else(|| Diagnostic::error("the copy cannot be read").in_file(folder))
     }
 }

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::SceneRef;
 use crate::diagnostic::{Diagnostic, MAX_REPORTED};
+use crate::host::host;
 use crate::scene::Scene;
 use crate::shader::directives::{Directive, directives};
 use crate::shader::hints::parse_number;
@@ -43,11 +44,7 @@ impl Language {
     pub const ALL: [Self; 2] = [Self::English, Self::Korean];
 
     pub fn of_system() -> Self {
-        if sys_locale::get_locale().is_some_and(|locale| locale.starts_with("ko")) {
-            Self::Korean
-        } else {
-            Self::English
-        }
+        if host().locale().is_some_and(|locale| locale.starts_with("ko")) { Self::Korean } else { Self::English }
     }
 
     pub fn code(self) -> &'static str {

@@ -11,6 +11,7 @@ use serde::Deserialize;
 pub use self::copy::STARTER;
 use crate::diagnostic::Diagnostic;
 use crate::file_kind::FileKind;
+use crate::host::{Folder, host};
 use crate::preset::PresetFolder;
 use crate::ron_file::{self, Located};
 use crate::scene::{LoadOptions, Scene};
@@ -45,13 +46,13 @@ impl Course {
 
     /// The course in this folder, if it has any scene.
     pub fn at(folder: &Path) -> Option<Self> {
-        let course = Self { root: dunce::canonicalize(folder).ok()? };
+        let course = Self { root: host().real_path(folder) };
         (!course.scenes(&mut Reader::default()).is_empty()).then_some(course)
     }
 
     /// The course that the working folder is in, or else the embedded one.
     pub fn current() -> Self {
-        let here = std::env::current_dir().unwrap_or_default();
+        let here = host().folder(Folder::Working).unwrap_or_default();
         here.ancestors().find_map(Self::at).unwrap_or_else(Self::embedded)
     }
 
@@ -100,16 +101,16 @@ impl SceneRef {
         }
         let path = sources::locate(name_or_path);
         let main = sources::locate(&path.join("main.wgsl"));
-        if main.exists() {
+        if sources::exists(&main) {
             Ok(Self::of_file(&main))
-        } else if path.is_dir() {
+        } else if sources::is_folder(&path) {
             let first = Course::at(&path).and_then(|course| course.scenes(reader).into_iter().next());
             first.ok_or_else(|| {
                 Diagnostic::error("this folder has neither `main.wgsl` nor scenes in `shaders/`").in_file(&path)
             })
         } else if path.file_name().is_some_and(|file| file.eq_ignore_ascii_case("scene.ron")) {
             Ok(Self::of_file(&path.with_file_name("main.wgsl")))
-        } else if path.exists() || FileKind::of(&path).is_some_and(FileKind::is_shader) {
+        } else if sources::exists(&path) || FileKind::of(&path).is_some_and(FileKind::is_shader) {
             // A shader that is missing may yet appear.
             Ok(Self::of_file(&path))
         } else {
@@ -126,9 +127,8 @@ impl SceneRef {
 
     pub fn of_file(path: &Path) -> Self {
         // The folder is resolved but not the file, so that a linked shader keeps its own name and neighbours.
-        let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-        let folder = path.parent().unwrap_or(&path);
-        let folder = dunce::canonicalize(folder).unwrap_or_else(|_| folder.to_owned());
+        let path = host().folder(Folder::Working).unwrap_or_default().join(path);
+        let folder = host().real_path(path.parent().unwrap_or(&path));
         let text = |name: Option<&std::ffi::OsStr>| name.unwrap_or_default().to_string_lossy().into_owned();
         let (stem, folder_name) = (text(path.file_stem()), text(folder.file_name()));
         let is_main = fold(&text(path.file_name())) == "main.wgsl";

@@ -5,7 +5,8 @@ use std::sync::mpsc::{self, Receiver, Sender};
 
 use super::Stored;
 use crate::diagnostic::Diagnostic;
-use crate::playground::Wake;
+use crate::host::Wake;
+use crate::jobs::Turn;
 use crate::sources::Reader;
 use crate::watch::{Job, Watched};
 
@@ -13,37 +14,37 @@ type Sightings = Vec<(PathBuf, Result<Stored, Diagnostic>)>;
 
 pub struct DiskWatch {
     job: Watched<ReadFiles>,
-    inbox: Receiver<(u64, Sightings)>,
-    /// Counts the requests, so that what was read before a save is not taken for a change after it.
-    request: u64,
+    inbox: Receiver<(Turn, Sightings)>,
+    /// So that what was read before a save is not taken for a change after it.
+    request: Turn,
 }
 
 impl DiskWatch {
     pub fn new(wake: Wake) -> Self {
         let (sender, inbox) = mpsc::channel();
-        Self { job: Watched::spawn(ReadFiles(sender, wake)), inbox, request: 0 }
+        Self { job: Watched::spawn(ReadFiles(sender, wake)), inbox, request: Turn::default() }
     }
 
     pub fn watch(&mut self, paths: Vec<PathBuf>) {
-        self.request += 1;
-        self.job.request((self.request, paths));
+        self.request = self.request.next();
+        self.job.request((self.request.clone(), paths));
     }
 
     /// What the files last held, if there is news.
     pub fn take(&mut self) -> Sightings {
-        let current = self.inbox.try_iter().filter(|(request, _)| *request == self.request);
+        let current = self.inbox.try_iter().filter(|(request, _)| request.is_current());
         current.last().map(|(_, sightings)| sightings).unwrap_or_default()
     }
 }
 
-struct ReadFiles(Sender<(u64, Sightings)>, Wake);
+struct ReadFiles(Sender<(Turn, Sightings)>, Wake);
 
 impl Job for ReadFiles {
-    type Request = (u64, Vec<PathBuf>);
-    type Output = (u64, Sightings);
+    type Request = (Turn, Vec<PathBuf>);
+    type Output = (Turn, Sightings);
 
     fn run(&mut self, (request, paths): &Self::Request, reader: &mut Reader) -> Self::Output {
-        (*request, paths.iter().map(|path| (path.clone(), Stored::read(reader, path))).collect())
+        (request.clone(), paths.iter().map(|path| (path.clone(), Stored::read(reader, path))).collect())
     }
 
     fn failed((_, sightings): &Self::Output) -> bool {

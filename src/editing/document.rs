@@ -175,7 +175,7 @@ impl Document {
 
     /// Whether the file holds something that cannot be shown, in another encoding perhaps.
     fn is_opaque(&self) -> bool {
-        self.unreadable.is_some() && self.path.exists()
+        self.unreadable.is_some() && sources::exists(&self.path)
     }
 
     fn bytes(&self) -> Vec<u8> {

@@ -4,14 +4,16 @@
 //! can be locked has been left behind.
 
 use std::collections::HashMap;
-use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
 use super::Stored;
-use crate::playground::{LateWriter, stable_name};
+use crate::host::{Lock, host};
+use crate::sources;
+use crate::state::{LateWriter, stable_name};
 
 /// For one file, at one time.
 const MAX_DRAFTS: usize = 16;
@@ -28,9 +30,9 @@ pub struct Draft {
 pub struct Drafts {
     folder: PathBuf,
     /// Before the locks, so that it finishes before they are let go.
-    writer: LateWriter<Draft>,
+    writer: LateWriter,
     /// By the edited file's path: its draft's path, and the lock on that.
-    held: HashMap<PathBuf, (PathBuf, Option<File>)>,
+    held: HashMap<PathBuf, (PathBuf, Lock)>,
 }
 
 impl Drafts {
@@ -43,9 +45,9 @@ impl Drafts {
         if self.held.contains_key(path) {
             return None;
         }
-        let (held, draft) = self.slots(path).filter(|slot| slot.exists()).find_map(|slot| {
+        let (held, draft) = self.slots(path).filter(|slot| sources::exists(slot)).find_map(|slot| {
             let held = hold(slot)?;
-            let draft = ron::from_str(&fs::read_to_string(&held.0).ok()?).ok()?;
+            let draft = ron::de::from_bytes(&host().read(&held.0).ok()?).ok()?;
             Some((held, draft))
         })?;
         self.held.insert(path.to_owned(), held);
@@ -55,8 +57,7 @@ impl Drafts {
     /// None removes the draft.
     pub fn keep(&mut self, path: &Path, draft: Option<Draft>) {
         if draft.is_some() && !self.held.contains_key(path) {
-            _ = fs::create_dir_all(&self.folder);
-            let free = self.slots(path).filter(|slot| !slot.exists()).find_map(hold);
+            let free = self.slots(path).filter(|slot| !sources::exists(slot)).find_map(hold);
             self.held.extend(free.map(|held| (path.to_owned(), held)));
         }
         if let Some((slot, _)) = self.held.get(path) {
@@ -70,9 +71,7 @@ impl Drafts {
     }
 }
 
-/// None if another window has it. Where there are no locks, a draft is still worth keeping.
-fn hold(slot: PathBuf) -> Option<(PathBuf, Option<File>)> {
-    let lock = File::options().create(true).write(true).truncate(false).open(slot.with_extension("lock")).ok();
-    let is_taken = lock.as_ref().is_some_and(|lock| matches!(lock.try_lock(), Err(TryLockError::WouldBlock)));
-    (!is_taken).then_some((slot, lock))
+/// None if another window has it.
+fn hold(slot: PathBuf) -> Option<(PathBuf, Lock)> {
+    host().lock(&slot.with_extension("lock"), Duration::ZERO).map(|lock| (slot, lock))
 }

@@ -85,6 +85,6 @@ pub fn encode_jpeg(picture: &DynamicImage, quality: u8) -> ImageResult<Vec<u8>> 
 pub fn save_picture(picture: &DynamicImage, path: &Path) -> Result<(), Diagnostic> {
     let format = Format::of(path)?;
     let mut replacement = Replacement::begin(path)?;
-    format.write(picture, replacement.file.as_file_mut()).map_err(|error| sources::cannot_write(path, error))?;
+    format.write(picture, &mut replacement).map_err(|error| sources::cannot_write(path, error))?;
     replacement.commit()
 }

@@ -1,6 +1,5 @@
 //! An animated GIF that loops.
 
-use std::fs::File;
 use std::io::BufWriter;
 use std::path::{Path, PathBuf};
 
@@ -12,8 +11,7 @@ use crate::diagnostic::Diagnostic;
 use crate::sources::{Replacement, cannot_write};
 
 pub struct Gif {
-    encoder: gif::Encoder<BufWriter<File>>,
-    replacement: Replacement,
+    encoder: gif::Encoder<BufWriter<Replacement>>,
     path: PathBuf,
     fps: f64,
     added: u32,
@@ -25,14 +23,13 @@ pub struct Gif {
 
 impl Gif {
     pub fn new(path: &Path, [width, height]: [u32; 2], fps: f64) -> Result<Self, Diagnostic> {
-        let replacement = Replacement::begin(path)?;
+        let file = BufWriter::new(Replacement::begin(path)?);
         let start = || {
-            let file = BufWriter::new(replacement.file.as_file().try_clone()?);
             let mut encoder = gif::Encoder::new(file, width as u16, height as u16, &[])?;
             encoder.set_repeat(gif::Repeat::Infinite).map(|()| encoder)
         };
         let encoder = start().map_err(|error| cannot_write(path, error))?;
-        Ok(Self { encoder, replacement, path: path.to_owned(), fps, added: 0, palette: None, showing: Vec::new() })
+        Ok(Self { encoder, path: path.to_owned(), fps, added: 0, palette: None, showing: Vec::new() })
     }
 }
 
@@ -65,7 +62,6 @@ impl Sink for Gif {
 
     fn finish(self: Box<Self>) -> Result<(), Diagnostic> {
         let buffered = self.encoder.into_inner().map_err(|error| cannot_write(&self.path, error))?;
-        buffered.into_inner().map_err(|error| cannot_write(&self.path, error))?;
-        self.replacement.commit()
+        buffered.into_inner().map_err(|error| cannot_write(&self.path, error))?.commit()
     }
 }

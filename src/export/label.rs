@@ -1,11 +1,10 @@
 //! A line of text on a picture, in the window's fonts and the system's.
 
-use std::sync::Arc;
-
 use egui::epaint::text::{Fonts, LayoutJob, TextOptions, TextWrapping};
 use egui::{Color32, FontDefinitions, FontId};
-use egui_system_font_provider::SystemFontProvider;
 use image::RgbImage;
+
+use crate::host::host;
 
 /// Of the label's height.
 const FONT_SIZE: f32 = 0.6;
@@ -15,7 +14,7 @@ pub struct Labeller(Fonts);
 impl Labeller {
     pub fn new() -> Self {
         let fonts = Fonts::new(TextOptions::default(), FontDefinitions::default());
-        Self(fonts.with_font_providers(vec![Arc::new(SystemFontProvider::new())]))
+        Self(fonts.with_font_providers(host().fonts()))
     }
 
     /// Centres white text on a strip, cutting it short if it does not fit.

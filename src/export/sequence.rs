@@ -1,13 +1,13 @@
 //! An animation as numbered pictures.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use image::DynamicImage;
 
 use super::{Format, Sink};
 use crate::diagnostic::Diagnostic;
-use crate::sources::{Replacement, cannot_write};
+use crate::host::host;
+use crate::sources::{self, Replacement, cannot_write};
 
 const MAX_DIGITS: usize = 12;
 
@@ -16,43 +16,53 @@ pub struct Sequence {
     pattern: PathBuf,
     format: Format,
     frames: u32,
-    waiting: tempfile::TempDir,
-    added: u32,
+    /// None once the frames in it are finished work.
+    waiting: Option<PathBuf>,
+    added: Vec<PathBuf>,
 }
 
 impl Sequence {
     pub fn new(pattern: &Path, format: Format, frames: u32) -> Result<Self, Diagnostic> {
         let paths = (0..frames).map(|frame| frame_path(pattern, frame, frames));
-        paths.filter(|path| path.exists()).try_for_each(|path| Replacement::begin(&path).map(drop))?;
-        let waiting = std::path::absolute(pattern)
-            .and_then(|pattern| tempfile::tempdir_in(pattern.parent().unwrap_or(&pattern)))
-            .map_err(|error| cannot_write(pattern, error))?;
-        Ok(Self { pattern: pattern.to_owned(), format, frames, waiting, added: 0 })
-    }
-
-    fn waiting_path(&self, frame: u32) -> PathBuf {
-        self.waiting.path().join(frame.to_string())
+        paths.filter(|path| sources::exists(path)).try_for_each(|path| Replacement::begin(&path).map(drop))?;
+        let waiting = Replacement::begin(pattern)?.temporary_path().with_extension("frames");
+        Ok(Self { pattern: pattern.to_owned(), format, frames, waiting: Some(waiting), added: Vec::new() })
     }
 }
 
 impl Sink for Sequence {
     fn add(&mut self, frame: DynamicImage) -> Result<(), Diagnostic> {
-        let file = fs::File::create(self.waiting_path(self.added)).map_err(image::ImageError::from);
-        self.added += 1;
-        file.and_then(|file| self.format.write(&frame, file)).map_err(|error| cannot_write(&self.pattern, error))
+        let name = frame_path(&self.pattern, self.added.len() as u32, self.frames);
+        let path = self.waiting.clone().unwrap_or_default().join(name.file_name().unwrap_or_default());
+        let write = || {
+            let (temporary, file) = host().create_beside(&path)?;
+            self.format.write(&frame, file)?;
+            host().rename(&temporary, &path).map_err(image::ImageError::from)
+        };
+        write().map_err(|error| cannot_write(&self.pattern, error))?;
+        self.added.push(path);
+        Ok(())
     }
 
-    fn finish(self: Box<Self>) -> Result<(), Diagnostic> {
-        for frame in 0..self.frames {
+    fn finish(mut self: Box<Self>) -> Result<(), Diagnostic> {
+        let waiting = self.waiting.take().unwrap_or_default();
+        for (frame, added) in (0..).zip(&self.added) {
             let path = frame_path(&self.pattern, frame, self.frames);
-            fs::rename(self.waiting_path(frame), &path).map_err(|error| cannot_write(&path, error))?;
+            host().rename(added, &path).map_err(|error| cannot_write(&path, error).hint(sources::kept_as(&waiting)))?;
         }
+        self.waiting = Some(waiting);
         let next = frame_path(&self.pattern, self.frames, self.frames);
-        if next.exists() {
+        if sources::exists(&next) {
             let problem = Diagnostic::error("this frame and any after it are left from an earlier sequence");
             log::warn!("{}", problem.in_file(&next).into_warning());
         }
         Ok(())
+    }
+}
+
+impl Drop for Sequence {
+    fn drop(&mut self) {
+        _ = self.waiting.as_ref().map(|waiting| host().remove_folder(waiting));
     }
 }
 

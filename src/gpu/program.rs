@@ -7,9 +7,9 @@ use super::pipeline::Compiled;
 use super::recipe::{Recipe, Role};
 use super::warm_up::Urgency;
 use crate::diagnostic::Diagnostic;
+use crate::jobs::{on_compiler_stack, parallel_map};
 use crate::params::Values;
 use crate::scene::Scene;
-use crate::shader::on_compiler_stack;
 use crate::shader::rewrite::Variable;
 
 /// What, besides the scene, goes into its pipelines.
@@ -106,12 +106,7 @@ impl Program {
             let recipe = Recipe::new(gpu, &scene, &scene.plan.passes[index], &options, role)?;
             Ok(BuiltPass { index, compiled: compile(&recipe)?, loops: recipe.loops })
         };
-        let passes = std::thread::scope(|threads| {
-            let build = &build;
-            let start = |(index, role)| threads.spawn(move || on_compiler_stack(|| build(index, role)));
-            let running: Vec<_> = roles(&scene, shown.as_ref()).into_iter().map(start).collect();
-            running.into_iter().flat_map(|thread| thread.join()).collect::<Result<_, _>>()
-        })?;
+        let passes = parallel_map(roles(&scene, shown.as_ref()), |(index, role)| build(index, role))?;
         Ok(Arc::new(Self { scene, options, passes }))
     }
 

@@ -16,8 +16,8 @@ const EXACT_PATIENCE: f64 = 16.0;
 const CLOCK_STRIDE: usize = 256;
 
 static PATIENCE: LazyLock<f64> = LazyLock::new(|| {
-    std::env::var("SWARD_PATIENCE")
-        .ok()
+    crate::host::host()
+        .variable("SWARD_PATIENCE")
         .and_then(|text| text.trim().parse().ok())
         .filter(|&factor| factor > 0.0)
         .unwrap_or(1.0)

@@ -189,7 +189,7 @@ impl Playground {
         self.overlay = std::mem::take(&mut self.overlay).into_iter().map(|(path, text)| (moved(path), text)).collect();
         let scene = copy.scene(if self.place.course.is_some() { &self.place.name } else { "starter" });
         let (step, time) = (self.open.step, self.clock.time);
-        self.store.save(&scene.shader, &self.open.tweaks);
+        self.store.save(&scene, &self.open.tweaks);
         self.open_scene(scene);
         self.open.step = step;
         self.seek(time);

@@ -1,6 +1,6 @@
 //! The scene's time.
 
-use std::time::Instant;
+use web_time::Instant;
 
 /// A year: past any use, and well within what the tick counter holds.
 pub const MAX_TIME: f64 = 365.0 * 24.0 * 3600.0;

@@ -1,7 +1,9 @@
 //! Draws the picture, and keeps the last good one going when that fails.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::{Event, Playground};
 use crate::diagnostic::Diagnostic;
@@ -180,10 +182,7 @@ impl Playground {
         let pause = (2 * self.open.recovery.pause).max(4 * took).max(FIRST_RETRY);
         self.open.recovery.pause = pause;
         let (outbox, opening) = (self.outbox.clone(), self.opening);
-        std::thread::spawn(move || {
-            std::thread::sleep(pause);
-            outbox.send(Event::Retry(opening));
-        });
+        crate::jobs::after(pause, crate::jobs::Priority::Normal, move || outbox.send(Event::Retry(opening)));
     }
 
     fn set_render_error(&mut self, error: Option<Diagnostic>) {

@@ -2,37 +2,20 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::mpsc::{self, RecvTimeoutError, Sender};
-use std::thread::JoinHandle;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::{Event, Outbox, idle};
 use crate::diagnostic::Diagnostic;
 use crate::gpu::{BuildOptions, Gpu, Program};
+use crate::jobs::{self, Priority, Task, Turn};
 use crate::scene::{LoadOptions, Scene};
 use crate::sources::{Content, Overlay, Reader};
 use crate::watch::Job;
 
 /// How often a long compile asks whether it is still wanted.
 const RECONSIDER: Duration = Duration::from_millis(100);
-
-/// One in a series, current until the next is taken.
-#[derive(Clone, Default)]
-pub struct Turn {
-    number: u64,
-    latest: Arc<AtomicU64>,
-}
-
-impl Turn {
-    pub fn next(&self) -> Self {
-        Self { number: self.latest.fetch_add(1, Ordering::Relaxed) + 1, latest: self.latest.clone() }
-    }
-
-    pub fn is_current(&self) -> bool {
-        self.latest.load(Ordering::Relaxed) == self.number
-    }
-}
 
 #[derive(Clone)]
 pub struct Request {
@@ -61,15 +44,13 @@ pub struct Loader {
     /// The last program delivered, and its device.
     showing: Option<(Gpu, Arc<Program>)>,
     /// A superseded compile, which no driver can interrupt.
-    abandoned: Option<JoinHandle<()>>,
-    idle: Sender<idle::Task>,
+    abandoned: Option<Task<Result<Arc<Program>, Diagnostic>>>,
     idle_turn: Turn,
 }
 
 impl Loader {
     pub fn new(outbox: Outbox) -> Self {
-        let idle = idle::spawn(outbox.clone());
-        Self { outbox, last_scene: None, showing: None, abandoned: None, idle, idle_turn: Turn::default() }
+        Self { outbox, last_scene: None, showing: None, abandoned: None, idle_turn: Turn::default() }
     }
 
     /// None if a later save or request has overtaken it.
@@ -77,19 +58,17 @@ impl Loader {
         let scene = Arc::new(Scene::load(reader, &request.shader, &request.load, self.last_scene.as_deref())?);
         self.last_scene = Some(scene.clone());
         let build = if self.showing.is_some() { Program::rebuild } else { Program::build };
-        let (gpu, options, (sender, built)) = (request.gpu.clone(), request.build.clone(), mpsc::channel());
-        let compile = std::thread::spawn(move || _ = sender.send(build(&gpu, scene, options)));
+        let (gpu, options) = (request.gpu.clone(), request.build.clone());
+        let compile = Task::spawn(Priority::Normal, move || jobs::catch(|| build(&gpu, scene, options)), || ());
         // Abandoning only one at a time means that a stream of saves neither piles up work nor starves the picture.
-        let may_abandon = self.abandoned.as_ref().is_none_or(JoinHandle::is_finished);
+        self.abandoned.take_if(|abandoned| abandoned.poll().is_some());
         loop {
-            match built.recv_timeout(RECONSIDER) {
-                Ok(result) => return result.map(Some),
-                Err(RecvTimeoutError::Disconnected) => return Err(Diagnostic::error("the shader compiler failed")),
-                Err(_) if may_abandon && !(request.turn.is_current() && reader.is_current()) => {
-                    self.abandoned = Some(compile);
-                    return Ok(None);
-                }
-                Err(_) => {}
+            if let Some(result) = compile.wait(RECONSIDER) {
+                return result.map(Some);
+            }
+            if self.abandoned.is_none() && !(request.turn.is_current() && reader.is_current()) {
+                self.abandoned = Some(compile);
+                return Ok(None);
             }
         }
     }
@@ -131,7 +110,7 @@ impl Job for Loader {
         // After a failure, the idle work that it interrupted starts again.
         self.showing = built.or(self.showing.take());
         if let Some((gpu, program)) = self.showing.clone() {
-            _ = self.idle.send(idle::Task { gpu, program, turn: self.idle_turn.clone() });
+            idle::Task { gpu, program, turn: self.idle_turn.clone() }.start(self.outbox.clone());
         }
     }
 }

@@ -9,12 +9,10 @@ mod command;
 mod frame;
 mod idle;
 mod inspection;
-mod late_writer;
 mod loader;
 mod shelf;
 mod shown;
 mod state;
-mod store;
 mod timings;
 mod tweaks;
 
@@ -28,27 +26,24 @@ pub use self::command::Command;
 use self::frame::Recovery;
 use self::inspection::Inspected;
 pub use self::inspection::{Inspection, Rival};
-pub use self::late_writer::LateWriter;
-use self::loader::{Build, Loader, Turn};
+use self::loader::{Build, Loader};
 pub use self::shelf::Shelf;
 use self::shelf::ShelfReader;
 pub use self::shown::Shown;
-use self::store::Store;
-pub use self::store::{stable_hash, stable_name, state_folder};
 pub use self::timings::Timings;
 use self::tweaks::{History, Tweaks};
 use crate::course::SceneRef;
 use crate::course::lesson::Language;
 use crate::diagnostic::Diagnostic;
 use crate::gpu::{BuildOptions, Gpu, Instance, Program, View};
+pub use crate::host::Wake;
+use crate::jobs::Turn;
 use crate::params::Pointer;
 use crate::preset::{Preset, Settings};
 use crate::scene::{LoadOptions, Scene};
 use crate::sources::{Overlay, Reader};
+use crate::state::Store;
 use crate::watch::Watched;
-
-/// Called from any thread when [`Playground::update`] has something to do.
-pub type Wake = Arc<dyn Fn() + Send + Sync>;
 
 enum Event {
     Built(Build),
@@ -125,7 +120,7 @@ pub struct Playground {
     steps_started: u64,
     opening: u64,
     shelf_reading: u64,
-    store: Store,
+    store: Store<Tweaks>,
     loader: Watched<Loader>,
     request: Turn,
     outbox: Outbox,
@@ -226,7 +221,7 @@ impl Playground {
 
     fn open_scene(&mut self, scene: SceneRef) {
         self.opening += 1;
-        self.open = Open { tweaks: self.store.load(&scene.shader), ..Open::default() };
+        self.open = Open { tweaks: self.store.load(&scene), ..Open::default() };
         self.open.build.format = self.format;
         self.place = scene;
         self.clock.seek(0.0);
@@ -314,7 +309,7 @@ impl Playground {
             self.open.build = build;
             self.request_build();
         }
-        self.store.save(&self.place.shader, &self.open.tweaks);
+        self.store.save(&self.place, &self.open.tweaks);
         self.publish();
     }
 

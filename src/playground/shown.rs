@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::Wake;
 use crate::diagnostic::Diagnostic;
 use crate::gpu::{BuildOptions, Crop, Gpu, Look, Preview, Program, View};
-use crate::latest::{Latest, on_thread};
+use crate::jobs::{Latest, Priority, Task};
 use crate::scene::manifest::Blend;
 use crate::scene::plan::{Asset, Pass};
 
@@ -42,7 +42,7 @@ impl Showing {
         let has_ended = self.build.ask((Asset(program.clone()), shown.clone()), || {
             let (gpu, scene, options, wake) =
                 (gpu.clone(), program.scene.clone(), options(program, shown), wake.clone());
-            on_thread(move || Program::build(&gpu, scene, options), move || wake())
+            Task::spawn(Priority::Normal, move || Program::build(&gpu, scene, options), move || wake())
         });
         self.render_error.take_if(|_| has_ended);
         has_ended

@@ -1,7 +1,9 @@
 //! The GPU time of each pass over the last few hundred frames.
 
 use std::collections::VecDeque;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use crate::gpu::{Gpu, PassStats, Timer};
 use crate::scene::manifest::When;

@@ -1,9 +1,10 @@
 //! What the user has changed on top of a preset, and undo for it.
 
 use std::collections::BTreeMap;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
+use web_time::Instant;
 
 use crate::params::Camera;
 use crate::preset::Settings;

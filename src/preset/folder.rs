@@ -1,12 +1,12 @@
 //! The folder that holds one scene's presets.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use unicode_normalization::UnicodeNormalization;
 
 use super::{Preset, Settings, to_ron};
 use crate::diagnostic::Diagnostic;
+use crate::host::host;
 use crate::params::Fields;
 use crate::sources::{self, Reader};
 
@@ -35,7 +35,7 @@ impl PresetFolder {
         let file = Path::new(name_or_file);
         let path = match exact.or_else(alike) {
             Some((_, path)) => path,
-            None if sources::extension(file) == "ron" || file.is_file() => file,
+            None if sources::extension(file) == "ron" || sources::is_file(file) => file,
             None => {
                 let problem = Diagnostic::error(format!("there is no preset `{name_or_file}`")).in_file(&self.0);
                 return Err(problem.suggest(name_or_file, known.iter().map(|(name, _)| name)));
@@ -70,7 +70,8 @@ impl PresetFolder {
     ) -> Result<Option<PathBuf>, Diagnostic> {
         let path = if overwrite { self.path_of(name)? } else { self.free_path(name)? };
         let previous = Reader::default().text(&path).and_then(Preset::parse).ok();
-        let loses_text = path.exists() && previous.as_ref().is_none_or(|preset| preset.is_hand_written(fields));
+        let loses_text =
+            sources::exists(&path) && previous.as_ref().is_none_or(|preset| preset.is_hand_written(fields));
         let backup = loses_text.then(|| sources::back_up(&path)).transpose()?;
         sources::write_atomically(&path, to_ron(settings, fields, previous.as_ref()).as_bytes())?;
         Ok(backup)
@@ -81,20 +82,27 @@ impl PresetFolder {
         // A change of letter case alone finds the old file under the new name.
         let respelled = sources::fold(from) == sources::fold(to) && (old == new || !cfg!(target_os = "linux"));
         let new = if respelled { old.with_file_name(format!("{to}.ron")) } else { self.free_path(to)? };
-        fs::rename(&old, new).map_err(|error| Diagnostic::error(format!("cannot rename this: {error}")).in_file(&old))
+        host()
+            .rename(&old, &new)
+            .map_err(|error| Diagnostic::error(format!("cannot rename this: {error}")).in_file(&old))
     }
 
     /// Takes a preset off the list, and returns the backup that it leaves.
     pub fn delete(&self, name: &str) -> Result<PathBuf, Diagnostic> {
         let path = self.path_of(name)?;
         let backup = sources::back_up(&path)?;
-        fs::remove_file(&path)
+        host()
+            .remove_file(&path)
             .map_err(|error| Diagnostic::error(format!("cannot delete this: {error}")).in_file(&path))?;
         Ok(backup)
     }
 
     fn free_path(&self, name: &str) -> Result<PathBuf, Diagnostic> {
         let path = self.path_of(name)?;
-        if path.exists() { Err(Diagnostic::error(format!("there is a preset `{name}` already"))) } else { Ok(path) }
+        if sources::exists(&path) {
+            Err(Diagnostic::error(format!("there is a preset `{name}` already")))
+        } else {
+            Ok(path)
+        }
     }
 }

@@ -23,10 +23,8 @@ use naga::{Module, ShaderStage};
 pub use self::include::{Composed, included_path};
 pub use self::rewrite::walk::{functions as all_functions, statements as visit_statements};
 use crate::diagnostic::{Diagnostic, causes};
+pub use crate::jobs::on_compiler_stack;
 use crate::sources::Reader;
-
-/// naga recurses over expressions and blocks; this holds the deepest shader that `limits` lets through.
-pub const COMPILER_STACK_BYTES: usize = 256 << 20;
 
 #[derive(Debug)]
 pub struct Shader {
@@ -192,16 +190,4 @@ fn varyings<'a>(
         }
         _ => Vec::new(),
     }
-}
-
-/// Runs compiler work on a thread whose stack is deep enough for it. A panic in a compiler becomes an error.
-pub fn on_compiler_stack<T: Send>(work: impl FnOnce() -> Result<T, Diagnostic> + Send) -> Result<T, Diagnostic> {
-    std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().name("compiler".into()).stack_size(COMPILER_STACK_BYTES);
-        let running = thread.spawn_scoped(scope, work).map_err(|error| Diagnostic::error(error.to_string()))?;
-        running.join().unwrap_or_else(|panic| {
-            let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-            Err(Diagnostic::error(format!("the shader compiler failed: {}", cause.unwrap_or("no reason given"))))
-        })
-    })
 }

@@ -48,7 +48,7 @@ impl Workbench {
             Action::PreviousPreset => presets::step(cx, false),
             Action::NextPreset => presets::step(cx, true),
             Action::OpenFile => self.opener = Some(open::choose_file(ui)),
-            Action::OpenFolder => self.opener = Some(open::choose_folder(ui)),
+            Action::OpenFolder => self.opener = Some(open::choose(ui, crate::host::Dialog::Folder)),
             Action::Lesson => self.toggle_pane(&mut cx.panes.lesson),
             Action::Editor => self.toggle_pane(&mut cx.panes.editor),
             Action::Inspector => self.toggle_pane(&mut cx.panes.inspector),

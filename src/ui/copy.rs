@@ -8,7 +8,9 @@ use super::Cx;
 use super::open::{self, Chooser};
 use super::widgets::{self, Answer};
 use crate::course::SceneRef;
+use crate::host::{Dialog, Folder, host};
 use crate::playground::Command;
+use crate::sources;
 
 #[derive(Default)]
 pub struct CopyDialog {
@@ -30,7 +32,7 @@ impl CopyDialog {
             return;
         }
         let form = self.form.get_or_insert_with(|| Form {
-            folder: free_folder(dirs::document_dir().or_else(dirs::home_dir).unwrap_or_default()),
+            folder: free_folder(host().folder(Folder::Documents).unwrap_or_default()),
             chooser: None,
             from: cx.playground.place().clone(),
         });
@@ -49,7 +51,7 @@ impl CopyDialog {
             ));
             let is_entered = widgets::dialog_text(ui, &mut form.folder, cx.tr("New folder", "새 폴더"));
             if ui.button(cx.tr("Browse…", "찾아보기…")).clicked() {
-                form.chooser = Some(open::choose_folder(ui));
+                form.chooser = Some(open::choose(ui, Dialog::Folder));
             }
             widgets::dialog_buttons(ui, cx, cx.tr("Copy", "복사"), !form.folder.trim().is_empty(), is_entered)
         });
@@ -63,11 +65,16 @@ impl CopyDialog {
 
 fn free_folder(parent: PathBuf) -> String {
     let names = std::iter::once("sward-course".into()).chain((2..).map(|number| format!("sward-course-{number}")));
-    names.map(|name| parent.join(name)).find(|folder| !folder.exists()).unwrap_or_default().display().to_string()
+    names
+        .map(|name| parent.join(name))
+        .find(|folder| !sources::exists(folder))
+        .unwrap_or_default()
+        .display()
+        .to_string()
 }
 
 /// No shell is there to expand `~`.
 pub fn typed_path(text: &str) -> PathBuf {
     let path = PathBuf::from(text.trim());
-    path.strip_prefix("~").ok().zip(dirs::home_dir()).map(|(rest, home)| home.join(rest)).unwrap_or(path)
+    path.strip_prefix("~").ok().zip(host().folder(Folder::Home)).map(|(rest, home)| home.join(rest)).unwrap_or(path)
 }

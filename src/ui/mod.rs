@@ -23,7 +23,6 @@ mod problems;
 mod scenes;
 mod screenshot;
 mod shortcuts;
-mod task;
 mod textures;
 pub mod theme;
 mod toasts;
@@ -36,11 +35,12 @@ use std::path::{Path, PathBuf};
 use egui::emath::GuiRounding;
 use egui::{Rect, Ui, ViewportCommand};
 
+pub use self::class::ClassPanel;
 pub use self::cx::{Cx, Panes};
 use self::inspector::Inspector;
 use self::preferences::Preferences;
 pub use self::textures::Textures;
-use self::toasts::Toasts;
+pub use self::toasts::Toasts;
 use crate::playground::{Command, Playground};
 
 /// Everything in the window.
@@ -72,11 +72,11 @@ pub struct Workbench {
     inspector: Inspector,
     lesson: lesson::LessonPane,
     editor: editor::Editor,
-    pub class: class::ClassPanel,
+    pub class: Box<dyn ClassPanel>,
 }
 
 impl Workbench {
-    pub fn new() -> Self {
+    pub fn new(class: impl ClassPanel) -> Self {
         Self {
             panes: Panes { lesson: true, fields: true, ..Panes::default() },
             is_bare: false,
@@ -101,7 +101,7 @@ impl Workbench {
             inspector: Inspector::default(),
             lesson: Default::default(),
             editor: Default::default(),
-            class: Default::default(),
+            class: Box::new(class),
         }
     }
 
@@ -114,7 +114,9 @@ impl Workbench {
     /// Runs at every wake, even while the window is hidden. `egui::Context::request_repaint` wakes from any thread.
     /// Returns whether there is something new to show.
     pub fn update(&mut self, playground: &mut Playground) -> bool {
-        playground.update() | self.class.exchange(playground, &mut self.toasts)
+        let (has_news, revision) = (playground.update(), playground.revision());
+        self.class.exchange(playground, &mut self.toasts);
+        has_news || playground.revision() != revision
     }
 
     /// Draws the picture if it would differ, after the panels and before they are painted. Returns whether it did.
@@ -149,12 +151,6 @@ impl Workbench {
     fn dialogs(&mut self, ui: &mut Ui, cx: &mut Cx) {
         self.export.show(ui, cx);
         self.class.window(ui, cx);
-    }
-}
-
-impl Default for Workbench {
-    fn default() -> Self {
-        Self::new()
     }
 }
 

@@ -4,15 +4,16 @@ use std::path::{Path, PathBuf};
 
 use egui::{Align2, FontId, LayerId, Order, StrokeKind, Ui};
 
-use super::Cx;
-use super::task::Task;
 use super::theme::palette;
+use super::{Cx, widgets};
 use crate::course::SceneRef;
 use crate::diagnostic::Diagnostic;
 use crate::file_kind::FileKind;
+use crate::host::{Dialog, host};
+use crate::jobs::Task;
 use crate::playground::Command;
 use crate::preset::Preset;
-use crate::sources::Reader;
+use crate::sources::{self, Reader};
 
 /// Gives none if the user cancelled.
 pub type Chooser = Task<Option<PathBuf>>;
@@ -20,18 +21,18 @@ pub type Chooser = Task<Option<PathBuf>>;
 pub fn choose_file(ui: &Ui) -> Chooser {
     let extensions =
         [FileKind::Wgsl, FileKind::Glsl, FileKind::Ron, FileKind::Image].map(FileKind::extensions).concat();
-    Task::spawn(ui.ctx(), move || rfd::FileDialog::new().add_filter("Sward", &extensions).pick_file())
+    choose(ui, Dialog::Open { extensions })
 }
 
-pub fn choose_folder(ui: &Ui) -> Chooser {
-    Task::spawn(ui.ctx(), || rfd::FileDialog::new().pick_folder())
+pub fn choose(ui: &Ui, dialog: Dialog) -> Chooser {
+    Task::from_callback(|done| host().choose(dialog, done), widgets::waker(ui))
 }
 
 /// A shader or a course opens, a preset is applied, and an image replaces the test image.
 pub fn open(cx: &mut Cx, path: &Path) {
     let is_scene_file = path.file_name().is_some_and(|name| name.eq_ignore_ascii_case("scene.ron"));
     let command = match FileKind::of(path) {
-        _ if path.is_dir() || is_scene_file => SceneRef::find(path).map(Command::Open),
+        _ if sources::is_folder(path) || is_scene_file => SceneRef::find(path).map(Command::Open),
         Some(FileKind::Ron) => use_preset(cx, path),
         Some(FileKind::Image) => Ok(Command::UseImage(path.to_owned())),
         Some(kind) if kind.is_shader() => Ok(Command::Open(SceneRef::of_file(path))),
@@ -48,9 +49,8 @@ pub fn open(cx: &mut Cx, path: &Path) {
 
 /// One of the scene's own becomes the current preset; any other's values become unsaved changes.
 fn use_preset(cx: &mut Cx, path: &Path) -> Result<Command, Diagnostic> {
-    let real = |path: &Path| dunce::canonicalize(path).ok();
     let listed = cx.playground.place().presets.list(&mut Reader::default());
-    if let Some((name, _)) = listed.into_iter().find(|(_, own)| real(own).is_some_and(|own| Some(own) == real(path))) {
+    if let Some((name, _)) = listed.into_iter().find(|(_, own)| host().real_path(own) == host().real_path(path)) {
         return Ok(Command::UsePreset(Some(name)));
     }
     let preset = Preset::parse(Reader::default().text(path)?)?;

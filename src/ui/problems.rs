@@ -107,7 +107,7 @@ fn show_problem(ui: &mut Ui, cx: &mut Cx, problem: &Diagnostic, is_bare: bool) {
 /// Whether the problem is about a main shader that has yet to be saved.
 fn is_unwritten(cx: &Cx, problem: &Diagnostic) -> bool {
     let shader = &cx.playground.place().shader;
-    problem.file.as_ref() == Some(shader) && !crate::sources::is_embedded(shader) && !shader.exists()
+    problem.file.as_ref() == Some(shader) && !crate::sources::is_embedded(shader) && !crate::sources::exists(shader)
 }
 
 /// What stands between backticks is set as code.

@@ -10,7 +10,7 @@ use super::{Cx, widgets};
 use crate::course::lesson::Lesson;
 use crate::course::{Course, SceneRef};
 use crate::playground::Command;
-use crate::sources::Reader;
+use crate::sources::{self, Reader};
 
 #[derive(Default)]
 pub struct SceneMenu {
@@ -64,7 +64,8 @@ fn section(ui: &mut Ui, cx: &mut Cx, caption: &str, entries: &[Entry]) {
 impl Listing {
     fn read(cx: &Cx, recent: &[PathBuf]) -> Self {
         let reader = &mut Reader::default();
-        let recent: Vec<_> = recent.iter().filter(|path| path.exists()).map(|path| SceneRef::of_file(path)).collect();
+        let recent: Vec<_> =
+            recent.iter().filter(|path| sources::exists(path)).map(|path| SceneRef::of_file(path)).collect();
         // From a lone file, the way back is to the course that was open last.
         let last_course = || recent.iter().find_map(|scene| scene.course.clone());
         let course = cx.playground.place().course.clone().or_else(last_course).unwrap_or_else(Course::current);

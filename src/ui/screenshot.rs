@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
-use super::Cx;
-use super::task::Task;
+use super::{Cx, widgets};
 use crate::diagnostic::Diagnostic;
-use crate::export;
 use crate::gpu::Readback;
+use crate::host::{Folder, host};
+use crate::jobs::{Priority, Task};
+use crate::{export, sources};
 
 #[derive(Default)]
 pub struct Screenshots {
@@ -17,7 +18,7 @@ pub struct Screenshots {
 
 impl Screenshots {
     pub fn folder(&self) -> PathBuf {
-        let pictures = || Some(dirs::picture_dir().or_else(dirs::home_dir)?.join("Sward"));
+        let pictures = || Some(host().folder(Folder::Pictures)?.join("Sward"));
         self.folder.clone().or_else(pictures).unwrap_or_default()
     }
 
@@ -27,14 +28,14 @@ impl Screenshots {
         };
         let folder = self.folder();
         let mut paths = (1..).map(|number| folder.join(format!("{}-{number:03}.png", cx.playground.place().name)));
-        let is_free = |path: &PathBuf| !path.exists() && self.saving.iter().all(|(taken, _)| taken != path);
+        let is_free = |path: &PathBuf| !sources::exists(path) && self.saving.iter().all(|(taken, _)| taken != path);
         let path = paths.find(is_free).unwrap_or_default();
         let (readback, out) = (Readback::texture(cx.playground.gpu(), picture.texture()), path.clone());
         let save = move || {
             let image = readback.wait()?.into_image().ok_or(Diagnostic::error("this picture cannot be saved"))?;
             export::save_picture(&image, &out)
         };
-        self.saving.push((path, Task::spawn(ui.ctx(), save)));
+        self.saving.push((path, Task::spawn(Priority::Normal, save, widgets::waker(ui))));
     }
 
     pub fn report(&mut self, cx: &mut Cx) {

@@ -8,6 +8,12 @@ use super::theme::{CONTROL_HEIGHT, RADIUS, palette};
 
 const ICON_SIDE: f32 = 16.0;
 
+/// For a job to call when it has something to show.
+pub fn waker(ui: &Ui) -> impl Fn() + Send + Sync + 'static {
+    let ctx = ui.ctx().clone();
+    move || ctx.request_repaint()
+}
+
 /// `name` is its tooltip, and what a screen reader or a test calls it.
 pub fn icon_button(ui: &mut Ui, icon: Icon, name: &str) -> Response {
     icon_toggle(ui, icon, name, false)

@@ -1,6 +1,7 @@
 //! The whole interface over a real playground, without a window.
 
 use egui_kittest::Harness;
+use sward::app::class_panel::Teaching;
 use sward::playground::{Command, Playground};
 use sward::ui::{Textures, Workbench, theme};
 
@@ -25,7 +26,7 @@ pub fn desk(mut playground: Playground) -> Harness<'static, Desk> {
     let builder = Harness::builder().with_size([1280.0, 720.0]).allow_missing_glyphs().with_step_dt(1.0 / 60.0);
     // Half a pixel to the point keeps the picture small.
     let builder = builder.with_pixels_per_point(0.5).with_context_setup(theme::install);
-    builder.build_ui_state(frame, Desk { playground, workbench: Workbench::new(), textures })
+    builder.build_ui_state(frame, Desk { playground, workbench: Workbench::new(Teaching::default()), textures })
 }
 
 /// Runs enough frames for a click or a key to take effect and show.

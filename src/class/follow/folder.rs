@@ -10,8 +10,8 @@ use crate::class::protocol::Files;
 use crate::class::share::names;
 use crate::course::SceneRef;
 use crate::diagnostic::Diagnostic;
-use crate::playground::stable_hash;
 use crate::sources::{self, Reader};
+use crate::state::stable_hash;
 
 const LEDGER: &str = ".sward-class.json";
 /// Holds a numbered folder for each time that edits were set aside.

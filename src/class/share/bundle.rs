@@ -16,11 +16,11 @@ use crate::class::limits::{MAX_FILES, MAX_SHARED_BYTES};
 use crate::class::protocol::Files;
 use crate::course::SceneRef;
 use crate::course::lesson::Language;
-use crate::playground::stable_hash;
 use crate::preset::Preset;
 use crate::shader::included_path;
 use crate::shader::tokens::{Kind, tokens};
 use crate::sources::{self, Overlay, Reader, SourceFile};
+use crate::state::stable_hash;
 use crate::watch::Job;
 
 #[derive(Default)]

@@ -7,8 +7,8 @@ use unicode_normalization::UnicodeNormalization;
 use crate::course::SceneRef;
 use crate::diagnostic::Diagnostic;
 use crate::file_kind::FileKind;
-use crate::playground::stable_name;
 use crate::sources;
+use crate::state::stable_name;
 
 const MAX_DEPTH: usize = 16;
 const MAX_PART_BYTES: usize = 240;

@@ -89,7 +89,7 @@ impl Editor {
         let document = self.workspace.document(path);
         if sources::is_embedded(path) {
             cx.panes.offer_copy |= document.is_modified();
-        } else if document.is_modified() || (document.unreadable().is_some() && !path.exists()) {
+        } else if document.is_modified() || (document.unreadable().is_some() && !sources::exists(path)) {
             match document.save() {
                 Ok(Saved::Written) => {
                     let name = files::short_name(cx.playground.place(), path);

@@ -81,7 +81,7 @@ fn conflict(ui: &mut Ui, cx: &Cx, comparison: &Comparison) -> Option<Action> {
 
 fn unreadable(ui: &mut Ui, cx: &Cx, document: &Document) -> Option<Action> {
     ui.take_available_width();
-    let message = match document.unreadable().filter(|_| document.path().exists()) {
+    let message = match document.unreadable().filter(|_| sources::exists(document.path())) {
         Some(problem) => [&problem.message].into_iter().chain(&problem.hints).cloned().collect::<Vec<_>>().join(": "),
         None => cx
             .tr("This file is not on disk. Saving creates it.", "디스크에 없는 파일입니다. 저장하면 만들어집니다.")
@@ -91,7 +91,7 @@ fn unreadable(ui: &mut Ui, cx: &Cx, document: &Document) -> Option<Action> {
     let has_original = files::original(cx.playground.place(), document.path()).is_some();
     let is_new_shader = document.path() == cx.playground.place().shader
         && document.buffer.text().is_empty()
-        && !document.path().exists();
+        && !sources::exists(document.path());
     if !has_original && is_new_shader && sources::extension(document.path()) == "wgsl" {
         let start = widgets::primary_button(ui, cx.tr("Start from an example", "예제로 시작"));
         return start.clicked().then_some(Action::StartFromExample);

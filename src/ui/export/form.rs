@@ -6,10 +6,12 @@ use egui::{DragValue, Grid, Ui};
 
 use crate::diagnostic::Diagnostic;
 use crate::export::{self, DEFAULT_DURATION, Export, Format, MAX_SIDE, Subject, Timing};
+use crate::host::Dialog;
 use crate::playground::{MAX_TIME, Playground};
+use crate::sources;
 use crate::ui::Cx;
 use crate::ui::copy::typed_path;
-use crate::ui::open::Chooser;
+use crate::ui::open::{self, Chooser};
 use crate::ui::theme::palette;
 use crate::ui::widgets::{self, Answer};
 
@@ -58,7 +60,7 @@ impl Form {
         if is_suggested {
             let name = |number| format!("{}-{number:03}.{}", playground.place().name, format.extension());
             let mut paths = (1..).map(|number| Path::new(&self.file).with_file_name(name(number)));
-            let free = paths.find(|path| !self.first_file(path, format).exists());
+            let free = paths.find(|path| !sources::exists(&self.first_file(path, format)));
             self.file = free.unwrap_or_default().display().to_string();
             self.suggested.clone_from(&self.file);
         }
@@ -129,18 +131,14 @@ impl Form {
             let place = problem.span.as_ref().and(problem.location()).map(|place| place + ": ").unwrap_or_default();
             ui.colored_label(palette(ui).error, place + &lines.join("\n"));
         }
-        let verb = if first.is_file() { cx.tr("Replace the file", "덮어쓰기") } else { cx.tr("Save", "저장") };
+        let verb =
+            if sources::is_file(&first) { cx.tr("Replace the file", "덮어쓰기") } else { cx.tr("Save", "저장") };
         widgets::dialog_buttons(ui, cx, verb, out.file_stem().is_some(), is_entered.inner)
     }
 
     fn browse(&mut self, ui: &Ui) {
-        let out = typed_path(&self.file);
-        let extension = self.format().extension();
-        let dialog = rfd::FileDialog::new()
-            .set_directory(out.ancestors().find(|folder| folder.is_dir()).unwrap_or(Path::new(".")))
-            .set_file_name(out.file_name().unwrap_or_default().to_string_lossy())
-            .add_filter(extension.to_uppercase(), &[extension]);
-        self.chooser = Some(Chooser::spawn(ui.ctx(), || dialog.save_file()));
+        let dialog = Dialog::Save { suggested: typed_path(&self.file), extension: self.format().extension() };
+        self.chooser = Some(open::choose(ui, dialog));
     }
 
     fn kinds(&mut self, ui: &mut Ui, cx: &Cx) {

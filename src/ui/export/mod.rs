@@ -4,18 +4,18 @@ mod form;
 
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use egui::{ProgressBar, Ui};
 
 use self::form::Form;
 use super::Cx;
 use super::shortcuts::Action;
-use super::task::Task;
 use super::theme::palette;
 use super::widgets::{self, Answer};
 use crate::diagnostic::Diagnostic;
 use crate::export::{GRACE, Progress};
+use crate::jobs::{Priority, Task};
 
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 
@@ -46,10 +46,7 @@ impl Running {
 impl Drop for Running {
     fn drop(&mut self) {
         self.progress.cancel();
-        let started = Instant::now();
-        while self.task.as_ref().is_some_and(|task| task.poll().is_none()) && started.elapsed() < GRACE {
-            std::thread::sleep(Duration::from_millis(5));
-        }
+        self.task.as_ref().and_then(|task| task.wait(GRACE));
     }
 }
 
@@ -88,7 +85,7 @@ impl ExportDialog {
         let (pictures, progress) = (export.pictures(), Arc::new(Progress::default()));
         let name = export.out.file_name().unwrap_or_default().display().to_string();
         let shared = progress.clone();
-        let task = Task::spawn(ui.ctx(), move || export.run(&gpu.reopen()?, &shared));
+        let task = Task::spawn(Priority::Normal, move || export.run(&gpu.reopen()?, &shared), widgets::waker(ui));
         self.running = Some(Running { task: Some(task), progress, pictures, name });
         Ok(())
     }

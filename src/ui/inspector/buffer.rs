@@ -8,7 +8,7 @@ use super::controls::{self, brief, grouped};
 use super::probe;
 use super::row::{self, Cell};
 use crate::gpu::Readback;
-use crate::latest::Latest;
+use crate::jobs::Latest;
 use crate::params::Shape;
 use crate::scene::table::{Column, Table};
 use crate::ui::Cx;

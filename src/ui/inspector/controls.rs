@@ -7,7 +7,7 @@ use egui::{Align, Color32, Frame, Layout, Margin, Rect, RichText, ScrollArea, Ui
 
 use crate::diagnostic::Diagnostic;
 use crate::gpu::{Readback, Texels};
-use crate::latest::Pending;
+use crate::jobs::Pending;
 use crate::ui::theme::{RADIUS, palette};
 use crate::ui::widgets;
 
@@ -24,12 +24,6 @@ pub fn poll_again(ui: &Ui, is_waiting: bool) {
 /// A read-back fails only when the device is lost, which the window reports.
 pub fn read_back<T>(readback: Readback, decode: impl Fn(Texels) -> T + Send + 'static) -> Pending<Option<T>> {
     Box::new(move || readback.poll().map(|texels| texels.ok().map(&decode)))
-}
-
-/// For a thread to call when its work is done.
-pub fn waker(ui: &Ui) -> impl FnOnce() + Send + 'static {
-    let ctx = ui.ctx().clone();
-    move || ctx.request_repaint()
 }
 
 /// Lays out from the top of `rect`, and neither grows nor paints past it.

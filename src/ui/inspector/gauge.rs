@@ -4,7 +4,7 @@ use egui::{Button, Color32, DragValue, RichText, Sense, Ui, Vec2};
 
 use super::controls::{self, brief, grouped};
 use crate::gpu::{Channels, Look, Preview, Survey};
-use crate::latest::Latest;
+use crate::jobs::Latest;
 use crate::ui::{Cx, widgets};
 
 /// As the preview's shader marks them.

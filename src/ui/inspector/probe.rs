@@ -4,7 +4,7 @@ use egui::{Area, Frame, Order, Pos2, RichText, Ui, Vec2, vec2};
 
 use super::controls;
 use crate::gpu::{Preview, texel_scalar, texel_value};
-use crate::latest::Latest;
+use crate::jobs::Latest;
 use crate::params::Scalar;
 use crate::ui::Cx;
 

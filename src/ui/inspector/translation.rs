@@ -6,7 +6,7 @@ use egui::{Align, Layout, ScrollArea, Sense, Ui};
 
 use super::controls;
 use crate::diagnostic::Diagnostic;
-use crate::latest::{Latest, on_thread};
+use crate::jobs::{Latest, Priority, Task};
 use crate::params::Values;
 use crate::scene::Scene;
 use crate::scene::plan::Asset;
@@ -48,7 +48,9 @@ impl TranslationView {
         let overrides = scene.fields.overrides(&cx.playground.settings().values);
         let question =
             Question { scene: Asset(scene.clone()), target: self.target, wanted: self.wanted.clone(), overrides };
-        self.translation.ask(question.clone(), || on_thread(move || question.answer(), controls::waker(ui)));
+        self.translation.ask(question.clone(), || {
+            Task::spawn(Priority::Normal, move || question.answer(), crate::ui::widgets::waker(ui))
+        });
         let Some((asked, Translation { entry, text, first_line })) = self.translation.get() else { return };
         ui.horizontal(|ui| {
             for target in Target::ALL {

@@ -8,7 +8,7 @@ use naga::ScalarKind;
 use super::controls;
 use super::gauge::{Gauge, Ranging};
 use super::probe::Reading;
-use crate::latest::{Latest, on_thread};
+use crate::jobs::{Latest, Priority, Task};
 use crate::params::Scalar;
 use crate::playground::Shown;
 use crate::scene::Scene;
@@ -107,7 +107,7 @@ impl VariableView {
     fn list(&mut self, ui: &Ui, scene: &Arc<Scene>) {
         self.variables.ask(Asset(scene.clone()), || {
             let scene = scene.clone();
-            on_thread(move || scene.variables(), controls::waker(ui))
+            Task::spawn(Priority::Normal, move || scene.variables(), crate::ui::widgets::waker(ui))
         });
     }
 

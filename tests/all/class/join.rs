@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use egui_kittest::kittest::Queryable;
 use serde_json::{Value, json};
+use sward::app::class_panel::Following;
 use sward::class::follow::Follower;
 use sward::class::protocol::Kind;
 use sward::playground::{Command, Playground};
@@ -55,7 +56,7 @@ fn the_window_mirrors_the_teacher_breaks_away_and_comes_back() {
     let home = Sandbox::with(&[]);
     let (follower, scene) = Follower::join(&served.student, &home.path("mine")).unwrap();
     let mut harness = desk(Playground::new(gpu().clone(), scene, None, Arc::new(|| ())));
-    harness.state_mut().workbench.class.follow(follower);
+    harness.state_mut().workbench.class = Box::new(Following::new(follower));
     let shows = |harness: &mut _, wanted| {
         until(harness, "the colour", |harness| colour(&harness.state().playground) == Some(wanted))
     };

@@ -5,22 +5,29 @@ use std::sync::Arc;
 
 use egui_kittest::kittest::Queryable;
 use serde_json::json;
+use sward::app::class_panel::{Following, Teaching};
+use sward::class::Links;
 use sward::class::follow::Follower;
 use sward::params::Pointer;
 use sward::playground::{Command, Playground};
 
 use super::served::{Client, MAIN, SHADER, course};
-use crate::desk::{desk, settle, until};
+use crate::desk::{Desk, desk, settle, until};
 use crate::support::{colour, gpu};
+
+fn class_links(desk: &Desk) -> Option<Links> {
+    let panel: &dyn std::any::Any = &*desk.workbench.class;
+    panel.downcast_ref::<Teaching>()?.class.as_ref().map(|class| class.links().clone())
+}
 
 #[test]
 fn the_window_starts_a_class_counts_it_takes_hand_ins_and_ends_it() {
     let sandbox = course();
     let mut harness = desk(sandbox.playground(MAIN));
-    assert!(harness.state().workbench.class.links().is_none());
+    assert!(class_links(harness.state()).is_none());
     harness.get_by_label("Start class").click();
     settle(&mut harness);
-    let links = harness.state().workbench.class.links().unwrap().clone();
+    let links = class_links(harness.state()).unwrap();
     assert!(links.url.starts_with("http://127.0.0.1:"));
     harness.get_by_label(&links.student);
     harness.get_by_label("QR code");
@@ -39,7 +46,7 @@ fn the_window_starts_a_class_counts_it_takes_hand_ins_and_ends_it() {
 
     harness.get_by_label("New links").click();
     settle(&mut harness);
-    let renewed = harness.state().workbench.class.links().unwrap().clone();
+    let renewed = class_links(harness.state()).unwrap();
     assert_ne!(renewed.student, links.student);
     harness.get_by_label("Keep: 하늘").click();
     settle(&mut harness);
@@ -48,7 +55,7 @@ fn the_window_starts_a_class_counts_it_takes_hand_ins_and_ends_it() {
     let witness = TcpStream::connect(renewed.url.trim_start_matches("http://")).unwrap();
     harness.get_by_label("End class").click();
     settle(&mut harness);
-    assert!(harness.state().workbench.class.links().is_none());
+    assert!(class_links(harness.state()).is_none());
     assert_eq!(witness.peek(&mut [0]).unwrap_or(0), 0);
 }
 
@@ -66,7 +73,7 @@ fn a_follower_gets_the_pointer_and_the_unsaved_text() {
 
     let (follower, scene) = Follower::join(&class.links().student, &sandbox.path("mine")).unwrap();
     let mut harness = desk(Playground::new(gpu().clone(), scene, None, Arc::new(|| ())));
-    harness.state_mut().workbench.class.follow(follower);
+    harness.state_mut().workbench.class = Box::new(Following::new(follower));
     until(&mut harness, "both show", |harness| colour(&harness.state().playground) == Some([255; 3]));
     assert_eq!(harness.state().playground.pointer().position, [0.25, 0.5]);
 }

@@ -1,31 +1,34 @@
 //! A student's bar: whether they follow the teacher, and the way there and back.
 
+use std::sync::Arc;
+
 use egui::{Align, Frame, Layout, Margin, Panel, RichText, Ui};
 
 use crate::class::follow::{Follower, Standing, Status};
 use crate::diagnostic::Diagnostic;
+use crate::playground::Playground;
 use crate::ui::theme::palette;
-use crate::ui::{Cx, widgets};
+use crate::ui::{ClassPanel, Cx, Toasts, widgets};
 
 pub struct Following {
-    pub follower: Follower,
+    follower: Follower,
     /// As it was last shown.
     status: Option<Status>,
 }
 
-impl Following {
-    pub fn new(follower: Follower) -> Self {
-        Self { follower, status: None }
+impl ClassPanel for Following {
+    fn exchange(&mut self, playground: &mut Playground, _: &mut Toasts) {
+        self.follower.exchange(playground);
     }
 
-    pub fn is_following(&self) -> bool {
+    fn is_following(&self) -> bool {
         self.follower.status().standing == Standing::Following
     }
 
-    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
+    fn bar(&mut self, ui: &mut Ui, cx: &mut Cx) {
         let status = self.follower.status();
         match self.status.replace(status.clone()) {
-            None => self.follower.wake_with(super::waker(ui)),
+            None => self.follower.wake_with(Arc::new(widgets::waker(ui))),
             Some(before) if before.edits == status.edits => {}
             Some(_) => status.edits.iter().for_each(|edits| {
                 cx.notify(Ok(format!(
@@ -45,6 +48,12 @@ impl Following {
                 });
             });
         });
+    }
+}
+
+impl Following {
+    pub fn new(follower: Follower) -> Self {
+        Self { follower, status: None }
     }
 
     fn buttons(&mut self, ui: &mut Ui, cx: &mut Cx, is_away: bool) {

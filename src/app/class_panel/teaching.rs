@@ -2,6 +2,7 @@
 
 use std::net::IpAddr;
 use std::path::Path;
+use std::sync::Arc;
 
 use egui::{Align, Align2, Layout, RichText, Ui, vec2};
 
@@ -11,8 +12,7 @@ use crate::class::{Class, Options, Order};
 use crate::playground::Playground;
 use crate::ui::icons::Icon;
 use crate::ui::theme::palette;
-use crate::ui::toasts::Toasts;
-use crate::ui::{Cx, widgets};
+use crate::ui::{ClassPanel, Cx, Toasts, widgets};
 
 const WIDTH: f32 = 340.0;
 
@@ -29,8 +29,12 @@ pub struct Teaching {
     orders: Vec<Order>,
 }
 
-impl Teaching {
-    pub fn exchange(&mut self, playground: &mut Playground, toasts: &mut Toasts) {
+impl ClassPanel for Teaching {
+    fn has_audience(&self) -> bool {
+        self.class.as_ref().is_some_and(Class::has_audience)
+    }
+
+    fn exchange(&mut self, playground: &mut Playground, toasts: &mut Toasts) {
         let Some(class) = &mut self.class else { return };
         for order in self.orders.drain(..) {
             let kept = playground.language().pick("Kept as the preset", "프리셋으로 보관했습니다:");
@@ -41,7 +45,7 @@ impl Teaching {
         class.exchange(playground);
     }
 
-    pub fn button(&mut self, ui: &mut Ui, cx: &mut Cx, state_folder: Option<&Path>) {
+    fn button(&mut self, ui: &mut Ui, cx: &mut Cx, state_folder: Option<&Path>) {
         let Some(class) = &self.class else {
             if widgets::tab(ui, false, cx.tr("Start class", "수업 시작")).clicked() {
                 let options = Options { state_folder: state_folder.map(Path::to_owned), ..Options::default() };
@@ -59,21 +63,7 @@ impl Teaching {
         }
     }
 
-    /// Takes the place of a running class, whose hand-ins it keeps.
-    fn start(&mut self, ui: &Ui, cx: &mut Cx, options: Options) {
-        let hand_ins = self.class.take().map(|class| class.hand_ins()).unwrap_or_default();
-        // Another window may have the usual port.
-        let started = Class::start(&options, super::waker(ui))
-            .or_else(|_| Class::start(&Options { port: 0, ..options.clone() }, super::waker(ui)));
-        match started {
-            Ok(class) => self.class.insert(class).take_over(hand_ins),
-            Err(problem) => cx.notify(Err(problem)),
-        }
-        self.options = Options { new_codes: false, ..options };
-        ui.ctx().request_repaint();
-    }
-
-    pub fn window(&mut self, ui: &mut Ui, cx: &mut Cx) {
+    fn window(&mut self, ui: &mut Ui, cx: &mut Cx) {
         let Some(link) = self.class.as_ref().filter(|_| self.is_open).map(|class| class.links().student.clone()) else {
             self.shows_remote = false;
             return;
@@ -107,6 +97,22 @@ impl Teaching {
             });
             self.is_enlarged = !(shown.should_close() || shown.inner.inner);
         }
+    }
+}
+
+impl Teaching {
+    /// Takes the place of a running class, whose hand-ins it keeps.
+    fn start(&mut self, ui: &Ui, cx: &mut Cx, options: Options) {
+        let hand_ins = self.class.take().map(|class| class.hand_ins()).unwrap_or_default();
+        // Another window may have the usual port.
+        let started = Class::start(&options, Arc::new(widgets::waker(ui)))
+            .or_else(|_| Class::start(&Options { port: 0, ..options.clone() }, Arc::new(widgets::waker(ui))));
+        match started {
+            Ok(class) => self.class.insert(class).take_over(hand_ins),
+            Err(problem) => cx.notify(Err(problem)),
+        }
+        self.options = Options { new_codes: false, ..options };
+        ui.ctx().request_repaint();
     }
 
     fn heading(&mut self, ui: &mut Ui, cx: &Cx) {

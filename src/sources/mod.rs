@@ -1,16 +1,20 @@
 //! Files by path, wherever they live: on disk, inside the binary, or unsaved in the editor.
 
+mod write;
+
 use std::collections::BTreeMap;
-use std::io::{self, Write};
+use std::ffi::OsString;
+use std::io;
 use std::ops::Range;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
-use std::{fs, time::Duration};
 
 use include_dir::{Dir, DirEntry, include_dir};
 use unicode_normalization::UnicodeNormalization;
 
+pub use self::write::{Replacement, back_up, cannot_write, keep_backup, kept_as, write_atomically};
 use crate::diagnostic::Diagnostic;
+use crate::host::host;
 
 /// The folder in which the embedded course appears.
 pub const EMBEDDED_ROOT: &str = "<built-in>";
@@ -139,32 +143,22 @@ fn read(path: &Path, limit: u64) -> Content {
     if let Ok(inside) = path.strip_prefix(EMBEDDED_ROOT) {
         return read_embedded(inside).unwrap_or(Content::Missing);
     }
-    let mut result = read_disk(&path, limit);
-    // Windows refuses to share a file while an editor is writing it.
-    const SHARING_VIOLATION: i32 = 32;
-    for _ in 0..20 {
-        if !(cfg!(windows) && matches!(&result, Err(error) if error.raw_os_error() == Some(SHARING_VIOLATION))) {
-            break;
-        }
-        std::thread::sleep(Duration::from_millis(2));
-        result = read_disk(&path, limit);
-    }
-    result.unwrap_or_else(|error| match error.kind() {
+    read_disk(&path, limit).unwrap_or_else(|error| match error.kind() {
         io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => Content::Missing,
         _ => Content::Unreadable(format!("cannot read this: {error}")),
     })
 }
 
 fn read_disk(path: &Path, limit: u64) -> io::Result<Content> {
-    let metadata = fs::metadata(path)?;
-    Ok(if metadata.is_dir() {
-        folder(fs::read_dir(path)?.flatten().map(|entry| entry.path()))
-    } else if !metadata.is_file() {
+    let stat = host().stat(path)?;
+    Ok(if stat.is_folder {
+        folder(host().list(path)?)
+    } else if !stat.is_file {
         Content::Unreadable("this is not a regular file".into())
-    } else if metadata.len() > limit {
+    } else if stat.len > limit {
         Content::Unreadable(format!("the file is larger than the limit of {} MiB", limit >> 20))
     } else {
-        Content::File(fs::read(path)?.into())
+        Content::File(host().read(path)?.into())
     })
 }
 
@@ -179,13 +173,26 @@ fn read_embedded(path: &Path) -> Option<Content> {
         None if inside.as_os_str().is_empty() => top,
         None => return None,
     };
-    Some(folder(dir.entries().iter().map(|entry| entry.path().to_owned())))
+    Some(folder(dir.entries().iter().filter_map(|entry| Some(entry.path().file_name()?.to_owned()))))
 }
 
-fn folder(entries: impl Iterator<Item = PathBuf>) -> Content {
-    let mut names: Vec<_> = entries.filter_map(|path| Some(path.file_name()?.to_str()?.to_owned())).collect();
+fn folder(names: impl IntoIterator<Item = OsString>) -> Content {
+    let mut names: Vec<_> = names.into_iter().filter_map(|name| name.into_string().ok()).collect();
     names.sort();
     Content::Folder(names)
+}
+
+/// On the host, so not in the embedded course.
+pub fn exists(path: &Path) -> bool {
+    host().stat(path).is_ok()
+}
+
+pub fn is_file(path: &Path) -> bool {
+    host().stat(path).is_ok_and(|stat| stat.is_file)
+}
+
+pub fn is_folder(path: &Path) -> bool {
+    host().stat(path).is_ok_and(|stat| stat.is_folder)
 }
 
 pub fn is_embedded(path: &Path) -> bool {
@@ -213,11 +220,11 @@ pub fn extension(path: &Path) -> String {
 /// The path as the disk spells it, so that a course made on Windows or macOS opens on Linux.
 pub fn locate(path: &Path) -> PathBuf {
     let (Some(parent), Some(name)) = (path.parent(), path.file_name()) else { return path.to_owned() };
-    if is_embedded(path) || path.exists() {
+    if is_embedded(path) || exists(path) {
         return path.to_owned();
     }
     let (parent, wanted) = (locate(parent), fold(&name.to_string_lossy()));
-    let names = fs::read_dir(&parent).into_iter().flatten().flatten().map(|entry| entry.file_name());
+    let names = host().list(&parent).into_iter().flatten();
     let alike: Vec<_> = names.filter(|other| fold(&other.to_string_lossy()) == wanted).collect();
     parent.join(if let [only] = &alike[..] { only } else { name })
 }
@@ -233,72 +240,4 @@ pub fn relative_to(from: &Path, written: &str) -> PathBuf {
         }
     }
     path
-}
-
-/// Replaces a file in one step: a crash or a full disk leaves the old contents whole.
-pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
-    let mut replacement = Replacement::begin(path)?;
-    // The bare file's errors leave out the temporary name, which means nothing to the user.
-    replacement.file.as_file_mut().write_all(bytes).map_err(|error| cannot_write(path, error))?;
-    replacement.commit()
-}
-
-/// A temporary file that takes another's place when it is committed, and vanishes if it is dropped.
-pub struct Replacement {
-    pub file: tempfile::NamedTempFile,
-    path: PathBuf,
-    target: PathBuf,
-}
-
-impl Replacement {
-    pub fn begin(path: &Path) -> Result<Self, Diagnostic> {
-        if is_embedded(path) {
-            let problem = Diagnostic::error("the built-in course cannot be changed").in_file(path);
-            return Err(problem.hint("make a copy to edit with `sward new DIR`"));
-        }
-        let begin = || {
-            // Write through a symbolic link instead of replacing it.
-            let target = dunce::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-            let folder = target.parent().unwrap_or(&target);
-            fs::create_dir_all(folder)?;
-            // `File::create_new` gives the usual permissions, where a temporary file would be private.
-            let file = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
-            match fs::metadata(&target) {
-                Ok(old) if old.permissions().readonly() || !old.is_file() => {
-                    return Err(io::Error::other("it is read-only, or not a regular file"));
-                }
-                Ok(old) => file.as_file().set_permissions(old.permissions())?,
-                Err(error) if error.kind() == io::ErrorKind::NotFound => {}
-                Err(error) => return Err(error),
-            }
-            Ok(Self { file, path: path.to_owned(), target })
-        };
-        begin().map_err(|error| cannot_write(path, error))
-    }
-
-    pub fn commit(self) -> Result<(), Diagnostic> {
-        self.file.as_file().sync_all().map_err(|error| cannot_write(&self.path, error))?;
-        self.file.persist(self.target).map(drop).map_err(|error| cannot_write(&self.path, error.error))
-    }
-}
-
-pub fn cannot_write(path: &Path, cause: impl std::fmt::Display) -> Diagnostic {
-    Diagnostic::error(format!("cannot write this: {cause}")).in_file(path)
-}
-
-/// Copies a file to the first free name of the form `NAME.bak`, `NAME.2.bak`, …
-pub fn back_up(path: &Path) -> Result<PathBuf, Diagnostic> {
-    keep_backup(path, &Reader::default().bytes(path)?)
-}
-
-/// Like [`back_up`], for contents that the file never held.
-pub fn keep_backup(path: &Path, bytes: &[u8]) -> Result<PathBuf, Diagnostic> {
-    let mut backup = path.with_added_extension("bak");
-    for number in 2.. {
-        match fs::read(&backup) {
-            Ok(kept) if *kept != *bytes => backup = path.with_added_extension(format!("{number}.bak")),
-            _ => break,
-        }
-    }
-    write_atomically(&backup, bytes).map(|()| backup)
 }

@@ -1,6 +1,6 @@
 //! The answer to the latest of a changing question, worked out elsewhere and never waited for.
 
-use std::sync::mpsc;
+use super::Task;
 
 /// Gives the answer once it is there.
 pub type Pending<T> = Box<dyn FnMut() -> Option<T> + Send>;
@@ -19,14 +19,14 @@ impl<Question, Answer> Default for Latest<Question, Answer> {
 
 impl<Question: PartialEq, Answer> Latest<Question, Answer> {
     /// Call it until [`Self::is_busy`] ends. Returns whether an answer has just arrived.
-    pub fn ask(&mut self, question: Question, start: impl FnOnce() -> Pending<Answer>) -> bool {
+    pub fn ask<P: Into<Pending<Answer>>>(&mut self, question: Question, start: impl FnOnce() -> P) -> bool {
         let answer = self.pending.as_mut().and_then(|(_, pending)| pending());
         let has_arrived = answer.is_some();
         if let Some(answer) = answer {
             self.answered = self.pending.take().map(|(asked, _)| (asked, answer));
         }
         if !self.is_busy() && self.answered.as_ref().is_none_or(|(asked, _)| *asked != question) {
-            self.pending = Some((question, start()));
+            self.pending = Some((question, start().into()));
         }
         has_arrived
     }
@@ -41,15 +41,8 @@ impl<Question: PartialEq, Answer> Latest<Question, Answer> {
     }
 }
 
-/// Works on a new thread, which calls `wake` when the answer is there.
-pub fn on_thread<T: Send + 'static>(
-    work: impl FnOnce() -> T + Send + 'static,
-    wake: impl FnOnce() + Send + 'static,
-) -> Pending<T> {
-    let (sender, answer) = mpsc::channel();
-    std::thread::spawn(move || {
-        _ = sender.send(work());
-        wake();
-    });
-    Box::new(move || answer.try_recv().ok())
+impl<T: Send + 'static> From<Task<T>> for Pending<T> {
+    fn from(task: Task<T>) -> Self {
+        Box::new(move || task.poll())
+    }
 }
