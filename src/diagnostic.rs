@@ -29,6 +29,9 @@ pub struct Diagnostic {
     #[serde(flatten)]
     pub span: Option<Box<Span>>,
     pub hints: Vec<String>,
+    /// Further problems that were found with this one.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub more: Vec<Diagnostic>,
 }
 
 /// A place in a file. Lines and columns count from 1, in characters.
@@ -68,7 +71,14 @@ impl Span {
 
 impl Diagnostic {
     pub fn error(message: impl Into<String>) -> Self {
-        Self { severity: Severity::Error, message: message.into(), file: None, span: None, hints: Vec::new() }
+        Self {
+            severity: Severity::Error,
+            message: message.into(),
+            file: None,
+            span: None,
+            hints: Vec::new(),
+            more: Vec::new(),
+        }
     }
 
     pub fn into_warning(self) -> Self {
@@ -105,6 +115,12 @@ impl Diagnostic {
         }
     }
 
+    /// This problem, then those in [`Self::more`].
+    pub fn into_all(mut self) -> impl Iterator<Item = Self> {
+        let more = std::mem::take(&mut self.more);
+        std::iter::once(self).chain(more)
+    }
+
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }
@@ -133,7 +149,8 @@ impl fmt::Display for Diagnostic {
             let marks = "^".repeat(span.length.min(EXCERPT_REACH));
             write!(f, "\n{:>5} | {}\n      | {:indent$}{marks}", span.line, span.excerpt, "")?;
         }
-        self.hints.iter().try_for_each(|hint| write!(f, "\n      = {hint}"))
+        self.hints.iter().try_for_each(|hint| write!(f, "\n      = {hint}"))?;
+        self.more.iter().try_for_each(|problem| write!(f, "\n{problem}"))
     }
 }
 

@@ -90,7 +90,7 @@ fn check_scene(place: &SceneRef) -> Vec<Diagnostic> {
     let scene = match place.load() {
         Ok(scene) => scene,
         Err(_) if place.course.is_none() && is_valid_include(&place.shader) => return Vec::new(),
-        Err(problem) => return vec![problem],
+        Err(problem) => return problem.into_all().collect(),
     };
     let mut problems = scene.warnings.clone();
     // The largest that any adapter allows; a smaller one says so when it runs the scene.

@@ -9,7 +9,6 @@ use super::layout::Layout;
 use super::recipe::Recipe;
 use crate::diagnostic::Diagnostic;
 use crate::scene::mesh::Vertex;
-use crate::shader;
 
 /// The recipes that have taken a device down. Trying one on the next device would take that down too.
 static FATAL: Mutex<Vec<u64>> = Mutex::new(Vec::new());
@@ -37,7 +36,9 @@ impl Compiled {
             gpu.device.features(),
             gpu.adapter.get_downlevel_capabilities().flags,
         );
-        shader::validate(&scene.shader.source, &recipe.module, capabilities)
+        scene
+            .shader
+            .validate(&recipe.module, capabilities)
             .map_err(|problem| problem.hint(format!("this goes beyond core WebGPU, and {} lacks it", gpu.info.name)))?;
         let made = (!FATAL.lock().contains(&recipe.key)).then(|| {
             let was_lost = gpu.is_lost();

@@ -133,7 +133,7 @@ fn pass_module(
         return Ok(module);
     }
     let constants = shader::override_values(&module, |name| Some(scene.fields.get(name)?.value(&options.overrides)[0]));
-    let info = shader::validate(&scene.shader.source, &module, Capabilities::all())?;
+    let info = scene.shader.validate(&module, Capabilities::all())?;
     let resolved = naga::back::pipeline_constants::process_overrides(&module, &info, None, &constants);
     resolved.map(|(module, _)| module.into_owned()).map_err(|error| {
         let cause = crate::diagnostic::causes(&error).pop().unwrap_or_default();

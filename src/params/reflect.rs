@@ -9,7 +9,7 @@ use naga::{AddressSpace, ArraySize, Handle, Type, TypeInner};
 use super::{Block, Feed, Field, Fields, Node, Scalar, Shape};
 use crate::diagnostic::{Diagnostic, MAX_REPORTED};
 use crate::shader::Shader;
-use crate::shader::hints::{self, Hints, Widget};
+use crate::shader::hints::{Hints, Widget};
 
 /// Core WebGPU's limit on one uniform buffer.
 const MAX_UNIFORM_BYTES: u32 = 64 << 10;
@@ -17,15 +17,8 @@ const MAX_NODES: usize = 200_000;
 
 impl Fields {
     pub fn reflect(shader: &Shader, warnings: &mut Vec<Diagnostic>) -> Result<Self, Diagnostic> {
-        let hints = hints::read(&shader.source, warnings).into_iter().map(|(owner, hints)| (owner, Arc::new(hints)));
-        let mut builder = Builder {
-            shader,
-            hints: hints.collect(),
-            no_hints: Arc::default(),
-            type_names: HashMap::new(),
-            fields: Self::default(),
-            warnings,
-        };
+        let mut builder =
+            Builder { shader, no_hints: Arc::default(), type_names: HashMap::new(), fields: Self::default(), warnings };
         // In binding order, so that a scene can put its own fields before those of its includes.
         let mut variables: Vec<_> = shader.module.global_variables.iter().collect();
         variables.sort_by_key(|(_, variable)| variable.binding);
@@ -45,7 +38,6 @@ impl Fields {
 
 struct Builder<'a> {
     shader: &'a Shader,
-    hints: HashMap<(&'a str, &'a str), Arc<Hints>>,
     no_hints: Arc<Hints>,
     type_names: HashMap<Handle<Type>, Arc<str>>,
     fields: Fields,
@@ -65,7 +57,7 @@ struct Item<'a> {
 
 impl<'a> Builder<'a> {
     fn hints_of(&self, structure: &'a str, name: &'a str) -> Arc<Hints> {
-        self.hints.get(&(structure, name)).unwrap_or(&self.no_hints).clone()
+        self.shader.hints.get(&(structure.into(), name.into())).unwrap_or(&self.no_hints).clone()
     }
 
     fn add_root(&mut self, name: &'a Option<String>, ty: Handle<Type>, offset: Option<u32>) -> Result<usize, String> {

@@ -66,7 +66,7 @@ impl Scene {
             let file = if is_main { reader.optional_text(&path.with_file_name("scene.ron"))? } else { None };
             let mut shader = Shader::load(reader, path)?;
             let mut manifest: Manifest = file.as_ref().map(ron_file::parse).transpose()?.unwrap_or_default();
-            let mut warnings = Vec::new();
+            let mut warnings = shader.warnings.clone();
             let mut fields = Fields::reflect(&shader, &mut warnings)?;
             let is_inferred = manifest.passes.is_none();
             let entry_choices =

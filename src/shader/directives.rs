@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::lookalikes::{self, Lookalike};
 use super::tokens::is_word_character;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -50,5 +51,22 @@ pub fn directives(line: &str) -> impl Iterator<Item = Directive<'_>> {
             from = close.map_or(line.len(), |close| from + close + 2);
         }
         Some(Directive { name, inside, range: start..from })
+    })
+}
+
+/// The first look-alike that hides a directive or its brackets, as in `＠fields` or `@range（0, 1）`.
+pub fn disguised(line: &str) -> Option<(Range<usize>, Lookalike)> {
+    /// Each try reads the line again.
+    const MAX_TRIES: usize = 32;
+    let shape = |line: &str| {
+        // What follows `@ko` is prose.
+        let found = directives(line).take_while(|directive| directive.name != "ko");
+        let shapes = found.map(|directive| (directive.name.to_owned(), directive.inside.map(str::is_empty)));
+        (shapes.collect::<Vec<_>>(), directives(line).any(|directive| directive.name == "ko"))
+    };
+    lookalikes::find(line).take(MAX_TRIES).find(|(bytes, found)| {
+        let mut plain = line.to_owned();
+        plain.replace_range(bytes.clone(), &String::from_iter(found.ascii));
+        shape(&plain) != shape(line)
     })
 }

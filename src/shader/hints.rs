@@ -1,13 +1,14 @@
-//! Hints and tooltips from doc comments. naga misplaces or drops some of these, so they are read from the text.
+//! Hints and tooltips from doc comments.
 
 use std::collections::HashMap;
 use std::ops::Range;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::Composed;
-use super::directives::{Directive, directives};
-use super::tokens::{Kind, Token, tokens};
+use super::directives::{Directive, directives, disguised};
+use super::tokens::Token;
+use super::{Composed, lookalikes};
 use crate::diagnostic::{Diagnostic, MAX_REPORTED};
 
 const NAMES: [&str; 15] = [
@@ -75,16 +76,21 @@ pub struct Bounds {
 }
 
 /// Hints by the name of their struct (empty at module scope) and of their member, variable or override.
-pub type HintTable<'a> = HashMap<(&'a str, &'a str), Hints>;
+pub type HintTable = HashMap<(String, String), Arc<Hints>>;
 
-pub fn read<'a>(source: &'a Composed, warnings: &mut Vec<Diagnostic>) -> HintTable<'a> {
+/// `comments` are in the source's text, each with the struct and the name that it belongs to.
+pub fn read(source: &Composed, comments: Vec<((&str, &str), Token)>, warnings: &mut Vec<Diagnostic>) -> HintTable {
     let mut table = HintTable::new();
-    let comments = if source.is_glsl { super::glsl::doc_comments(&source.text) } else { doc_comments(&source.text) };
-    for (owner, comment) in comments {
-        let hints = table.entry(owner).or_default();
+    for ((structure, name), comment) in comments {
+        let hints = Arc::make_mut(table.entry((structure.into(), name.into())).or_default());
         let body = comment.text[3..].strip_suffix("*/").unwrap_or(&comment.text[3..]);
         for line in body.lines().map(|line| line.trim_start().trim_start_matches('*')) {
             let offset = line.as_ptr().addr() - source.text.as_ptr().addr();
+            if let Some((bytes, found)) = disguised(line).filter(|_| warnings.len() < MAX_REPORTED) {
+                let message = format!("{found}, so this hint is not read");
+                let problem = source.error(Some(offset + bytes.start..offset + bytes.end), message);
+                warnings.push(problem.hint(found.cure()).into_warning());
+            }
             hints.read_line(line, offset, &mut |directive, message| {
                 if warnings.len() < MAX_REPORTED {
                     let place = offset + directive.range.start..offset + directive.range.end;
@@ -96,47 +102,6 @@ pub fn read<'a>(source: &'a Composed, warnings: &mut Vec<Diagnostic>) -> HintTab
         }
     }
     table
-}
-
-/// Each doc comment with the field that it belongs to.
-fn doc_comments(text: &str) -> Vec<((&str, &str), Token<'_>)> {
-    let (mut found, mut waiting) = (Vec::new(), Vec::new());
-    let (mut depth, mut structure, mut declaring) = (0, "", false);
-    // The last field, while we are still on its line.
-    let mut on_this_line = None;
-    let (mut previous, mut previous_end) = ("", 0);
-    for token in tokens(text) {
-        if text[previous_end..token.start].contains('\n') {
-            on_this_line = None;
-        }
-        previous_end = token.range().end;
-        if token.is_comment() {
-            match (token.kind, on_this_line) {
-                (Kind::Doc, Some(owner)) => found.push((owner, token)),
-                (Kind::Doc, None) => waiting.push(token),
-                _ => {}
-            }
-            continue;
-        }
-        match token.text {
-            "{" | "}" | ";" => {
-                depth += i32::from(token.text == "{") - i32::from(token.text == "}");
-                structure = if token.text == "{" { structure } else { "" };
-                declaring = false;
-                waiting.clear();
-            }
-            "var" | "override" => declaring = depth == 0,
-            ":" | "=" if declaring || !structure.is_empty() => {
-                let owner = (structure, previous);
-                found.extend(waiting.drain(..).map(|comment| (owner, comment)));
-                (on_this_line, declaring) = (Some(owner), false);
-            }
-            name if previous == "struct" => structure = name,
-            _ => {}
-        }
-        previous = token.text;
-    }
-    found
 }
 
 impl Hints {
@@ -161,11 +126,13 @@ impl Hints {
         }
         let words = || hint.arguments().into_iter().map(str::to_owned).collect::<Vec<_>>();
         let numbers = || hint.arguments().into_iter().map(parse_number).collect::<Result<Vec<_>, _>>();
+        let mut commas = lookalikes::find(hint.text()).map(|(_, found)| found).filter(|found| found.ascii == Some(','));
         let mut widget = |widget| (self.widget, self.widget_at) = (widget, at.clone());
         match hint.name {
             "default" | "choice" | "labels" | "group_label" | "group_label_ko" | "auto" if hint.text().is_empty() => {
                 return Err(format!("`@{0}` needs something in brackets: `@{0}(…)`", hint.name));
             }
+            "choice" | "labels" if let Some(comma) = commas.next() => return Err(format!("{comma}; {}", comma.cure())),
             "default" => self.defaults.push((numbers()?, at)),
             "range" => self.ranges.push(match numbers()?[..] {
                 [min, max] if min < max => Bounds { min, max, step: None },
@@ -210,6 +177,9 @@ pub fn parse_number(text: &str) -> Result<f64, String> {
         "false" => Ok(0.0),
         text => (text.strip_suffix(['f', 'h', 'i', 'u']).unwrap_or(text).parse().ok())
             .filter(|number: &f64| number.is_finite())
-            .ok_or_else(|| format!("`{text}` is not a finite number")),
+            .ok_or_else(|| {
+                let cause = lookalikes::find(text).next().map(|(_, found)| format!(": {found}")).unwrap_or_default();
+                format!("`{text}` is not a finite number{cause}")
+            }),
     }
 }

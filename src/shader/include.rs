@@ -7,8 +7,8 @@ use super::tokens::{Kind, Token, tokens};
 use crate::diagnostic::Diagnostic;
 use crate::sources::{self, MAX_TEXT_BYTES, Reader, SourceFile};
 
-pub(super) const MAX_DEPTH: usize = 32;
-pub(super) const MAX_FILES: usize = 1024;
+const MAX_DEPTH: usize = 32;
+const MAX_FILES: usize = 1024;
 
 #[derive(Clone, Debug, Default)]
 pub struct Composed {
@@ -16,8 +16,6 @@ pub struct Composed {
     pub text: String,
     /// The main file, then its includes.
     pub files: Vec<SourceFile>,
-    /// The text is GLSL, as `glsl` has rewritten it.
-    pub is_glsl: bool,
     pieces: Vec<Piece>,
 }
 
@@ -31,9 +29,8 @@ struct Piece {
 
 impl Composed {
     pub fn read(reader: &mut Reader, path: &Path) -> Result<Self, Diagnostic> {
-        let mut composed = Self::default();
-        let main = reader.text(path)?;
-        composed.splice(reader, main, &mut Vec::new())?;
+        let mut composed = Self { files: vec![reader.text(path)?], ..Self::default() };
+        composed.splice(reader, &mut vec![0])?;
         Ok(composed)
     }
 
@@ -94,13 +91,13 @@ impl Composed {
         self.text.push_str(&self.files[file].text[range]);
     }
 
-    /// `open` holds the files whose includes are being read.
-    fn splice(&mut self, reader: &mut Reader, file: SourceFile, open: &mut Vec<usize>) -> Result<(), Diagnostic> {
-        let index = self.files.len();
-        self.files.push(file.clone());
-        open.push(index);
-        let mut copied = 0;
-        for directive in tokens(&file.text).filter(|token| token.kind == Kind::Directive) {
+    /// Appends the last of the `open` files, each of which includes the next.
+    fn splice(&mut self, reader: &mut Reader, open: &mut Vec<usize>) -> Result<(), Diagnostic> {
+        let index = open[open.len() - 1];
+        let file = self.files[index].clone();
+        let (mut copied, last_hash) = (0, file.text.rfind('#').unwrap_or(0));
+        let head = tokens(&file.text).take_while(|token| token.start <= last_hash);
+        for directive in head.filter(|token| token.kind == Kind::Directive) {
             let fail = |message: String| file.error(directive.range(), message);
             let written = included_path(&directive).ok_or_else(|| {
                 let problem = fail("expected `#include \"FILE\"`".into());
@@ -111,32 +108,52 @@ impl Composed {
             })?;
             self.push(index, copied..directive.start);
             copied = directive.range().end;
-
-            let included = reader.text(&sources::relative_to(&file.path, written)).map_err(|problem| {
-                if problem.span.is_some() {
-                    problem
-                } else {
-                    fail(format!("cannot include `{written}`: {}", problem.message))
-                }
-            })?;
-            match self.files.iter().position(|known| known.path == included.path) {
-                Some(known) if open.contains(&known) => {
+            match include(reader, &mut self.files, (index, directive.range()), written, open.len())? {
+                Included::Before(known) if open.contains(&known) => {
                     return Err(fail(format!("include cycle: `{written}` leads back to this file")));
                 }
-                Some(_) => {}
-                None if open.len() == MAX_DEPTH || self.files.len() == MAX_FILES => {
-                    return Err(fail(format!("includes are limited to {MAX_FILES} files, {MAX_DEPTH} deep")));
+                Included::Before(_) => {}
+                Included::New(new) => {
+                    open.push(new);
+                    self.splice(reader, open)?;
+                    open.pop();
                 }
-                None if (self.text.len() + included.text.len()) as u64 > MAX_TEXT_BYTES => {
-                    return Err(fail(format!("with this include the shader passes {} MiB", MAX_TEXT_BYTES >> 20)));
-                }
-                None => self.splice(reader, included, open)?,
             }
         }
         self.push(index, copied..file.text.len());
-        open.pop();
         Ok(())
     }
+}
+
+/// A file by its index. Each is included once.
+pub(super) enum Included {
+    New(usize),
+    Before(usize),
+}
+
+/// Follows an `#include` of any language, at these bytes of one of the `files`, of which `depth` are open.
+pub(super) fn include(
+    reader: &mut Reader,
+    files: &mut Vec<SourceFile>,
+    (from, bytes): (usize, Range<usize>),
+    written: &str,
+    depth: usize,
+) -> Result<Included, Diagnostic> {
+    let fail = |message| files[from].error(bytes.clone(), message);
+    let file = reader.text(&sources::relative_to(&files[from].path, written)).map_err(|problem| {
+        if problem.span.is_some() { problem } else { fail(format!("cannot include `{written}`: {}", problem.message)) }
+    })?;
+    if let Some(known) = files.iter().position(|known| known.path == file.path) {
+        return Ok(Included::Before(known));
+    }
+    if depth == MAX_DEPTH || files.len() == MAX_FILES {
+        return Err(fail(format!("includes are limited to {MAX_FILES} files, {MAX_DEPTH} deep")));
+    }
+    if files.iter().chain([&file]).map(|file| file.text.len() as u64).sum::<u64>() > MAX_TEXT_BYTES {
+        return Err(fail(format!("with this include the shader passes {} MiB", MAX_TEXT_BYTES >> 20)));
+    }
+    files.push(file);
+    Ok(Included::New(files.len() - 1))
 }
 
 /// The path in an `#include` directive, as it is written.

@@ -1,28 +1,31 @@
 //! From files to a validated naga module, with every problem placed in the user's own text.
 
 pub mod directives;
+pub mod frontend;
 mod glsl;
 pub mod highlight;
 pub mod hints;
 mod include;
 mod limits;
+pub mod lookalikes;
 pub mod outline;
-mod parse_errors;
-mod prelude;
 pub mod reads;
 pub mod rewrite;
 pub mod tokens;
 pub mod translate;
 mod type_errors;
+mod wgsl;
 
 use std::path::Path;
 
 use naga::valid::{Capabilities, ModuleInfo, ValidationError, ValidationFlags, Validator};
 use naga::{Module, ShaderStage};
 
+use self::frontend::{Conventions, Frontend, Parsed};
+use self::hints::HintTable;
 pub use self::include::{Composed, included_path};
 pub use self::rewrite::walk::{functions as all_functions, statements as visit_statements};
-use crate::diagnostic::{Diagnostic, causes};
+use crate::diagnostic::{Diagnostic, MAX_REPORTED, causes};
 pub use crate::jobs::on_compiler_stack;
 use crate::sources::Reader;
 
@@ -31,42 +34,32 @@ pub struct Shader {
     pub source: Composed,
     pub module: Module,
     pub info: ModuleInfo,
-    /// It was written for a host that encodes its texture for the display.
-    pub paints_linear_light: bool,
+    pub hints: HintTable,
+    pub conventions: Conventions,
+    pub warnings: Vec<Diagnostic>,
+    frontend: &'static dyn Frontend,
 }
 
 impl Shader {
     /// Needs a deep stack: see [`on_compiler_stack`].
     pub fn load(reader: &mut Reader, path: &Path) -> Result<Self, Diagnostic> {
-        if glsl::is_glsl(path) {
-            let (source, module) = glsl::parse(reader, path)?;
-            return Self::checked(source, module);
-        }
-        let mut source = Composed::read(reader, path)?;
-        let prelude = prelude::Prelude::of(&source.text);
-        if !prelude.text.is_empty() {
-            source.push_generated(&prelude.text);
-        }
-        Ok(Self { paints_linear_light: prelude.is_compute_toy, ..Self::compile(source)? })
+        let frontend = frontend::of_file(reader, path);
+        let parsed = frontend.parse(reader, path).map_err(|problem| blame_lookalikes(problem, reader))?;
+        let Parsed { source, module, hints, conventions, warnings } = parsed;
+        let info = check(frontend, &source, &module)?;
+        Ok(Self { source, module, info, hints, conventions, warnings, frontend })
     }
 
     /// The same shader with generated declarations after it.
     pub fn extended(mut self, wgsl: &str) -> Result<Self, Diagnostic> {
         self.source.push_generated(wgsl);
-        Self::compile(self.source)
+        let module = self.frontend.parse_extended(&self.source)?;
+        Ok(Self { info: check(self.frontend, &self.source, &module)?, module, ..self })
     }
 
-    fn compile(source: Composed) -> Result<Self, Diagnostic> {
-        limits::check_text(&source)?;
-        let module =
-            naga::front::wgsl::parse_str(&source.text).map_err(|error| parse_errors::explain(&error, &source))?;
-        Self::checked(source, module)
-    }
-
-    fn checked(source: Composed, module: Module) -> Result<Self, Diagnostic> {
-        let info = validate(&source, &module, Capabilities::all())?;
-        limits::check_module(&source, &module)?;
-        Ok(Self { source, module, info, paints_linear_light: false })
+    /// Validates a module that was made from this shader's.
+    pub fn validate(&self, module: &Module, capabilities: Capabilities) -> Result<ModuleInfo, Diagnostic> {
+        validate(self.frontend, &self.source, module, capabilities)
     }
 
     /// The module, at the cost of a second parse if naga has dropped the name of a `let`.
@@ -95,19 +88,7 @@ impl Shader {
 
     /// The value of a module-scope scalar, if it depends on no override.
     pub fn constant_value(&self, expression: naga::Handle<naga::Expression>) -> Option<f64> {
-        use naga::{Expression, Literal};
-        Some(match self.module.global_expressions[expression] {
-            Expression::Literal(Literal::F32(value)) => value.into(),
-            Expression::Literal(Literal::F16(value)) => value.into(),
-            Expression::Literal(Literal::I32(value)) => value.into(),
-            Expression::Literal(Literal::U32(value)) => value.into(),
-            Expression::Literal(Literal::Bool(value)) => value.into(),
-            Expression::Literal(Literal::AbstractFloat(value) | Literal::F64(value)) => value,
-            Expression::Literal(Literal::AbstractInt(value) | Literal::I64(value)) => value as f64,
-            Expression::ZeroValue(_) => 0.0,
-            Expression::Constant(constant) => self.constant_value(self.module.constants[constant].init)?,
-            _ => return None,
-        })
+        constant_value(&self.module, expression)
     }
 
     /// The value of a `const` that has no type of its own, which naga leaves out of the module.
@@ -115,10 +96,9 @@ impl Shader {
         tokens::declared_at(&self.source.text, "const", name)?;
         let mut source = self.source.clone();
         source.push_generated(&format!("const value_of_constant = f64({name});"));
-        let probe = Self::compile(source).ok()?;
-        let (_, constant) =
-            probe.module.constants.iter().find(|(_, c)| c.name.as_deref() == Some("value_of_constant"))?;
-        probe.constant_value(constant.init)
+        let probe = self.frontend.parse_extended(&source).ok()?;
+        let (_, constant) = probe.constants.iter().find(|(_, c)| c.name.as_deref() == Some("value_of_constant"))?;
+        constant_value(&probe, constant.init)
     }
 
     /// A type as WGSL writes it.
@@ -136,8 +116,51 @@ pub fn override_values(module: &Module, value: impl Fn(&str) -> Option<f64>) -> 
     module.overrides.iter().filter_map(entry).collect()
 }
 
-/// Validates a module whose spans point into `source`.
-pub fn validate(source: &Composed, module: &Module, capabilities: Capabilities) -> Result<ModuleInfo, Diagnostic> {
+fn constant_value(module: &Module, expression: naga::Handle<naga::Expression>) -> Option<f64> {
+    use naga::{Expression, Literal};
+    Some(match module.global_expressions[expression] {
+        Expression::Literal(Literal::F32(value)) => value.into(),
+        Expression::Literal(Literal::F16(value)) => value.into(),
+        Expression::Literal(Literal::I32(value)) => value.into(),
+        Expression::Literal(Literal::U32(value)) => value.into(),
+        Expression::Literal(Literal::Bool(value)) => value.into(),
+        Expression::Literal(Literal::AbstractFloat(value) | Literal::F64(value)) => value,
+        Expression::Literal(Literal::AbstractInt(value) | Literal::I64(value)) => value as f64,
+        Expression::ZeroValue(_) => 0.0,
+        Expression::Constant(constant) => constant_value(module, module.constants[constant].init)?,
+        _ => return None,
+    })
+}
+
+/// A compiler that trips over a look-alike character says nothing useful, and stops at the first.
+fn blame_lookalikes(problem: Diagnostic, reader: &mut Reader) -> Diagnostic {
+    let file = problem.file.as_ref().and_then(|path| reader.text(path).ok());
+    let (Some(file), Some(span)) = (file, &problem.span) else { return problem };
+    let found = lookalikes::in_code(&file.text).take(MAX_REPORTED);
+    let mut all: Vec<_> = found.map(|(bytes, found)| file.error(bytes, found.to_string()).hint(found.cure())).collect();
+    let line = |problem: &Diagnostic| problem.span.as_ref().map(|span| span.line);
+    all.dedup_by(|next, first| line(next) == line(first) && next.message == first.message);
+    match all.iter().position(|found| line(found) == Some(span.line)) {
+        Some(cause) => {
+            let first = all.remove(cause);
+            Diagnostic { more: all, ..first }
+        }
+        None => problem,
+    }
+}
+
+fn check(frontend: &dyn Frontend, source: &Composed, module: &Module) -> Result<ModuleInfo, Diagnostic> {
+    let info = validate(frontend, source, module, Capabilities::all())?;
+    limits::check_module(source, module)?;
+    Ok(info)
+}
+
+fn validate(
+    frontend: &dyn Frontend,
+    source: &Composed,
+    module: &Module,
+    capabilities: Capabilities,
+) -> Result<ModuleInfo, Diagnostic> {
     Validator::new(ValidationFlags::all(), capabilities).validate(module).map_err(|error| {
         // naga goes from the outermost cause and span to the innermost, which is the mistake itself.
         let mut messages = causes(error.as_inner());
@@ -147,7 +170,7 @@ pub fn validate(source: &Composed, module: &Module, capabilities: Capabilities) 
             problem = source.error(tokens::declared_at(&source.text, "fn", name), problem.message);
         }
         problem.hints.extend(messages.into_iter().take(1));
-        type_errors::explain(problem, error.as_inner(), module, source.is_glsl)
+        type_errors::explain(problem, error.as_inner(), module, frontend)
     })
 }
 

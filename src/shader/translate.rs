@@ -4,7 +4,7 @@ use naga::back::{glsl, hlsl, msl, pipeline_constants};
 use naga::valid::{Capabilities, ModuleInfo};
 use naga::{AddressSpace, Module, ResourceBinding, TypeInner};
 
-use super::{Shader, on_compiler_stack, override_values, validate};
+use super::{Shader, on_compiler_stack, override_values};
 use crate::diagnostic::{Diagnostic, causes};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -48,7 +48,7 @@ pub fn translate(
         };
         let mut module = Module { entry_points: vec![entry.clone()], ..shader.module.clone() };
         naga::compact::compact(&mut module, naga::compact::KeepUnused::No);
-        let info = validate(&shader.source, &module, Capabilities::all())?;
+        let info = shader.validate(&module, Capabilities::all())?;
         let constants = override_values(&module, &overrides);
         let (module, info) =
             pipeline_constants::process_overrides(&module, &info, None, &constants).map_err(|error| failure(&error))?;

@@ -1,17 +1,13 @@
 //! The validator's complaints in the shader's own language. Left alone, they name naga's IR.
 
-use naga::common::wgsl::TypeContext;
-use naga::valid::{
-    CallError, EntryPointError, ExpressionError, FunctionError, GlobalVariableError, LocalVariableError,
-    ValidationError, VaryingError,
-};
+use naga::valid::{CallError, EntryPointError, ExpressionError, FunctionError, LocalVariableError, ValidationError};
 use naga::{Expression, Function, Handle, Module, TypeInner};
 
-use super::glsl;
+use super::frontend::Frontend;
 use crate::diagnostic::Diagnostic;
 
-pub fn explain(mut problem: Diagnostic, error: &ValidationError, module: &Module, is_glsl: bool) -> Diagnostic {
-    let name = |ty: &TypeInner| if is_glsl { glsl::type_name(ty, module) } else { wgsl_type_name(ty, module) };
+pub fn explain(mut problem: Diagnostic, error: &ValidationError, module: &Module, words: &dyn Frontend) -> Diagnostic {
+    let name = |ty: &TypeInner| words.type_name(ty, module);
     let in_function = match error {
         ValidationError::Function { handle, source, .. } => Some((&module.functions[*handle], source)),
         ValidationError::EntryPoint { name, source: EntryPointError::Function(source), .. } => {
@@ -22,7 +18,7 @@ pub fn explain(mut problem: Diagnostic, error: &ValidationError, module: &Module
     if let Some(message) = in_function.and_then(|(function, error)| describe(error, function, module, name)) {
         problem = Diagnostic { message, hints: Vec::new(), ..problem };
     }
-    match wgsl_cure(error, in_function.map(|(_, error)| error)).filter(|_| !is_glsl) {
+    match words.cure(error) {
         Some(cure) => Diagnostic { hints: vec![cure.into()], ..problem },
         None => problem,
     }
@@ -70,45 +66,4 @@ fn describe(
         }
         _ => return None,
     })
-}
-
-fn wgsl_cure(error: &ValidationError, in_function: Option<&FunctionError>) -> Option<&'static str> {
-    Some(match (error, in_function) {
-        (_, Some(FunctionError::PipelineInputRegularFunction { .. })) => {
-            "is `@fragment`, `@vertex` or `@compute` missing before `fn`?"
-        }
-        (
-            _,
-            Some(FunctionError::Expression {
-                source: ExpressionError::InvalidBinaryOperandTypes { lhs_type, rhs_type, .. },
-                ..
-            }),
-        ) if lhs_type.scalar() != rhs_type.scalar() => {
-            "WGSL converts nothing by itself; convert one side, as in `f32(n)`"
-        }
-        (ValidationError::GlobalVariable { source: GlobalVariableError::InvalidBinding, .. }, _) => {
-            "a uniform, buffer, texture or sampler needs `@group(0) @binding(N)` before `var`; nothing else takes them"
-        }
-        (ValidationError::EntryPoint { source: EntryPointError::Argument(_, VaryingError::MissingBinding), .. }, _) => {
-            "put `@location(N)` or `@builtin(…)` before each argument's name"
-        }
-        (ValidationError::EntryPoint { source: EntryPointError::Result(VaryingError::MissingBinding), .. }, _) => {
-            "write `-> @location(0) vec4f` for a colour, or `-> @builtin(position) vec4f` for a vertex"
-        }
-        _ => return None,
-    })
-}
-
-fn wgsl_type_name(ty: &TypeInner, module: &Module) -> String {
-    match *ty {
-        TypeInner::Pointer { base, .. } => wgsl_type_name(&module.types[base].inner, module),
-        TypeInner::ValuePointer { size, scalar, .. } => {
-            wgsl_type_name(&size.map_or(TypeInner::Scalar(scalar), |size| TypeInner::Vector { size, scalar }), module)
-        }
-        TypeInner::Struct { .. } => {
-            let named = module.types.iter().find(|(_, declared)| declared.inner == *ty);
-            named.and_then(|(_, declared)| declared.name.clone()).unwrap_or("a struct".into())
-        }
-        _ => module.to_ctx().type_resolution_to_string(&naga::proc::TypeResolution::Value(ty.clone())),
-    }
 }

@@ -201,7 +201,9 @@ fn every_shader_of_the_course_stays_valid_when_rewritten() {
             }
             budget::guard(&mut module, binding(0), abilities);
             literals::lift(&mut module, binding(1), &|_| true);
-            sward::shader::validate(&scene.shader.source, &module, naga::valid::Capabilities::all())
+            scene
+                .shader
+                .validate(&module, naga::valid::Capabilities::all())
                 .unwrap_or_else(|problem| panic!("{fragment}: {problem}"));
             checked += 1;
         }

@@ -20,7 +20,7 @@ pub fn feed_by_convention(shader: &Shader, plan: &Plan, fields: &mut Fields) {
     }
 
     // GLSL hosts count from the bottom left: in pixels, but for GLSL Sandbox's bare `mouse`.
-    if shader.source.is_glsl {
+    if shader.conventions.pointer_y_is_up {
         let in_sandbox = unhinted(fields, "mouse");
         for index in 0..fields.all.len() {
             if fields.all[index].feed == Some(Feed::Mouse) && fields.all[index].hints.auto.is_none() {

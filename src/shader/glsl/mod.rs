@@ -15,33 +15,40 @@ mod uniforms;
 
 use std::path::Path;
 
-use naga::front::glsl::Frontend;
-
-pub use self::explain::type_name;
 use self::lexer::{Problem, Token};
-pub use self::uniforms::doc_comments;
-use super::{Composed, limits};
+use super::frontend::{Conventions, Frontend, Parsed};
+use super::{Composed, hints, limits};
 use crate::diagnostic::Diagnostic;
-use crate::file_kind::FileKind;
 use crate::sources::{self, Reader};
 
 /// Starts every name that the rewrite adds.
 const PREFIX: &str = "sward_";
 
-pub fn is_glsl(path: &Path) -> bool {
-    FileKind::Glsl.matches(path)
+#[derive(Debug)]
+pub struct Glsl;
+
+impl Frontend for Glsl {
+    fn parse(&self, reader: &mut Reader, path: &Path) -> Result<Parsed, Diagnostic> {
+        let (source, module) = parse(reader, path)?;
+        let mut warnings = Vec::new();
+        let hints = hints::read(&source, uniforms::doc_comments(&source.text), &mut warnings);
+        let conventions = Conventions { pointer_y_is_up: true, ..Default::default() };
+        Ok(Parsed { source, module, hints, conventions, warnings })
+    }
+
+    fn type_name(&self, ty: &naga::TypeInner, module: &naga::Module) -> String {
+        explain::type_name(ty, module)
+    }
 }
 
-/// Needs a deep stack.
-pub fn parse(reader: &mut Reader, path: &Path) -> Result<(Composed, naga::Module), Diagnostic> {
+fn parse(reader: &mut Reader, path: &Path) -> Result<(Composed, naga::Module), Diagnostic> {
     let mut source = Composed::default();
-    source.is_glsl = true;
     source.files.push(reader.text(path)?);
     let rewritten = preprocess::run(reader, &mut source.files).and_then(rewrite::for_naga);
     let tokens = rewritten.map_err(|problem| problem.locate(&source.files))?;
     write(&tokens, &mut source);
     limits::check_text(&source)?;
-    let parsed = Frontend::default().parse(&naga::ShaderStage::Fragment.into(), &source.text);
+    let parsed = naga::front::glsl::Frontend::default().parse(&naga::ShaderStage::Fragment.into(), &source.text);
     let mut module = parsed.map_err(|failure| match failure.errors.first() {
         Some(error) => explain::parse_error(error, &source),
         None => source.error(None, "naga cannot read this"),

@@ -3,8 +3,8 @@
 use super::condition;
 use super::lexer::{Problem, Token, generated, lex};
 use super::macros::Macros;
-use crate::shader::include::{MAX_DEPTH, MAX_FILES};
-use crate::sources::{self, MAX_TEXT_BYTES, Reader, SourceFile};
+use crate::shader::include::{Included, include};
+use crate::sources::{Reader, SourceFile};
 
 const PREDEFINED: [&str; 5] =
     ["GL_ES 1", "GL_FRAGMENT_PRECISION_HIGH 1", "GL_OES_standard_derivatives 1", "__VERSION__ 300", "HW_PERFORMANCE 0"];
@@ -97,22 +97,12 @@ impl Preprocessor<'_> {
 
     /// Once for each file, as in WGSL.
     fn include(&mut self, quoted: &Token, from: usize, depth: usize) -> Result<(), Problem> {
-        let written = quoted.text.trim_matches('"');
-        let included = self.reader.text(&sources::relative_to(&self.files[from].path, written));
-        let included = included.map_err(|problem| match problem.span {
-            Some(_) => problem.into(),
-            None => quoted.problem(format!("cannot include `{written}`: {}", problem.message)),
-        })?;
-        if self.files.iter().any(|known| known.path == included.path) {
-            return Ok(());
+        let start = quoted.place.map_or(0, |(_, start)| start);
+        let place = (from, start..start + quoted.text.len());
+        match include(self.reader, self.files, place, quoted.text.trim_matches('"'), depth + 1)? {
+            Included::New(file) => self.file(file, depth + 1),
+            Included::Before(_) => Ok(()),
         }
-        self.files.push(included);
-        let bytes: usize = self.files.iter().map(|file| file.text.len()).sum();
-        if depth == MAX_DEPTH || self.files.len() > MAX_FILES || bytes as u64 > MAX_TEXT_BYTES {
-            let limits = format!("{MAX_FILES} files, {MAX_DEPTH} deep, and {} MiB", MAX_TEXT_BYTES >> 20);
-            return Err(quoted.problem(format!("includes are limited to {limits}")));
-        }
-        self.file(self.files.len() - 1, depth + 1)
     }
 
     fn flush(&mut self) -> Result<(), Problem> {

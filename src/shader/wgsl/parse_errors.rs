@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use naga::front::wgsl::ParseError;
 use naga::keywords::wgsl::BUILTIN_IDENTIFIERS;
 
-use super::Composed;
-use super::tokens::{Kind, Token, tokens};
 use crate::diagnostic::Diagnostic;
+use crate::shader::Composed;
+use crate::shader::tokens::{Kind, Token, tokens};
 
 /// Labels that only say the message again.
 const ECHOES: [&str; 2] = ["invalid accessor", "unknown identifier"];

@@ -1,0 +1,60 @@
+//! One reader for each language or dialect. Nothing after it asks which it was.
+
+use std::fmt::Debug;
+use std::path::Path;
+
+use naga::valid::ValidationError;
+use naga::{Module, TypeInner};
+
+use super::Composed;
+use super::glsl::Glsl;
+use super::hints::HintTable;
+use super::wgsl::{ComputeToys, Wgsl};
+use crate::diagnostic::Diagnostic;
+use crate::file_kind::FileKind;
+use crate::sources::Reader;
+
+pub trait Frontend: Debug + Sync {
+    /// An error carries any further ones in [`Diagnostic::more`]. Needs a deep stack.
+    fn parse(&self, reader: &mut Reader, path: &Path) -> Result<Parsed, Diagnostic>;
+
+    /// The module of a source that `parse` gave, after generated WGSL was added to it.
+    fn parse_extended(&self, source: &Composed) -> Result<Module, Diagnostic> {
+        Err(source.error(None, "only a WGSL shader can do this"))
+    }
+
+    /// A type as the language writes it.
+    fn type_name(&self, ty: &TypeInner, module: &Module) -> String;
+
+    /// What usually cures one of the validator's complaints.
+    fn cure(&self, _error: &ValidationError) -> Option<&'static str> {
+        None
+    }
+}
+
+pub struct Parsed {
+    /// The text that the spans of the module and of the hints point into, and where that came from.
+    pub source: Composed,
+    /// Not yet validated.
+    pub module: Module,
+    pub hints: HintTable,
+    pub conventions: Conventions,
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// What the host that a shader was written for does differently from WebGPU.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Conventions {
+    /// It encodes the painted texture for the display.
+    pub encodes_output: bool,
+    /// It counts the pointer's place from the bottom left.
+    pub pointer_y_is_up: bool,
+}
+
+pub fn of_file(reader: &mut Reader, path: &Path) -> &'static dyn Frontend {
+    match FileKind::of(path) {
+        Some(FileKind::Glsl) => &Glsl,
+        _ if ComputeToys::recognises(reader, path) => &ComputeToys,
+        _ => &Wgsl,
+    }
+}
