@@ -74,6 +74,7 @@ impl Names {
                 message: scrub(&problem.message),
                 hints: problem.hints.iter().map(scrub).collect(),
                 file: name.map(PathBuf::from).or(last_part),
+                more: problem.more.iter().map(|problem| self.public(problem)).collect(),
                 ..problem.clone()
             },
         }
