@@ -40,7 +40,9 @@ impl Compiled {
             .shader
             .validate(&recipe.module, capabilities)
             .map_err(|problem| problem.hint(format!("this goes beyond core WebGPU, and {} lacks it", gpu.info.name)))?;
-        let made = (!FATAL.lock().contains(&recipe.key)).then(|| {
+        // In a statement of its own, so that the lock is not held while compiling.
+        let is_fatal = FATAL.lock().contains(&recipe.key);
+        let made = (!is_fatal).then(|| {
             let was_lost = gpu.is_lost();
             let made = gpu.catch(|| Pipeline::new(&gpu.device, recipe));
             if gpu.is_lost() && !was_lost {
