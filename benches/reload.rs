@@ -1,7 +1,7 @@
-//! Times reloads without a window: `cargo bench --bench reload -- SCENE [SAVES [PATH=VALUE…]]`.
+//! Times reloads without a window: `cargo bench --bench reload -- SCENE[:FILE] [SAVES [PATH=VALUE…]]`.
 //!
-//! SCENE is a scene of the course, or a number of lines for a generated shader. Frames are drawn all the while, as for
-//! a moving picture, so that a stall shows as a gap between two of them.
+//! SCENE is a scene of the course, or a number of lines for a generated shader. FILE is the include to edit, in place of
+//! the main file. Frames are drawn all the while, as for a moving picture, so that a stall shows as a gap between two.
 
 use std::error::Error;
 use std::fmt::Write;
@@ -27,6 +27,7 @@ enum Edit {
 fn main() -> Result<(), Box<dyn Error>> {
     let args: Vec<_> = std::env::args().skip(1).filter(|arg| arg != "--bench").collect();
     let name = args.first().map_or("trample-map", String::as_str);
+    let (name, include) = name.split_once(':').unwrap_or((name, ""));
     let saves = args.get(1).map_or(Ok(5), |saves| saves.parse())?;
     let folder = tempfile::tempdir()?;
     let scene = if let Ok(lines) = name.parse() {
@@ -36,7 +37,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     } else {
         SceneRef::find(name.as_ref())?
     };
-    let main = scene.load()?.shader.source.files[0].clone();
+    let files = scene.load()?.shader.source.files.clone();
+    let index = files.iter().position(|file| file.path.ends_with(include)).ok_or("the scene has no such file")?;
+    let file = &files[index];
     let gpu = Gpu::headless(&GpuOptions::default())?;
     let mut playground = Playground::new(gpu.clone(), scene, None, Arc::new(|| ()));
     draw_until(&mut playground, Playground::is_prepared)?;
@@ -50,10 +53,10 @@ fn main() -> Result<(), Box<dyn Error>> {
     for edit in [Edit::Comment, Edit::Number, Edit::Code] {
         let (mut times, mut longest_gap, mut memory) = (Vec::new(), Duration::ZERO, Vec::new());
         for save in 1..=saves {
-            let text: Arc<str> = edited(&main.text, edit).ok_or("the shader has no number to edit")?.into();
-            playground.apply(Command::Overlay(main.path.to_path_buf(), Some(text.clone())))?;
+            let text: Arc<str> = edited(&file.text, edit).ok_or("the shader has no number to edit")?.into();
+            playground.apply(Command::Overlay(file.path.to_path_buf(), Some(text.clone())))?;
             let shows = |playground: &Playground| {
-                playground.scene().is_some_and(|scene| scene.shader.source.files[0].text == text)
+                playground.scene().is_some_and(|scene| scene.shader.source.files[index].text == text)
             };
             let (time, gap) = draw_until(&mut playground, shows)?;
             let (_, idle_gap) = draw_until(&mut playground, Playground::is_prepared)?;
