@@ -6,12 +6,14 @@ use std::sync::Arc;
 use crate::course::SceneRef;
 use crate::diagnostic::Diagnostic;
 use crate::gpu::{BuildOptions, GpuOptions};
+use crate::host::{Folder, host};
 use crate::params::Camera;
-use crate::playground::{Command, MAX_TIME};
+use crate::playground::{Command, MAX_TIME, Tweaks};
 use crate::preset::{Settings, check_samples};
 use crate::scene::{LoadOptions, Scene};
 use crate::shader::hints::parse_number;
 use crate::sources::Reader;
+use crate::state::Store;
 
 #[derive(clap::Args, Clone, Debug)]
 pub struct SceneArgs {
@@ -90,17 +92,29 @@ impl SceneArgs {
     /// What a playground must be told after it opens. A scene that does not build is left for it to report.
     pub fn start_commands(&self) -> Result<Vec<Command>, Diagnostic> {
         let mut commands = vec![Command::Seek(self.time)];
-        if self.preset.is_some() || !self.set.is_empty() || self.guess {
-            let Loaded { place, settings, .. } = self.load()?;
-            let listed = place.presets.list(&mut Reader::default());
-            let by_name =
-                self.preset.clone().filter(|name| self.set.is_empty() && listed.iter().any(|(known, _)| known == name));
-            commands.push(if by_name.is_some() { Command::UsePreset(by_name) } else { Command::Adopt(settings) });
-        }
         commands.extend(self.entry.clone().map(Command::UseEntry));
-        commands.extend(self.camera.map(|camera| Command::Camera(Some(camera))));
-        commands.extend(self.samples.map(Command::Samples));
+        let place = self.place()?;
+        let stored: Tweaks = Store::new(host().folder(Folder::State).as_deref()).load(&place);
+        let tweaks = self.over_tweaks(stored.clone())?;
+        commands.extend((tweaks != stored).then(|| Command::StartWith(Box::new(tweaks))));
         Ok(commands)
+    }
+
+    /// A preset shows in place of the tweaks, guesses go under them, and all else on top.
+    fn over_tweaks(&self, mut tweaks: Tweaks) -> Result<Tweaks, Diagnostic> {
+        if self.preset.is_some() || !self.set.is_empty() || self.guess {
+            let (Loaded { place, scene, settings }, reader) = (self.load()?, &mut Reader::default());
+            if let Some(name) = &self.preset {
+                let is_listed = place.presets.list(reader).iter().any(|(known, _)| known == name);
+                tweaks = if is_listed { Tweaks::of_preset(Some(name.clone())) } else { settings.into() };
+            }
+            let preset = tweaks.preset.as_ref().and_then(|name| place.presets.open(reader, name).ok());
+            let shown = tweaks.over(&preset.map(|preset| preset.resolve(&scene.fields).0).unwrap_or_default()).values;
+            let wanted = self.over(Settings { values: shown.clone(), ..Settings::default() }, &scene)?.values;
+            let changed = wanted.into_iter().filter(|(path, numbers)| shown.get(path) != Some(numbers));
+            tweaks.values.extend(changed.map(|(path, numbers)| (path, Some(numbers))));
+        }
+        Ok(Tweaks { camera: self.camera.or(tweaks.camera), samples: self.samples.or(tweaks.samples), ..tweaks })
     }
 
     fn settings(&self, place: &SceneRef, scene: &Scene) -> Result<Settings, Diagnostic> {

@@ -134,11 +134,7 @@ impl Document {
 
     /// Both changes together, where they touch different lines.
     pub fn merged(&self) -> Option<String> {
-        let texts = [&*self.base.text, self.buffer.text(), &*self.conflict.as_ref()?.text];
-        let [base, mine, theirs] =
-            Some(texts).filter(|texts| texts.iter().all(|text| text.len() <= MAX_MERGED_BYTES))?;
-        let merge = TextMerge::from_lines(base, mine, theirs);
-        (!merge.is_conflicted()).then(|| merge.to_string())
+        merge_lines(&self.base.text, self.buffer.text(), &self.conflict.as_ref()?.text)
     }
 
     /// Brings the outside change into the unsaved text, if [`Self::merged`] can.
@@ -202,4 +198,11 @@ impl Document {
     fn rest_on(&mut self, disk: Stored) {
         (self.base, self.conflict, self.unreadable) = (disk, None, None);
     }
+}
+
+/// None if both change the same lines.
+pub(super) fn merge_lines(base: &str, mine: &str, theirs: &str) -> Option<String> {
+    let is_small = [base, mine, theirs].iter().all(|text| text.len() <= MAX_MERGED_BYTES);
+    let merge = is_small.then(|| TextMerge::from_lines(base, mine, theirs))?;
+    (!merge.is_conflicted()).then(|| merge.to_string())
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::Diagnostic;
-use crate::sources::Reader;
+use crate::sources::{Decoded, MAX_TEXT_BYTES, Reader, SourceFile};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Encoding {
@@ -18,15 +18,6 @@ pub enum Encoding {
 }
 
 impl Encoding {
-    fn of(bytes: &[u8]) -> Self {
-        match bytes {
-            [0xEF, 0xBB, 0xBF, ..] => Self::Utf8WithBom,
-            [0xFF, 0xFE, ..] => Self::Utf16LittleEndian,
-            [0xFE, 0xFF, ..] => Self::Utf16BigEndian,
-            _ => Self::Utf8,
-        }
-    }
-
     pub fn encode(self, text: &str) -> Vec<u8> {
         let units = "\u{FEFF}".encode_utf16().chain(text.encode_utf16());
         match self {
@@ -56,11 +47,16 @@ pub struct Stored {
 }
 
 impl Stored {
-    /// The reader must have no overlay.
     pub fn read(reader: &mut Reader, path: &Path) -> Result<Self, Diagnostic> {
-        let (text, bytes) = (reader.text(path)?.text, reader.bytes(path)?);
-        let encoding = Encoding::of(&bytes);
-        Ok(Self { ends_lines_in_cr: encoding.encode(&text) != *bytes, text, encoding })
+        let bytes = reader.file(path, MAX_TEXT_BYTES)?;
+        let Decoded { file: SourceFile { text, .. }, encoding, ends_lines_in_cr } = Decoded::new(path, &bytes)?;
+        let encoding = match encoding {
+            _ if encoding == encoding_rs::UTF_16LE => Encoding::Utf16LittleEndian,
+            _ if encoding == encoding_rs::UTF_16BE => Encoding::Utf16BigEndian,
+            _ if text.len() < bytes.len() => Encoding::Utf8WithBom,
+            _ => Encoding::Utf8,
+        };
+        Ok(Self { text, encoding, ends_lines_in_cr })
     }
 
     /// A text in this file's form.

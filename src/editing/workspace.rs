@@ -75,7 +75,7 @@ impl Workspace {
     pub fn sync(&mut self, playground: &Playground, showing: Option<&Path>, wake: impl FnOnce() -> Wake) -> News {
         let mut news = News::default();
         if let (None, Some(folder)) = (&self.state_folder, playground.state_folder()) {
-            (self.state_folder, self.drafts) = (Some(folder.to_owned()), Some(Drafts::new(folder.join("drafts"))));
+            (self.state_folder, self.drafts) = (Some(folder.to_owned()), Some(Drafts::new(folder.to_owned())));
         }
         if self.revision.replace(playground.revision()) != Some(playground.revision()) {
             self.follow_copy(playground, &mut news);

@@ -44,6 +44,8 @@ pub trait Host: Sync {
     fn list(&self, folder: &Path) -> io::Result<Vec<OsString>>;
     /// From the root. Where the path exists, its links are resolved too.
     fn real_path(&self, path: &Path) -> PathBuf;
+    /// What a folder keeps when it is renamed or moved within its drive, and no other ever has.
+    fn identity(&self, folder: &Path) -> Option<String>;
     /// An empty file under a free name, fit to take the place of `target`. Makes the folders that it needs.
     fn create_beside(&self, target: &Path) -> io::Result<(PathBuf, Box<dyn File>)>;
     /// Replaces `to` in one step.

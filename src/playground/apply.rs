@@ -60,6 +60,10 @@ impl Playground {
                 settings.check().map_err(Diagnostic::error)?;
                 self.tweak(Some("all settings"), |tweaks| *tweaks = settings.into());
             }
+            Command::StartWith(start) => {
+                self.store.assume(&self.place, &start);
+                self.tweak(None, |tweaks| *tweaks = *start);
+            }
             Command::Camera(camera) => {
                 self.open.tweaks.camera =
                     camera.map(|camera| camera.checked()).transpose().map_err(Diagnostic::error)?;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::Inspection;
+use super::{Inspection, Tweaks};
 use crate::course::SceneRef;
 use crate::course::lesson::Language;
 use crate::params::{Camera, Pointer};
@@ -27,6 +27,8 @@ pub enum Command {
     Reset(String),
     /// Replaces all settings, as a preset that has no file would.
     Adopt(Settings),
+    /// Shows these in place of the stored tweaks, which stay. They are added to those at the next change.
+    StartWith(Box<Tweaks>),
     /// None returns to the preset's or the scene's camera.
     Camera(Option<Camera>),
     RenderScale(f32),

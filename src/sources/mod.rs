@@ -9,6 +9,7 @@ use std::ops::Range;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
+use encoding_rs::Encoding;
 use include_dir::{Dir, DirEntry, include_dir};
 use unicode_normalization::UnicodeNormalization;
 
@@ -42,17 +43,32 @@ impl SourceFile {
     }
 
     pub fn decode(path: &Path, bytes: &[u8]) -> Result<Self, Diagnostic> {
-        let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
-        // Lines that end in a bare CR would all count as one.
-        let file = if text.contains('\n') { Self::new(path, text) } else { Self::new(path, text.replace('\r', "\n")) };
-        match file.text.find(|c| c == '\0' || (malformed && c == char::REPLACEMENT_CHARACTER)) {
-            Some(at) => Err(file.error(at..at, "this is not UTF-8 text").hint("save it with the UTF-8 encoding")),
-            None => Ok(file),
-        }
+        Decoded::new(path, bytes).map(|decoded| decoded.file)
     }
 
     pub fn error(&self, bytes: Range<usize>, message: impl Into<String>) -> Diagnostic {
         Diagnostic::error(message).at(&self.path, &self.text, bytes)
+    }
+}
+
+/// A text file, with what it takes to write it back as it was.
+pub struct Decoded {
+    pub file: SourceFile,
+    /// UTF-8, or what its byte order mark says.
+    pub encoding: &'static Encoding,
+    /// Its text has LF in their place, or all its lines would count as one.
+    pub ends_lines_in_cr: bool,
+}
+
+impl Decoded {
+    pub fn new(path: &Path, bytes: &[u8]) -> Result<Self, Diagnostic> {
+        let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+        let ends_lines_in_cr = !text.contains('\n') && text.contains('\r');
+        let file = SourceFile::new(path, if ends_lines_in_cr { text.replace('\r', "\n").into() } else { text });
+        match file.text.find(|c| c == '\0' || (is_malformed && c == char::REPLACEMENT_CHARACTER)) {
+            Some(at) => Err(file.error(at..at, "this is not UTF-8 text").hint("save it with the UTF-8 encoding")),
+            None => Ok(Self { file, encoding, ends_lines_in_cr }),
+        }
     }
 }
 
@@ -127,7 +143,8 @@ impl Reader {
         &self.seen.entry(path.to_owned()).or_insert_with(|| (read(path, limit), limit)).0
     }
 
-    fn file(&mut self, path: &Path, limit: u64) -> Result<Arc<[u8]>, Diagnostic> {
+    /// Whatever the overlay holds.
+    pub fn file(&mut self, path: &Path, limit: u64) -> Result<Arc<[u8]>, Diagnostic> {
         let cause = match self.look(path, limit) {
             Content::File(bytes) => return Ok(bytes.clone()),
             Content::Missing => "there is no such file",

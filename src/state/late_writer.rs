@@ -1,4 +1,4 @@
-//! Writes values to RON files off the UI thread, a moment after they change.
+//! Writes files off the UI thread, a moment after a change.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -6,12 +6,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use parking_lot::Mutex;
-use serde::Serialize;
 
 use crate::diagnostic::Diagnostic;
-use crate::host::host;
 use crate::jobs::{self, Priority};
-use crate::sources;
 
 /// A drag is written once, and a crash loses no more than this.
 const WRITE_DELAY: Duration = Duration::from_millis(500);
@@ -34,12 +31,8 @@ impl LateWriter {
         Self(Arc::new(Queue { consequence, waiting: Mutex::default(), writing: Mutex::default() }))
     }
 
-    /// None removes the file.
-    pub fn write(&self, file: PathBuf, value: Option<impl Serialize + Send + 'static>) {
-        let write = move |file: &Path| match value {
-            Some(value) => sources::write_atomically(file, ron::to_string(&value).unwrap_or_default().as_bytes()),
-            None => host().remove_file(file).or(Ok(())),
-        };
+    /// It takes the place of any write of that file which is still waiting.
+    pub fn write(&self, file: PathBuf, write: impl FnOnce(&Path) -> Result<(), Diagnostic> + Send + 'static) {
         let mut waiting = self.0.waiting.lock();
         if waiting.is_empty() {
             let queue = self.0.clone();

@@ -2,19 +2,29 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use parking_lot::Mutex;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{LateWriter, stable_name};
+use super::merge::{merge, without_unset};
+use super::{Key, LateWriter};
 use crate::course::SceneRef;
-use crate::ron_file;
-use crate::sources::Reader;
+use crate::sources;
 
+/// It writes only what has changed, so several windows can share a scene.
 pub struct Store<T> {
     pub folder: Option<PathBuf>,
-    known: HashMap<PathBuf, T>,
+    scenes: HashMap<PathBuf, Entry<T>>,
     writer: LateWriter,
+}
+
+struct Entry<T> {
+    current: T,
+    /// What the next write is told apart from: the last that was read or written.
+    base: Arc<Mutex<T>>,
+    file: Option<(PathBuf, Key)>,
 }
 
 impl<T: Clone + Default + PartialEq + Serialize + DeserializeOwned + Send + 'static> Store<T> {
@@ -22,25 +32,53 @@ impl<T: Clone + Default + PartialEq + Serialize + DeserializeOwned + Send + 'sta
     pub fn new(folder: Option<&Path>) -> Self {
         Self {
             folder: folder.map(Path::to_owned),
-            known: HashMap::new(),
+            scenes: HashMap::new(),
             writer: LateWriter::new("unsaved tweaks will not outlast this window"),
         }
     }
 
-    pub fn load(&mut self, SceneRef { shader, .. }: &SceneRef) -> T {
-        let file = self.file(shader);
-        let stored = || ron_file::parse(&Reader::default().text(&file?).ok()?).ok();
-        self.known.entry(shader.to_owned()).or_insert_with(|| stored().unwrap_or_default()).clone()
+    pub fn load(&mut self, scene: &SceneRef) -> T {
+        self.entry(scene).current.clone()
     }
 
-    pub fn save(&mut self, SceneRef { shader, .. }: &SceneRef, tweaks: &T) {
-        let is_new = self.known.insert(shader.to_owned(), tweaks.clone()).as_ref() != Some(tweaks);
-        if let (true, Some(file)) = (is_new, self.file(shader)) {
-            self.writer.write(file, Some(tweaks.clone()));
+    pub fn save(&mut self, scene: &SceneRef, tweaks: &T) {
+        let entry = self.entry(scene);
+        if entry.current == *tweaks {
+            return;
         }
+        entry.current = tweaks.clone();
+        let (Some((file, key)), base, mine) = (entry.file.clone(), entry.base.clone(), tweaks.clone()) else { return };
+        self.writer.write(file, move |file| {
+            let mut base = base.lock();
+            super::update(file, |theirs| merge(&*base, &mine, theirs))?;
+            *base = mine;
+            key.record()
+        });
     }
 
-    fn file(&self, shader: &Path) -> Option<PathBuf> {
-        Some(self.folder.as_ref()?.join("tweaks").join(stable_name(shader)).with_extension("ron"))
+    /// Goes on from these without writing them. The next change adds them to what is stored.
+    pub fn assume(&mut self, scene: &SceneRef, tweaks: &T) {
+        let entry = self.entry(scene);
+        let base = without_unset(&*entry.base.lock(), tweaks);
+        (entry.current, entry.base) = (tweaks.clone(), Arc::new(Mutex::new(base)));
+    }
+
+    fn entry(&mut self, scene: &SceneRef) -> &mut Entry<T> {
+        self.scenes.entry(scene.shader.clone()).or_insert_with(|| {
+            let file = self.folder.as_ref().map(|folder| {
+                let key = Key::of(folder, &scene.shader);
+                (folder.join("tweaks").join(&key.name).with_extension("ron"), key)
+            });
+            let current: T = file.as_ref().and_then(|(file, _)| super::read(file)).unwrap_or_default();
+            Entry { base: Arc::new(Mutex::new(current.clone())), current, file }
+        })
+    }
+}
+
+/// A shader may have been moved or edited since its tweaks were last written.
+impl<T> Drop for Store<T> {
+    fn drop(&mut self) {
+        let files = self.scenes.values().filter_map(|entry| entry.file.as_ref());
+        files.filter(|(file, _)| sources::exists(file)).for_each(|(_, key)| _ = key.record());
     }
 }

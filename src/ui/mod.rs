@@ -205,8 +205,8 @@ impl Workbench {
         }
         self.preferences.apply(ctx);
         if let Some((folder, stored)) = self.stored.as_mut().filter(|(_, stored)| *stored != self.preferences) {
-            stored.clone_from(&self.preferences);
-            stored.save(folder).unwrap_or_else(|problem| log::warn!("{}", problem.into_warning()));
+            let before = std::mem::replace(stored, self.preferences.clone());
+            stored.save(folder, &before).unwrap_or_else(|problem| log::warn!("{}", problem.into_warning()));
         }
     }
 

@@ -9,8 +9,7 @@ use crate::course::SceneRef;
 use crate::course::lesson::Language;
 use crate::diagnostic::Diagnostic;
 use crate::playground::Playground;
-use crate::ron_file;
-use crate::sources::{self, Reader};
+use crate::state;
 
 const FILE: &str = "preferences.ron";
 const MOST_RECENT: usize = 8;
@@ -33,15 +32,23 @@ pub struct Preferences {
 impl Preferences {
     /// A missing or damaged file gives the defaults.
     pub fn load(folder: &Path) -> Self {
-        let file = Reader::default().text(&folder.join(FILE));
-        let mut preferences: Self = file.and_then(|file| ron_file::parse(&file)).unwrap_or_default();
+        let mut preferences: Self = state::read(&folder.join(FILE)).unwrap_or_default();
         preferences.zoom_by(0);
         preferences
     }
 
-    pub fn save(&self, folder: &Path) -> Result<(), Diagnostic> {
-        let text = ron::ser::to_string_pretty(self, Default::default());
-        sources::write_atomically(&folder.join(FILE), text.unwrap_or_default().as_bytes())
+    /// Writes what has changed since `before`, and leaves the rest to other windows.
+    pub fn save(&self, folder: &Path, before: &Self) -> Result<(), Diagnostic> {
+        state::update(&folder.join(FILE), |stored: Option<Self>| {
+            let theirs = stored.iter().flat_map(|stored| stored.recent.clone());
+            let opened_elsewhere: Vec<_> = theirs.filter(|path| !before.recent.contains(path)).collect();
+            let mut merged = state::merge(before, self, stored);
+            let others = opened_elsewhere.into_iter().filter(|path| !merged.recent.contains(path)).collect::<Vec<_>>();
+            let after_latest = merged.recent.len().min(1);
+            merged.recent.splice(after_latest..after_latest, others);
+            merged.recent.truncate(MOST_RECENT);
+            merged
+        })
     }
 
     /// While presenting, a lesson brings its own few fields, and the picture gets the pane's room.

@@ -7,5 +7,5 @@ mod join;
 mod own_views;
 mod page;
 mod panel;
-mod served;
+pub mod served;
 mod stream;

@@ -1,10 +1,13 @@
 //! Hot reload, however files are saved.
 
 use std::fs;
-use std::io::Write;
-use std::time::Duration;
+use std::path::PathBuf;
+use std::sync::mpsc::{self, Sender};
+use std::time::{Duration, Instant};
 
 use sward::playground::{Command, Playground};
+use sward::sources::Reader;
+use sward::watch::{Job, Watched};
 
 use crate::support::{Sandbox, colour, drive, flat};
 
@@ -39,15 +42,53 @@ fn every_style_of_save_shows() {
     fs::remove_file(&spare).unwrap();
     shows(&mut playground, BLUE);
 
-    let mut halves = fs::File::create(&file).unwrap();
-    for half in <[_; 2]>::from(flat(RED).as_bytes().split_at(30)) {
-        halves.write_all(half).unwrap();
-        std::thread::sleep(Duration::from_millis(10));
-    }
-    shows(&mut playground, RED);
-
     (0..=200).for_each(|blue| fs::write(&file, flat([0, 0, blue])).unwrap());
     shows(&mut playground, [0, 0, 200]);
+}
+
+/// Delivers a file's text, and how long after reading it. Only text that starts with `ok` is any good.
+struct ReadText(Sender<(String, Duration)>);
+
+impl Job for ReadText {
+    type Request = PathBuf;
+    type Output = (String, PathBuf, Instant);
+
+    fn run(&mut self, file: &PathBuf, reader: &mut Reader) -> Self::Output {
+        (reader.text(file).map(|read| read.text.to_string()).unwrap_or_default(), file.clone(), Instant::now())
+    }
+
+    /// This is asked after the watcher has seen that the file has not changed since, which is the worst moment for the
+    /// rest of a save to come.
+    fn failed((text, file, _): &Self::Output) -> bool {
+        if text.ends_with("half") {
+            fs::write(file, "ok, half and the rest").unwrap();
+        }
+        !text.starts_with("ok")
+    }
+
+    fn deliver(&mut self, (text, _, read_at): Self::Output, _: &Reader) {
+        _ = self.0.send((text, read_at.elapsed()));
+    }
+}
+
+#[test]
+fn a_half_written_save_is_believed_only_after_a_rest() {
+    let sandbox = Sandbox::with(&[("a", "ok, half and more")]);
+    let (sender, delivered) = mpsc::channel();
+    let watched = Watched::spawn(ReadText(sender));
+    watched.request(sandbox.path("a"));
+    let next = || delivered.recv_timeout(Duration::from_secs(120)).unwrap();
+    let save = |text: &str| {
+        sward::sources::write_atomically(&sandbox.path("a"), text.as_bytes()).unwrap();
+        next()
+    };
+    next();
+    assert_eq!(save("ok, half").0, "ok, half and the rest");
+    assert_eq!(save("broken half").0, "ok, half and the rest");
+    for stays in ["ok", "broken"] {
+        let (text, rest) = save(stays);
+        assert!(text == stays && rest >= Duration::from_millis(100), "{text} after {rest:?}");
+    }
 }
 
 #[test]

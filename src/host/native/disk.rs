@@ -3,7 +3,9 @@
 use std::fs::{self, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
+
+use file_id::FileId;
 
 use crate::host::{File, Lock};
 
@@ -26,6 +28,17 @@ pub fn while_busy<T>(patience: Duration, mut attempt: impl FnMut() -> io::Result
             result => return result,
         }
     }
+}
+
+/// A drive uses a deleted folder's number again, so the time of its making goes with it. The drive's own number is left
+/// out, since it can change at a restart.
+pub fn identity(folder: &Path) -> Option<String> {
+    let number = match file_id::get_file_id(folder).ok()? {
+        FileId::Inode { inode_number: number, .. } | FileId::LowRes { file_index: number, .. } => number.into(),
+        FileId::HighRes { file_id, .. } => file_id,
+    };
+    let made = fs::metadata(folder).ok()?.created().ok()?.duration_since(SystemTime::UNIX_EPOCH).ok()?;
+    (!made.is_zero()).then(|| format!("{number}@{}", made.as_nanos()))
 }
 
 pub fn create_beside(target: &Path) -> io::Result<(PathBuf, Box<dyn File>)> {

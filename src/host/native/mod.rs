@@ -46,6 +46,10 @@ impl Host for Native {
         dunce::canonicalize(path).or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.to_owned())
     }
 
+    fn identity(&self, folder: &Path) -> Option<String> {
+        disk::identity(folder)
+    }
+
     fn create_beside(&self, target: &Path) -> io::Result<(PathBuf, Box<dyn File>)> {
         disk::create_beside(target)
     }
