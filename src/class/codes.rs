@@ -8,6 +8,7 @@ use subtle::ConstantTimeEq;
 
 use super::protocol::Role;
 use crate::diagnostic::Diagnostic;
+use crate::host::host;
 
 /// Five bits a character, and none that is mistaken for another on a projector.
 const ALPHABET: &[u8; 32] = b"23456789abcdefghijkmnpqrstuvwxyz";
@@ -53,8 +54,7 @@ impl Codes {
         // Only its owner can read a temporary file, and it keeps that mode under its new name.
         let mut private = tempfile::NamedTempFile::new_in(folder)?;
         private.write_all(&serde_json::to_vec(self)?)?;
-        private.persist(file)?;
-        Ok(())
+        host().rename(&private.into_temp_path(), file)
     }
 }
 

@@ -74,7 +74,7 @@ impl<'a> Shoot<'a> {
             match copy.poll() {
                 Some(texels) => break texels?,
                 None if self.gpu.is_lost() => return Err(nothing_drawn()),
-                None => std::thread::sleep(POLL_INTERVAL),
+                None => crate::jobs::sleep(POLL_INTERVAL),
             }
         };
         self.progress.advance();

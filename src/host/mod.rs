@@ -63,6 +63,7 @@ pub trait Host: Sync {
     fn repeat(&self, step: Step) -> Wake;
     /// Runs them side by side if it can, each on a stack deep enough for a compiler, and returns when all have ended.
     fn run_together(&self, works: Vec<Work<'_>>) -> io::Result<()>;
+    fn sleep(&self, duration: Duration);
     /// Starts another program.
     fn start(&self, program: &str, arguments: &[OsString]) -> io::Result<Box<dyn Process>>;
 

@@ -52,6 +52,11 @@ pub fn after(delay: Duration, priority: Priority, work: impl FnOnce() + Send + '
     host().spawn(delay, priority, Box::new(work));
 }
 
+/// Blocks, so it is only for a job.
+pub fn sleep(duration: Duration) {
+    host().sleep(duration);
+}
+
 /// One in a series, current until the next is taken. It goes with a request and comes back with the result.
 #[derive(Clone, Debug, Default)]
 pub struct Turn {

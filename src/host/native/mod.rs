@@ -86,6 +86,10 @@ impl Host for Native {
         threads::run_together(works)
     }
 
+    fn sleep(&self, duration: Duration) {
+        std::thread::sleep(duration);
+    }
+
     fn start(&self, program: &str, arguments: &[OsString]) -> io::Result<Box<dyn Process>> {
         Ok(Box::new(process::Running::start(program, arguments)?))
     }
