@@ -2,7 +2,7 @@
 
 use wgpu::{LoadOp, Operations, StoreOp};
 
-use super::pipeline::Pipeline;
+use super::pipeline::{Compiled, Pipeline};
 use super::resource::Object;
 use super::view::Targets;
 use super::{Gpu, Instance, Program, Timer};
@@ -222,19 +222,24 @@ impl<'a> Recorder<'a> {
     }
 
     fn draw_with(&self, pass: &mut wgpu::RenderPass, compiled: usize, index: usize, [vertices, instances, _]: Amount) {
-        let Pipeline::Raster(pipeline) = &self.program.passes[compiled].compiled.pipeline else { return };
-        pass.set_pipeline(pipeline);
+        let Compiled { pipeline: Pipeline::Raster(pipeline), loop_check, .. } = &self.program.passes[compiled].compiled
+        else {
+            return;
+        };
         pass.set_bind_group(0, &self.instance.bind_groups[compiled], &[]);
         let mesh = self.program.scene.plan.passes[index].raster().and_then(|raster| raster.mesh);
         if let Some(Object::Mesh { vertices, indices }) = mesh.map(|mesh| &self.instance.resources[mesh].current) {
             pass.set_vertex_buffer(0, vertices.slice(..));
             pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
         }
-        match (self.indirect(index), mesh) {
-            (Some((buffer, offset)), Some(_)) => pass.draw_indexed_indirect(buffer, offset),
-            (Some((buffer, offset)), None) => pass.draw_indirect(buffer, offset),
-            (None, Some(_)) => pass.draw_indexed(0..vertices, 0, 0..instances),
-            (None, None) => pass.draw(0..vertices, 0..instances),
+        for pipeline in std::iter::once(pipeline).chain(loop_check) {
+            pass.set_pipeline(pipeline);
+            match (self.indirect(index), mesh) {
+                (Some((buffer, offset)), Some(_)) => pass.draw_indexed_indirect(buffer, offset),
+                (Some((buffer, offset)), None) => pass.draw_indirect(buffer, offset),
+                (None, Some(_)) => pass.draw_indexed(0..vertices, 0, 0..instances),
+                (None, None) => pass.draw(0..vertices, 0..instances),
+            }
         }
     }
 

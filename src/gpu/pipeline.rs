@@ -19,6 +19,8 @@ pub struct Compiled {
     pub key: u64,
     pub layout: (Layout, wgpu::BindGroupLayout),
     pub pipeline: Pipeline,
+    /// To repeat each draw with, where the vertex stage cannot itself report a loop that ran away.
+    pub loop_check: Option<wgpu::RenderPipeline>,
     /// For a stand-in: the shader's numbers, which it reads from here.
     pub numbers: Option<wgpu::Buffer>,
 }
@@ -44,7 +46,11 @@ impl Compiled {
         let is_fatal = FATAL.lock().contains(&recipe.key);
         let made = (!is_fatal).then(|| {
             let was_lost = gpu.is_lost();
-            let made = gpu.catch(|| Pipeline::new(&gpu.device, recipe));
+            let make = |recipe: &Recipe| Pipeline::new(&gpu.device, recipe);
+            let made = gpu.catch(|| match recipe.split_loop_check() {
+                Some([main, check]) => (make(&main), Some(make(&check).1)),
+                None => (make(recipe), None),
+            });
             if gpu.is_lost() && !was_lost {
                 FATAL.lock().push(recipe.key);
             }
@@ -52,9 +58,10 @@ impl Compiled {
         });
         let made =
             made.filter(|_| !gpu.is_lost()).unwrap_or_else(|| Err("the driver failed while compiling it".into()));
-        let (layout, pipeline) =
+        let ((layout, pipeline), check) =
             made.map_err(|cause| pass.place.error(format!("{} cannot run `{}`: {cause}", gpu.info.name, pass.name)))?;
-        Ok(Self { key: recipe.key, layout: (recipe.layout.clone(), layout), pipeline, numbers: None })
+        let loop_check = if let Some(Pipeline::Raster(check)) = check { Some(check) } else { None };
+        Ok(Self { key: recipe.key, layout: (recipe.layout.clone(), layout), pipeline, loop_check, numbers: None })
     }
 
     /// `resources` come in the order of [`Recipe::layout`].

@@ -73,6 +73,19 @@ impl<'a> RasterState<'a> {
             samples,
         }
     }
+
+    /// For the same render pass and vertices, as points that change no target.
+    pub fn for_loop_check(&self) -> Self {
+        let mut check = self.clone();
+        check.primitive = wgpu::PrimitiveState { topology: wgpu::PrimitiveTopology::PointList, ..Default::default() };
+        for target in check.targets.iter_mut().flatten() {
+            (target.blend, target.write_mask) = (None, ColorWrites::empty());
+        }
+        if let Some(depth) = &mut check.depth {
+            (depth.depth_write_enabled, depth.depth_compare) = (Some(false), Some(wgpu::CompareFunction::Always));
+        }
+        check
+    }
 }
 
 fn blend_state(blend: Blend) -> Option<BlendState> {

@@ -60,6 +60,9 @@ impl<'a> Recipe<'a> {
             key: 0,
         };
         rewrite::spill_arguments(&mut recipe.module);
+        if gpu.info.backend == wgpu::Backend::Dx12 {
+            rewrite::expose_built_ins(&mut recipe.module);
+        }
         rewrite::strip(&mut recipe.module);
         recipe.guard_loops(gpu);
         recipe.seal()
@@ -71,6 +74,16 @@ impl<'a> Recipe<'a> {
         lifted.numbers = literals::lift(&mut lifted.module, self.layout.next_binding(), is_live);
         lifted.bind_buffer(BufferBindingType::Uniform, ShaderStages::all());
         lifted.seal()
+    }
+
+    /// This recipe without its [loop check](budget), and that as a recipe of its own, if it has one.
+    pub fn split_loop_check(&self) -> Option<[Self; 2]> {
+        let is_check = |entry: &naga::EntryPoint| entry.name == budget::LOOP_CHECK;
+        let raster = self.raster.as_ref().filter(|_| self.module.entry_points.iter().any(is_check))?;
+        let (mut main, mut check) = (self.clone(), Self { raster: Some(raster.for_loop_check()), ..self.clone() });
+        check.module.entry_points = main.module.entry_points.extract_if(.., |entry| is_check(entry)).collect();
+        rewrite::strip(&mut check.module);
+        Some([main, check])
     }
 
     fn guard_loops(&mut self, gpu: &Gpu) {
@@ -122,7 +135,7 @@ fn pass_module(
     };
     module.entry_points = pass.entry_points.iter().map(|&index| module.entry_points[index].clone()).collect();
     if let (Role::Shows(variable), Some(fragment)) = (role, scene.fragment_of(pass)) {
-        rewrite::show(&mut module, fragment, &variable.function, &variable.name)
+        rewrite::show(&mut module, &scene.shader.source.text, fragment, &variable.function, &variable.name)
             .map_err(|error| pass.place.error(error.to_string()))?;
     }
     for bound in &pass.bindings {

@@ -1,8 +1,8 @@
-//! Loops that would never end. These run only on a software adapter, where a fault cannot freeze the desktop.
+//! Loops that would never end. What these assert holds on any adapter.
 
 use sward::playground::{Command, Playground};
 
-use crate::support::{Sandbox, colour, drive, flat, gpu};
+use crate::support::{Sandbox, colour, drive, flat};
 
 /// The body starts on line 5.
 fn fragment(body: &str) -> String {
@@ -18,11 +18,6 @@ fn fragment(body: &str) -> String {
 }
 
 const STRIDE_LOOP: &str = "for (var t = 0.0; t < 1.0; t += params.stride) { sum += 0.1; }";
-
-fn sandbox(files: &[(&str, &str)]) -> Sandbox {
-    assert!(gpu().is_software(), "these tests need a software adapter");
-    Sandbox::with(files)
-}
 
 fn refusal(sandbox: &Sandbox, scene: &str) -> String {
     let errors = sandbox.fail(&["render", scene, "--size", "256x256", "--out", "out.png"]);
@@ -47,7 +42,7 @@ fn render_stops_a_runaway_loop_and_points_at_it() {
         ("for (var t = 0.0; t < 9.0; t += params.stride) {\nwhile t > 2.0 { sum += 0.5; } }", 6),
         ("for (var i = 0; i < 2000; i++) {\nfor (var j = 0; j < 2000; j++) { sum = sin(sum + p.x); } }", 5),
     ] {
-        let errors = refusal(&sandbox(&[("a.wgsl", &fragment(body))]), "a.wgsl");
+        let errors = refusal(&Sandbox::with(&[("a.wgsl", &fragment(body))]), "a.wgsl");
         assert!(errors.contains(&format!("a.wgsl:{line}:")) && errors.contains("this loop"), "{body}: {errors}");
     }
 }
@@ -65,24 +60,27 @@ fn vertex_and_compute_loops_are_stopped_too() {
         (r#"Compute(entry: "meet", threads: 100000, when: Tick)"#, 4),
     ] {
         let scene = format!(r#"(passes: [{pass}, Screen(fragment: "paint")])"#);
-        let errors = refusal(&sandbox(&[("s/main.wgsl", shader), ("s/scene.ron", &scene)]), "s");
+        let errors = refusal(&Sandbox::with(&[("s/main.wgsl", shader), ("s/scene.ron", &scene)]), "s");
         assert!(errors.contains(&format!("main.wgsl:{line}:")), "{pass}: {errors}");
     }
 }
 
 #[test]
 fn a_loop_that_is_absurd_only_in_sum_is_stopped_unless_there_is_patience() {
-    let sandbox = sandbox(&[("a.wgsl", &fragment("for (var i = 0; i < 20000; i++) { sum = sin(sum + p.x); }"))]);
-    let render = |patience| {
+    let sandbox = Sandbox::with(&[("a.wgsl", &fragment("for (var i = 0; i < 20000; i++) { sum = sin(sum + p.x); }"))]);
+    let render = |size, patience| {
         sandbox
-            .command(&["render", "a.wgsl", "--size", "64x64", "--out", "out.png"])
+            .command(&["render", "a.wgsl", "--size", size, "--out", "out.png"])
             .env("SWARD_PATIENCE", patience)
             .output()
             .unwrap()
     };
-    let errors = String::from_utf8(render("0.0001").stderr).unwrap();
-    assert!(errors.contains("a.wgsl:5:") && errors.contains("takes too long"), "{errors}");
-    assert!(render("1").status.success());
+    // The first has more pixels than any GPU runs at once; in the second, one pixel takes too long.
+    for (size, patience) in [("2048x2048", "0.0001"), ("16x16", "0.000000001")] {
+        let errors = String::from_utf8(render(size, patience).stderr).unwrap();
+        assert!(errors.contains("a.wgsl:5:") && errors.contains("takes too long"), "{errors}");
+    }
+    assert!(render("16x16", "1").status.success());
 }
 
 #[test]
@@ -95,7 +93,7 @@ fn a_long_loop_gives_the_right_answer_or_an_error() {
     for (body, must_end) in
         [(counting(60_000), true), (counting(65_535), false), (counting(70_000), false), (by_turns, false)]
     {
-        let sandbox = sandbox(&[("a.wgsl", &fragment(&body))]);
+        let sandbox = Sandbox::with(&[("a.wgsl", &fragment(&body))]);
         let output = sandbox.run(&["render", "a.wgsl", "--size", "4x4", "--out", "out.png"]);
         if output.status.success() {
             assert!(
@@ -111,13 +109,13 @@ fn a_long_loop_gives_the_right_answer_or_an_error() {
 #[test]
 fn derivatives_after_a_guarded_loop_hold_at_a_triangle_s_edge() {
     let body = "for (var t = 0.0; t < 1.0; t += params.stride) { sum += 0.05 * p.x; }\nsum = dpdx(sum);";
-    let picture = sandbox(&[("a.wgsl", &fragment(body))]).render(&["a.wgsl", "--size", "7x5"]);
+    let picture = Sandbox::with(&[("a.wgsl", &fragment(body))]).render(&["a.wgsl", "--size", "7x5"]);
     assert!(picture.iter().all(|&byte| byte == 51), "{picture:?}");
 }
 
 #[test]
 fn the_last_good_scene_goes_on_after_a_runaway_save() {
-    let sandbox = sandbox(&[("a.wgsl", &fragment(STRIDE_LOOP))]);
+    let sandbox = Sandbox::with(&[("a.wgsl", &fragment(STRIDE_LOOP))]);
     let mut playground = sandbox.playground("a.wgsl");
     drive(&mut playground, "the stand-in is there", Playground::is_prepared);
     // The first changes code, and the second only a number.
@@ -137,7 +135,7 @@ fn the_last_good_scene_goes_on_after_a_runaway_save() {
 
 #[test]
 fn the_last_good_values_go_on_after_a_runaway_slider() {
-    let sandbox = sandbox(&[("a.wgsl", &fragment(&format!("{STRIDE_LOOP} sum += params.time / 255.0;")))]);
+    let sandbox = Sandbox::with(&[("a.wgsl", &fragment(&format!("{STRIDE_LOOP} sum += params.time / 255.0;")))]);
     let mut playground = sandbox.playground("a.wgsl");
     let mut after = |command| {
         _ = playground.apply(command);
@@ -154,7 +152,7 @@ fn the_last_good_values_go_on_after_a_runaway_slider() {
 #[test]
 fn a_loop_that_begins_to_run_away_never_shows() {
     let body = "sum = 0.2; while params.time > 0.05 && sum < 9.0 { sum = 1.0; }";
-    let sandbox = sandbox(&[("a.wgsl", &fragment(body))]);
+    let sandbox = Sandbox::with(&[("a.wgsl", &fragment(body))]);
     let mut playground = sandbox.playground("a.wgsl");
     drive(&mut playground, "it is stopped", |playground| {
         assert!(matches!(colour(playground), None | Some([51, 51, 51])));
@@ -165,7 +163,7 @@ fn a_loop_that_begins_to_run_away_never_shows() {
 #[test]
 fn a_loop_that_runs_away_only_for_a_while_recovers_by_itself() {
     let body = "for (var t = 0.0; t < 1.0; t += floor(params.time * 4.0)) { sum = 1.0; }";
-    let sandbox = sandbox(&[("a.wgsl", &fragment(body))]);
+    let sandbox = Sandbox::with(&[("a.wgsl", &fragment(body))]);
     let mut playground = sandbox.playground("a.wgsl");
     drive(&mut playground, "time has passed", |playground| {
         assert!(matches!(colour(playground), None | Some([255, 255, 255])));

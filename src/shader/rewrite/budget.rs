@@ -5,10 +5,13 @@
 //! starts; a costly one ends by lowering it to what it read less what it spent. So the clock falls
 //! by the longest chain of invocations that ran one after another, which follows elapsed time however
 //! wide the GPU is. Once it has run out, invocations start without fuel and the frame is soon over.
+//!
+//! On some adapters a vertex stage cannot write the clock. Its pass then gets a second pair of entry points, the *loop
+//! check*, to be drawn as points: a vertex that ran away lands on the target, where its fragment stops the clock.
 
 use naga::{
-    AddressSpace, AtomicFunction, BinaryOperator as Op, Block, Expression, Function, Module, ResourceBinding, Scalar,
-    ShaderStage, Span, Statement, StorageAccess, TypeInner,
+    AddressSpace, AtomicFunction, BinaryOperator as Op, Binding, Block, EntryPoint, Expression, Function, Module,
+    ResourceBinding, Scalar, ShaderStage, Span, Statement, StorageAccess, StructMember, TypeInner,
 };
 
 use super::code::{self, Code, Global, Value};
@@ -22,6 +25,8 @@ const LOOP_BITS: u32 = 8;
 const LOOP_MASK: u32 = (1 << LOOP_BITS) - 1;
 /// The steps that one invocation may take.
 const FUEL: u32 = 1 << 27;
+/// Of a vertex that cannot see the clock, and so runs on though all before it ran away.
+const FUEL_WITHOUT_CLOCK: u32 = 1 << 21;
 /// Fuel is stored above this floor, so that overdrawing it cannot wrap.
 const EMPTY: u32 = 1 << 31;
 /// A loop that provably takes no more steps than this is left alone.
@@ -31,10 +36,13 @@ const RUNNING: u32 = 2 << LOOP_BITS;
 /// A count cut after one turn may read 2, as compilers hoist the next increment.
 const CANARY_TURNS: u32 = 3;
 
+/// The name of both entry points of the loop check. No shader can have it.
+pub const LOOP_CHECK: &str = "loop check";
+
 /// What the adapter can do.
 #[derive(Clone, Copy, Debug)]
 pub struct Abilities {
-    /// Without this a vertex stage's loops still end, but cannot report it.
+    /// Without this a vertex stage reports through the loop check.
     pub vertex_stores: bool,
     pub early_depth_test: bool,
     /// The driver leaves loops early without a word, as lavapipe does after 65,535 turns.
@@ -114,6 +122,7 @@ struct Guard {
     workgroup: Option<(Global, Global)>,
     /// The loop to blame, and what it spent, where there are several to choose from.
     blame: Option<(Global, Global)>,
+    last_loop: u32,
     canary: Global,
 }
 
@@ -131,6 +140,7 @@ impl Guard {
                 (code::add_private(module, word), code::add_global(module, AddressSpace::WorkGroup, None, atomic))
             }),
             blame: (open.len() > 1).then(|| (code::add_private(module, word), code::add_private(module, word))),
+            last_loop: (open.len() as u32 - 1).min(LOOP_MASK),
             canary: code::add_private(module, word),
         }
     }
@@ -185,6 +195,7 @@ impl Guard {
             entry.early_depth_test.get_or_insert(naga::EarlyDepthTest::Force);
         }
         let has_clock = stage != ShaderStage::Vertex || self.abilities.vertex_stores;
+        let allowance = if has_clock { FUEL } else { FUEL_WITHOUT_CLOCK };
         let start = |function: &mut Function| {
             let mut code = Code::at_end_of(function);
             let seen = if has_clock { self.read(&mut code, cost) } else { code.u32(RUNNING) };
@@ -193,7 +204,7 @@ impl Guard {
             if cost.derivatives {
                 running = anywhere_in_quad(&mut code, running);
             }
-            let (full, empty) = (code.u32(EMPTY + FUEL), code.u32(EMPTY));
+            let (full, empty) = (code.u32(EMPTY + allowance), code.u32(EMPTY));
             let fuel = code.select(running, full, empty);
             self.tanks().for_each(|tank| code.set(tank, fuel));
         };
@@ -203,6 +214,68 @@ impl Guard {
             }
             result
         });
+        if !has_clock {
+            self.add_loop_check(module, index);
+        }
+    }
+
+    /// `index` is a vertex stage that has been wrapped.
+    fn add_loop_check(&self, module: &mut Module, index: usize) {
+        let (word, vector) =
+            (code::add_type(module, TypeInner::Scalar(Scalar::U32)), code::vec4_type(module, Scalar::F32));
+        let interpolation = Some(naga::Interpolation::Flat);
+        let culprit =
+            Binding::Location { location: 0, interpolation, sampling: None, blend_src: None, per_primitive: false };
+        let position = Binding::BuiltIn(naga::BuiltIn::Position { invariant: false });
+        let member = |name: &str, ty, binding, offset| StructMember {
+            name: Some(name.into()),
+            ty,
+            binding: Some(binding),
+            offset,
+        };
+        let members = vec![member("position", vector, position, 0), member("culprit", word, culprit.clone(), 16)];
+        let ty = code::add_type(module, TypeInner::Struct { members, span: 32 });
+
+        let mut vertex = EntryPoint { name: LOOP_CHECK.into(), ..module.entry_points[index].clone() };
+        let mut fragment = EntryPoint { stage: ShaderStage::Fragment, function: Function::default(), ..vertex.clone() };
+
+        vertex.function.result = Some(naga::FunctionResult { ty, binding: None });
+        let body = &mut vertex.function.body;
+        body.cull(body.len() - 1..);
+        let mut code = Code::at_end_of(&mut vertex.function);
+        let left = code.get(self.fuel);
+        let empty = code.binary_u32(left, Op::Less, EMPTY);
+        let endless = self.or_was_cut(&mut code, empty, left);
+        let [centre, outside, depth, one] = [0.0, 1e4, 0.5, 1.0].map(|number| code.f32(number));
+        let x = code.select(endless, centre, outside);
+        let position = code.add(Expression::Compose { ty: vector, components: vec![x, x, depth, one] });
+        let components = vec![position, self.culprit(&mut code)];
+        let value = Some(code.add(Expression::Compose { ty, components }));
+        code.push(Statement::Return { value });
+
+        fragment.function.arguments.push(naga::FunctionArgument { name: None, ty: word, binding: Some(culprit) });
+        let mut code = Code::at_end_of(&mut fragment.function);
+        let value = code.add(Expression::FunctionArgument(0));
+        self.lower_clock(&mut code, value);
+        code.push(Statement::Return { value: None });
+        module.entry_points.extend([vertex, fragment]);
+    }
+
+    fn culprit(&self, code: &mut Code) -> Value {
+        let Some((culprit, most)) = self.blame else { return code.u32(0) };
+        let culprit = code.get(culprit);
+        if !self.abilities.cuts_loops {
+            return culprit;
+        }
+        // Such a driver cuts a runaway's neighbours too. The lowest index wins, so they name the highest.
+        let (spent, last) = (code.get(most), code.u32(self.last_loop));
+        let is_suspect = code.binary_u32(spent, Op::Greater, SHORT as u32);
+        code.select(is_suspect, culprit, last)
+    }
+
+    fn lower_clock(&self, code: &mut Code, value: Value) {
+        let pointer = code.pointer(self.clock);
+        code.push(Statement::Atomic { pointer, fun: AtomicFunction::Min, value, result: None });
     }
 
     fn read(&self, code: &mut Code, cost: Cost) -> Value {
@@ -225,11 +298,8 @@ impl Guard {
             let burnt = code.binary(full, Op::Subtract, left);
             spent = code.max(spent, burnt);
         }
-        let mut endless = code.binary_u32(spent, Op::Greater, FUEL);
-        if self.abilities.cuts_loops {
-            let cut = self.was_cut(code, seen);
-            endless = code.binary(endless, Op::LogicalOr, cut);
-        }
+        let overdrawn = code.binary_u32(spent, Op::Greater, FUEL);
+        let endless = self.or_was_cut(code, overdrawn, seen);
         let ticks = code.binary_u32(spent, Op::ShiftRight, TICK_BITS);
         let costly = code.binary_u32(ticks, Op::Greater, 0);
         let notable = code.binary(costly, Op::LogicalOr, endless);
@@ -242,20 +312,19 @@ impl Guard {
             let left = code.binary(had, Op::Subtract, ticks);
             let none = code.u32(0);
             let left = code.select(endless, none, left);
-            let mut value = code.binary_u32(left, Op::ShiftLeft, LOOP_BITS);
-            if let Some((culprit, _)) = self.blame {
-                let culprit = code.get(culprit);
-                value = code.binary(value, Op::InclusiveOr, culprit);
-            }
-            let pointer = code.pointer(self.clock);
-            code.push(Statement::Atomic { pointer, fun: AtomicFunction::Min, value, result: None });
+            let (left, culprit) = (code.binary_u32(left, Op::ShiftLeft, LOOP_BITS), self.culprit(code));
+            let value = code.binary(left, Op::InclusiveOr, culprit);
+            self.lower_clock(code, value);
         });
     }
 
     /// A driver that has begun to cut loops cuts this one too, after its first turn.
-    fn was_cut(&self, code: &mut Code, seen: Value) -> Value {
+    fn or_was_cut(&self, code: &mut Code, endless: Value, unknown: Value) -> Value {
+        if !self.abilities.cuts_loops {
+            return endless;
+        }
         // A bound that the compiler cannot know keeps the loop from being unrolled.
-        let unknown = code.binary_u32(seen, Op::And, 1);
+        let unknown = code.binary_u32(unknown, Op::And, 1);
         let bound = code.binary_u32(unknown, Op::Add, CANARY_TURNS);
         let body = code.nested(|code| {
             let turns = code.get(self.canary);
@@ -267,7 +336,8 @@ impl Guard {
         code.push(Statement::Loop { body, continuing: Block::new(), break_if: None });
         let turns = code.get(self.canary);
         // Compared with the bound itself, the compiler would know the answer.
-        code.binary_u32(turns, Op::Less, CANARY_TURNS)
+        let cut = code.binary_u32(turns, Op::Less, CANARY_TURNS);
+        code.binary(endless, Op::LogicalOr, cut)
     }
 }
 

@@ -124,6 +124,21 @@ pub fn add_private(module: &mut Module, ty: Handle<Type>) -> Global {
     add_global(module, AddressSpace::Private, None, ty)
 }
 
+/// For Direct3D: makes the built-ins that naga corrects right wherever a shader hands their struct on.
+pub fn expose_built_ins(module: &mut Module) {
+    use naga::BuiltIn::{InstanceIndex, NumWorkGroups, VertexIndex};
+    let is_corrected = |member: &naga::StructMember| {
+        matches!(member.binding, Some(naga::Binding::BuiltIn(VertexIndex | InstanceIndex | NumWorkGroups)))
+    };
+    for entry in 0..module.entry_points.len() {
+        let mut types =
+            module.entry_points[entry].function.arguments.iter().map(|argument| &module.types[argument.ty].inner);
+        if types.any(|ty| matches!(ty, TypeInner::Struct { members, .. } if members.iter().any(is_corrected))) {
+            wrap_entry(module, entry, |_| {}, |_, result| result);
+        }
+    }
+}
+
 /// Moves an entry point's body into a function and calls that, so that `after` runs whichever
 /// `return` it leaves by. `after` is given the result, and gives back what to return.
 pub fn wrap_entry(
@@ -143,12 +158,20 @@ pub fn wrap_entry(
     if let Some(result) = &mut inner.result {
         result.binding = None;
     }
-    let (argument_count, returns) = (inner.arguments.len() as u32, inner.result.is_some());
+    let (types, returns) =
+        (inner.arguments.iter().map(|argument| argument.ty).collect::<Vec<_>>(), inner.result.is_some());
     let function = module.functions.append(inner, Span::UNDEFINED);
 
     before(outer);
     let mut code = Code::at_end_of(outer);
-    let arguments = (0..argument_count).map(|index| code.add(Expression::FunctionArgument(index))).collect();
+    let pass_on = |(ty, index): (Handle<Type>, u32)| {
+        let whole = code.add(Expression::FunctionArgument(index));
+        let TypeInner::Struct { members, .. } = &module.types[ty].inner else { return whole };
+        // For Direct3D, naga corrects some built-ins where an entry point itself reads them, and nowhere else.
+        let components = (0..members.len() as u32).map(|member| code.index(whole, member)).collect();
+        code.add(Expression::Compose { ty, components })
+    };
+    let arguments = types.into_iter().zip(0..).map(pass_on).collect();
     let result = returns.then(|| code.expressions.append(Expression::CallResult(function), Span::UNDEFINED));
     code.push(Statement::Call { function, arguments, result });
     let value = after(outer, result);

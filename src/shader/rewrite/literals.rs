@@ -2,17 +2,17 @@
 //! the same module, so one pipeline can run them all.
 //!
 //! What shapes the code stays: array lengths, workgroup sizes, `case` values, constant indices,
-//! texel offsets and booleans.
+//! texel offsets, booleans, and the numbers that [`folding`] finds.
 
 use std::collections::{HashMap, HashSet};
 
 use naga::{
-    AddressSpace, Arena, Block, Constant, Expression, Function, GatherMode, Literal, MathFunction, Module, Range,
-    ResourceBinding, Scalar, ScalarKind, Statement, TypeInner,
+    AddressSpace, Arena, Block, Constant, Expression, Function, GatherMode, Literal, Module, Range, ResourceBinding,
+    Scalar, ScalarKind, Statement, TypeInner,
 };
 
 use super::code::{self, Code, Global, Value};
-use super::walk;
+use super::{folding, walk};
 
 /// As many numbers as fit the smallest uniform buffer that any adapter allows. Later ones stay in the code.
 pub const CAPACITY: usize = 4096;
@@ -20,14 +20,23 @@ pub const CAPACITY: usize = 4096;
 /// Rewrites the numbers whose index `is_live` accepts, and returns the bits of all the numbers:
 /// the contents of the buffer at `binding`, padded to a multiple of 16 bytes.
 pub fn lift(module: &mut Module, binding: ResourceBinding, is_live: &dyn Fn(usize) -> bool) -> Vec<u32> {
+    let mut folded = folding::folded_literals(module);
+    let fixed_globals = folded.pop().unwrap_or_default();
     let row = code::vec4_type(module, Scalar::U32);
     // Its type is settled once the numbers are counted.
     let table = code::add_private(module, row);
     let (constants, global_expressions) = (module.constants.clone(), module.global_expressions.clone());
-    let mut lifter =
-        Lifter { constants, global_expressions, table, is_live, values: Vec::new(), slots: HashMap::new() };
-    for function in walk::functions_mut(module) {
-        lifter.lift_function(function);
+    let mut lifter = Lifter {
+        constants,
+        global_expressions,
+        fixed_globals,
+        table,
+        is_live,
+        values: Vec::new(),
+        slots: HashMap::new(),
+    };
+    for (function, folded) in walk::functions_mut(module).zip(folded) {
+        lifter.lift_function(function, folded);
     }
 
     let initialised =
@@ -66,6 +75,7 @@ pub fn lift(module: &mut Module, binding: ResourceBinding, is_live: &dyn Fn(usiz
 struct Lifter<'a> {
     constants: Arena<Constant>,
     global_expressions: Arena<Expression>,
+    fixed_globals: HashSet<Value>,
     table: Global,
     is_live: &'a dyn Fn(usize) -> bool,
     values: Vec<u32>,
@@ -75,8 +85,8 @@ struct Lifter<'a> {
 
 impl Lifter<'_> {
     /// An expression's operands must come before it, so the reads go first and all else moves up.
-    fn lift_function(&mut self, function: &mut Function) {
-        let fixed = self.fixed_values(function);
+    fn lift_function(&mut self, function: &mut Function, mut fixed: HashSet<Value>) {
+        fixed.extend(required_constants(function));
         let mut old = function.expressions.take();
         let mut prologue = Block::new();
         let mut code = Code::new(&mut function.expressions, &mut prologue);
@@ -123,54 +133,6 @@ impl Lifter<'_> {
         function.body.splice(0..0, prologue);
     }
 
-    /// The expressions that must stay constant, with their operands.
-    fn fixed_values(&self, function: &Function) -> HashSet<Value> {
-        let mut pending = Vec::new();
-        for (_, expression) in function.expressions.iter() {
-            match *expression {
-                Expression::ImageSample { offset: Some(offset), .. } => pending.push(offset),
-                // Drivers turn `pow(x, 2.0)` into `x * x`, which unlike `pow` is defined below zero.
-                Expression::Math { fun: MathFunction::Pow, arg1: Some(exponent), .. }
-                    if self.is_small_whole(&function.expressions, exponent) =>
-                {
-                    pending.push(exponent)
-                }
-                _ => {}
-            }
-        }
-        walk::statements(&function.body, &mut |statement, _| {
-            if let Statement::SubgroupGather {
-                mode: GatherMode::Broadcast(lane) | GatherMode::QuadBroadcast(lane),
-                ..
-            } = *statement
-            {
-                pending.push(lane);
-            }
-        });
-        let mut fixed = HashSet::new();
-        while let Some(value) = pending.pop() {
-            if fixed.insert(value) {
-                let mut expression = function.expressions[value].clone();
-                pending.extend(walk::expression_operands(&mut expression).into_iter().map(|operand| *operand));
-            }
-        }
-        fixed
-    }
-
-    fn is_small_whole(&self, expressions: &Arena<Expression>, value: Value) -> bool {
-        match &expressions[value] {
-            Expression::Literal(Literal::F32(number)) => number.fract() == 0.0 && number.abs() <= 4.0,
-            Expression::Constant(constant) => {
-                self.is_small_whole(&self.global_expressions, self.constants[*constant].init)
-            }
-            Expression::Splat { value, .. } => self.is_small_whole(expressions, *value),
-            Expression::Compose { components, .. } => {
-                components.iter().all(|&part| self.is_small_whole(expressions, part))
-            }
-            _ => false,
-        }
-    }
-
     /// Spells out a global constant expression inside a function.
     fn copy_global(&mut self, code: &mut Code, global: Value) -> Value {
         let mut expression = self.global_expressions[global].clone();
@@ -178,7 +140,7 @@ impl Lifter<'_> {
             Expression::Constant(constant) => {
                 return self.copy_global(code, self.constants[constant].init);
             }
-            Expression::Literal(literal) => {
+            Expression::Literal(literal) if !self.fixed_globals.contains(&global) => {
                 let slot = self.slots.get(&global).copied().or_else(|| self.claim(literal));
                 self.slots.extend(slot.map(|slot| (global, slot)));
                 if let Some(read) = slot.and_then(|slot| self.read(code, slot, literal)) {
@@ -218,6 +180,32 @@ impl Lifter<'_> {
             }
         })
     }
+}
+
+/// The expressions that the language wants constant, with their operands.
+fn required_constants(function: &Function) -> HashSet<Value> {
+    let mut pending = Vec::new();
+    for (_, expression) in function.expressions.iter() {
+        if let Expression::ImageSample { offset: Some(offset), .. } = *expression {
+            pending.push(offset);
+        }
+    }
+    walk::statements(&function.body, &mut |statement, _| {
+        if let Statement::SubgroupGather {
+            mode: GatherMode::Broadcast(lane) | GatherMode::QuadBroadcast(lane), ..
+        } = *statement
+        {
+            pending.push(lane);
+        }
+    });
+    let mut fixed = HashSet::new();
+    while let Some(value) = pending.pop() {
+        if fixed.insert(value) {
+            let mut expression = function.expressions[value].clone();
+            pending.extend(walk::expression_operands(&mut expression).into_iter().map(|operand| *operand));
+        }
+    }
+    fixed
 }
 
 /// Evaluates a constant expression in the prologue, whose own expressions are those below `prologue_len`.

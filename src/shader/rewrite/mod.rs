@@ -3,6 +3,7 @@
 pub mod budget;
 mod code;
 mod cost;
+mod folding;
 pub mod literals;
 mod show;
 mod spill;
@@ -12,6 +13,7 @@ mod trips;
 mod variables;
 pub(super) mod walk;
 
+pub use code::expose_built_ins;
 pub use cost::inlined_size;
 pub use show::show;
 pub use spill::spill_arguments;

@@ -8,10 +8,19 @@ use naga::{
 use super::code::{self, Code, Global, Value};
 use super::variables::{self, Declaration, ShowError, Storage};
 use super::walk;
+use crate::shader::tokens::tokens;
 
 /// Afterwards `@location(0)` is a `vec4f` with the variable's last value in that invocation, unclamped:
 /// `(v, v, v, 1)`, `(x, y, 0, 1)`, `(x, y, z, 1)` or all four. It is all zeros where the variable is never reached.
-pub fn show(module: &mut Module, fragment_entry: &str, function: &str, name: &str) -> Result<(), ShowError> {
+///
+/// `source` is the text that the module's spans point into.
+pub fn show(
+    module: &mut Module,
+    source: &str,
+    fragment_entry: &str,
+    function: &str,
+    name: &str,
+) -> Result<(), ShowError> {
     let entry = variables::entry_index(module, fragment_entry)?;
     let declarations = variables::declarations(module, entry);
     let known: Vec<_> = declarations.iter().map(|declaration| declaration.variable.clone()).collect();
@@ -24,7 +33,7 @@ pub fn show(module: &mut Module, fragment_entry: &str, function: &str, name: &st
             Some(handle) => &mut module.functions[handle],
             None => &mut module.entry_points[entry].function,
         };
-        Recorder { declaration, shown, colour }.instrument(function);
+        Recorder { source, declaration, shown, colour }.instrument(function);
     }
     return_shown(module, entry, shown, colour);
     Ok(())
@@ -32,6 +41,7 @@ pub fn show(module: &mut Module, fragment_entry: &str, function: &str, name: &st
 
 /// Copies a variable to `shown` wherever it gets a value.
 struct Recorder<'a> {
+    source: &'a str,
     declaration: &'a Declaration,
     shown: Global,
     colour: Handle<Type>,
@@ -52,7 +62,7 @@ impl Recorder<'_> {
             let mut record = Block::new();
             self.record(&mut Code::new(expressions, &mut record));
             let offset = self.declaration.variable.span.to_range().map_or(0, |range| range.start);
-            insert_at(body, offset, record);
+            insert_at(body, self.source, offset, record);
         }
     }
 
@@ -103,21 +113,45 @@ fn place((statement, span): (&Statement, &Span)) -> Option<std::ops::Range<usize
 }
 
 /// Puts `code` among the statements as if it had been written at `offset`.
-fn insert_at(block: &mut Block, offset: usize, code: Block) {
-    let around = block.span_iter().position(|item| place(item).is_some_and(|place| place.contains(&offset)));
-    if let Some(index) = around {
-        let mut children = walk::children_mut(&mut block[index]);
-        let ends_later = |child: &&mut Block| child.span_iter().filter_map(place).any(|place| place.end > offset);
-        let last_used = children.iter().rposition(|child| child.span_iter().any(|item| place(item).is_some()));
-        let index = children.iter().position(ends_later).or(last_used).unwrap_or(0);
-        if let Some(child) = children.get_mut(index) {
-            return insert_at(child, offset, code);
-        }
+fn insert_at(block: &mut Block, source: &str, offset: usize, code: Block) {
+    let is_around = |item: (&Statement, &Span)| place(item).filter(|place| place.contains(&offset));
+    let around = block.span_iter().enumerate().filter_map(|(index, item)| Some((index, is_around(item)?))).last();
+    if let Some((index, place)) = around
+        && let Some(inner) = block_after(&mut block[index], source.get(place.start..offset).unwrap_or_default())
+    {
+        return insert_at(inner, source, offset, code);
     }
     let earlier =
         block.span_iter().enumerate().filter(|&(_, item)| place(item).is_some_and(|place| place.end <= offset));
     let index = earlier.last().map_or(0, |(index, _)| index + 1);
     block.splice(index..index, code);
+}
+
+/// The block of a statement that its text has come to at the end of `start`.
+///
+/// Only the text can tell: naga keeps no place for a block, and one with nothing but constants in it is empty.
+fn block_after<'a>(statement: &'a mut Statement, start: &str) -> Option<&'a mut Block> {
+    let (mut depth, mut cases, mut in_else, mut in_continuing) = (0, 0, false, false);
+    // The text of an `else if` begins with its `else`.
+    for token in tokens(start).skip(1) {
+        match (token.text, depth) {
+            ("else", 0) => in_else = true,
+            ("continuing", 1) => in_continuing = true,
+            ("}", 2) => cases += 1,
+            _ => {}
+        }
+        depth += i32::from(token.text == "{") - i32::from(token.text == "}");
+    }
+    match statement {
+        Statement::Block(block) => Some(block),
+        Statement::If { accept, reject, .. } => Some(if in_else { reject } else { accept }),
+        Statement::Loop { body, continuing, .. } => Some(if in_continuing { continuing } else { body }),
+        // Of `case 1, 2`, the first is empty and falls through.
+        Statement::Switch { cases: all, .. } => {
+            all.iter_mut().filter(|case| !case.fall_through).nth(cases).map(|case| &mut case.body)
+        }
+        _ => None,
+    }
 }
 
 /// Returns `shown` at location 0, and the entry point's other outputs as they were.

@@ -105,10 +105,10 @@ fn variables_are_listed_in_order_with_shadowed_names_numbered() {
 fn every_variable_can_be_shown() {
     for variable in variables(&parse(VARIED), "fs") {
         let mut module = parse(VARIED);
-        show(&mut module, "fs", &variable.function, &variable.name).unwrap();
+        show(&mut module, VARIED, "fs", &variable.function, &variable.name).unwrap();
         assert_translates(&module);
     }
-    assert_eq!(show(&mut parse(VARIED), "vs", "vs", "x"), Err(ShowError::NoEntry("vs".into())));
+    assert_eq!(show(&mut parse(VARIED), VARIED, "vs", "vs", "x"), Err(ShowError::NoEntry("vs".into())));
 }
 
 #[test]
@@ -123,7 +123,7 @@ fn a_second_name_does_not_hide_the_first() {
 fn edits_to_numbers_lift_to_the_same_module() {
     let (generic, values) = lifted(VARIED);
     for (from, to) in
-        [("0.2,", "-0.9,"), ("1.5", "0.0"), ("11u", "7u"), ("0.25", "1.0"), ("0.75", "0.5"), ("k = 3", "k = -4")]
+        [("0.2,", "-0.9,"), ("1.5", "1.0"), ("11u", "7u"), ("0.25", "2.5"), ("0.75", "0.5"), ("k = 3", "k = -4")]
     {
         let (edited, edited_values) = lifted(&VARIED.replace(from, to));
         assert!(edited == generic, "{from} changed the module");
