@@ -18,6 +18,7 @@ pub mod host;
 #[cfg(feature = "native")]
 pub mod interrupt;
 pub mod jobs;
+pub mod names;
 pub mod params;
 pub mod playground;
 pub mod preset;

@@ -107,7 +107,10 @@ impl Dispatcher {
             Order::Step(index) => vec![Command::LessonStep(index)],
             Order::NextStep => vec![Command::NextStep],
             Order::PreviousStep => vec![Command::PreviousStep],
-            Order::Camera(camera) => vec![Command::Camera(camera)],
+            Order::Camera(camera) => {
+                let own = playground.scene().map(|scene| scene.plan.camera).unwrap_or_default();
+                vec![Command::Camera(camera.map(|camera| camera.over(own)))]
+            }
             Order::Play(playing) => vec![Command::Play(playing)],
             Order::Seek(time) if (0.0..=MAX_TIME).contains(&time) => vec![Command::Seek(time)],
             Order::Seek(_) => return Err(Diagnostic::error(format!("the time must be 0 to {MAX_TIME} seconds"))),

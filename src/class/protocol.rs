@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::diagnostic::Diagnostic;
-use crate::params::{Camera, Fields, Pointer, Values};
+use crate::params::{Camera, Fields, PartialCamera, Pointer, Values};
 
 /// Goes up when an older follower would misread the stream.
 pub const VERSION: u32 = 1;
@@ -79,7 +79,7 @@ pub enum Order {
     Step(usize),
     NextStep,
     PreviousStep,
-    Camera(Option<Camera>),
+    Camera(Option<PartialCamera>),
     Play(bool),
     Seek(f64),
     /// These three name a handed-in preset.

@@ -109,7 +109,7 @@ impl SceneArgs {
                 tweaks = if is_listed { Tweaks::of_preset(Some(name.clone())) } else { settings.into() };
             }
             let preset = tweaks.preset.as_ref().and_then(|name| place.presets.open(reader, name).ok());
-            let shown = tweaks.over(&preset.map(|preset| preset.resolve(&scene.fields).0).unwrap_or_default()).values;
+            let shown = tweaks.over(&preset.map(|preset| preset.resolve(&scene).0).unwrap_or_default()).values;
             let wanted = self.over(Settings { values: shown.clone(), ..Settings::default() }, &scene)?.values;
             let changed = wanted.into_iter().filter(|(path, numbers)| shown.get(path) != Some(numbers));
             tweaks.values.extend(changed.map(|(path, numbers)| (path, Some(numbers))));
@@ -118,9 +118,8 @@ impl SceneArgs {
     }
 
     fn settings(&self, place: &SceneRef, scene: &Scene) -> Result<Settings, Diagnostic> {
-        let fields = &scene.fields;
         let preset =
-            self.preset.as_ref().map(|name| place.presets.open(&mut Reader::default(), name)?.resolve_strictly(fields));
+            self.preset.as_ref().map(|name| place.presets.open(&mut Reader::default(), name)?.resolve_strictly(scene));
         self.over(preset.transpose()?.unwrap_or_default(), scene)
     }
 

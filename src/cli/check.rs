@@ -103,7 +103,7 @@ fn check_scene(place: &SceneRef) -> Vec<Diagnostic> {
     problems.extend(scene.sizes(&Inputs::still(&Values::new(), scene.plan.camera, 0.0, [1280, 720]), &limits).err());
     for (_, path) in place.presets.list(reader) {
         match reader.text(&path).and_then(Preset::parse) {
-            Ok(preset) => problems.extend(preset.resolve(&scene.fields).1),
+            Ok(preset) => problems.extend(preset.resolve(&scene).1),
             Err(problem) => problems.push(problem),
         }
     }
@@ -135,7 +135,7 @@ fn check_preset_file(path: &Path) -> Result<Vec<Diagnostic>, Diagnostic> {
     let lone = extensions.map(|extension| root.join(name).with_added_extension(extension));
     let mut shaders = [root.join("shaders").join(name).join("main.wgsl")].into_iter().chain(lone);
     match shaders.find(|shader| sources::locate(shader).exists()) {
-        Some(shader) => Ok(preset.resolve(&SceneRef::of_file(&shader).load()?.fields).1),
+        Some(shader) => Ok(preset.resolve(&SceneRef::of_file(&shader).load()?).1),
         None => Ok(Vec::new()),
     }
 }

@@ -1,10 +1,12 @@
 //! `sward params`
 
+use std::collections::HashMap;
+
 use serde_json::json;
 
 use super::args::SceneArgs;
 use crate::diagnostic::Diagnostic;
-use crate::params::{Field, Inputs};
+use crate::params::{Assumption, Field, Inputs};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -24,7 +26,12 @@ pub fn run(args: Args) -> Result<(), Diagnostic> {
     let inputs = Inputs::still(&loaded.settings.values, loaded.camera(), args.scene.time, args.size);
     let leaves = fields.nodes.iter().filter(|node| node.children.is_empty());
     let rows = leaves.map(|node| (&fields.all[node.fields.start], &*node.type_name));
+    let assumptions = &loaded.scene.assumptions;
     if args.json {
+        let guesses: HashMap<_, _> = fields.assumptions.iter().map(|guess| (&*guess.subject, &guess.english)).collect();
+        // The array has only fields.
+        let others = assumptions.iter().filter(|guess| guesses.get(&*guess.subject) != Some(&&guess.english));
+        others.for_each(|guess| log::info!("guessed: `{}`: {}", guess.subject, guess.english));
         let describe = |(field, ty): (&Field, &str)| {
             let numbers = |numbers: &[f64]| {
                 let numbers = numbers.iter().filter_map(|&number| field.shape.scalar.format(number).parse().ok());
@@ -40,6 +47,7 @@ pub fn run(args: Args) -> Result<(), Diagnostic> {
                 "value": numbers(&field.live_value(&inputs)),
                 "default": numbers(&field.default),
                 "fed": field.feed,
+                "guess": guesses.get(field.path.as_str()),
                 "doc": field.hints.doc,
             })
         };
@@ -67,7 +75,16 @@ pub fn run(args: Args) -> Result<(), Diagnostic> {
     let line = |[path, ty, offset, range, value]: &[String; 5]| {
         format!("{path:a$}  {ty:b$}  {offset:>c$}  {range:d$}  {value}")
     };
-    super::print(&table.iter().map(line).collect::<Vec<_>>().join("\n"))
+    super::print(&table.iter().map(line).chain(guess_lines(assumptions)).collect::<Vec<_>>().join("\n"))
+}
+
+/// A second table, if anything was guessed.
+fn guess_lines(assumptions: &[Assumption]) -> impl Iterator<Item = String> {
+    let width = assumptions.iter().map(|guess| guess.subject.chars().count()).max().unwrap_or(0);
+    let heading = (!assumptions.is_empty()).then(|| "\nGUESSED".to_owned());
+    heading
+        .into_iter()
+        .chain(assumptions.iter().map(move |guess| format!("{:width$}  {}", guess.subject, guess.english)))
 }
 
 /// One for the whole field, or one for each component.

@@ -68,7 +68,7 @@ impl Args {
     fn subject(&self, loaded: &Loaded, format: Format) -> Result<Subject, Diagnostic> {
         let Loaded { place, scene, settings, .. } = loaded;
         Ok(if self.contact_sheet {
-            let presets = export::presets_of(place, &scene.fields)?.into_iter();
+            let presets = export::presets_of(place, scene)?.into_iter();
             let cells = presets.map(|(name, preset)| Ok((name, self.scene.over(preset, scene)?)));
             Subject::Sheet(cells.collect::<Result<_, Diagnostic>>()?)
         } else if format.is_animated() || self.duration.or(self.fps).is_some() {

@@ -5,22 +5,22 @@ use image::{DynamicImage, GenericImage, Rgb, RgbImage};
 use super::label::Labeller;
 use crate::course::SceneRef;
 use crate::diagnostic::Diagnostic;
-use crate::params::Fields;
 use crate::preset::{Preset, Settings};
+use crate::scene::Scene;
 use crate::sources::Reader;
 
 const MAX_PRESETS: usize = 400;
 const PAPER: Rgb<u8> = Rgb([24, 26, 28]);
 
 /// Each of a scene's presets, by name. One that does not fit the shader is an error.
-pub fn presets_of(place: &SceneRef, fields: &Fields) -> Result<Vec<(String, Settings)>, Diagnostic> {
+pub fn presets_of(place: &SceneRef, scene: &Scene) -> Result<Vec<(String, Settings)>, Diagnostic> {
     let reader = &mut Reader::default();
     let listed = place.presets.list(reader);
     if !(1..=MAX_PRESETS).contains(&listed.len()) {
         let message = format!("a contact sheet takes 1 to {MAX_PRESETS} presets, and there are {}", listed.len());
         return Err(Diagnostic::error(message).in_file(&place.presets.0));
     }
-    let mut open = |path| Preset::parse(reader.text(path)?)?.resolve_strictly(fields);
+    let mut open = |path| Preset::parse(reader.text(path)?)?.resolve_strictly(scene);
     listed.iter().map(|(name, path)| Ok((name.clone(), open(path)?))).collect()
 }
 

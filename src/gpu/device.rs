@@ -19,6 +19,8 @@ const OPTIONAL_FEATURES: Features = Features::TIMESTAMP_QUERY
     .union(Features::VERTEX_WRITABLE_STORAGE)
     .union(Features::SHADER_EARLY_DEPTH_TEST)
     .union(Features::BGRA8UNORM_STORAGE)
+    .union(Features::TEXTURE_FORMAT_16BIT_NORM)
+    .union(Features::FLOAT32_FILTERABLE)
     .union(Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES);
 
 #[derive(Clone, Debug, Default)]

@@ -100,11 +100,12 @@ fn create(gpu: &Gpu, resource: &Resource, size: [u32; 3]) -> Object {
             view(device.create_texture(&texture(format, dimension, usage, 1)))
         }
         ResourceKind::Image { image, srgb } => {
-            let Image { levels, texels, layers, view, .. } = &*image.0;
+            let Image { levels, layers, view, .. } = &*image.0;
+            let (format, texels) = image.0.texels_for(device.features(), *srgb);
             let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_SRC;
-            let mut descriptor = texture(image.0.format(*srgb), view.compatible_texture_dimension(), usage, *levels);
+            let mut descriptor = texture(format, view.compatible_texture_dimension(), usage, *levels);
             descriptor.size.depth_or_array_layers = *layers;
-            let texture = device.create_texture_with_data(&gpu.queue, &descriptor, Default::default(), texels);
+            let texture = device.create_texture_with_data(&gpu.queue, &descriptor, Default::default(), &texels);
             let view = wgpu::TextureViewDescriptor { dimension: Some(*view), ..Default::default() };
             Object::Texture(texture.create_view(&view))
         }

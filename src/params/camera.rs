@@ -26,6 +26,27 @@ impl Default for Camera {
     }
 }
 
+/// A camera as a preset or a request writes it. The keys that it lacks are the scene's.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename = "Camera", default, deny_unknown_fields)]
+pub struct PartialCamera {
+    yaw: Option<f32>,
+    pitch: Option<f32>,
+    distance: Option<f32>,
+    target: Option<[f32; 3]>,
+}
+
+impl PartialCamera {
+    pub fn over(self, scene: Camera) -> Camera {
+        Camera {
+            yaw: self.yaw.unwrap_or(scene.yaw),
+            pitch: self.pitch.unwrap_or(scene.pitch),
+            distance: self.distance.unwrap_or(scene.distance),
+            target: self.target.unwrap_or(scene.target),
+        }
+    }
+}
+
 impl Camera {
     /// Refuses a camera that would fill the shader's matrices with NaN.
     pub fn checked(self) -> Result<Self, String> {

@@ -1,4 +1,4 @@
-//! Fields that the app fills in: which they are, and what they get.
+//! What the app fills fields with.
 
 use glam::{Mat4, Vec3};
 use serde::{Deserialize, Serialize};
@@ -78,72 +78,7 @@ pub enum Feed {
     InverseProjection,
 }
 
-/// The documented name comes first.
-#[rustfmt::skip]
-const SPELLINGS: [(Feed, &str); 29] = [
-    (Feed::Time, "time elapsed elapsed_time time_elapsed total_time global_time current_time seconds time_seconds \
-        time_secs time_sec time_s elapsed_seconds elapsed_secs time_since_start playback_time time_value run_time"),
-    (Feed::DeltaTime, "delta_time time_delta dt delta_t delta_seconds delta_secs frame_time"),
-    (Feed::Frame, "frame frame_count frame_index frame_idx frame_number frame_num frame_counter frame_id"),
-    (Feed::FrameRate, "frame_rate fps"),
-    (Feed::Date, "date"),
-    (Feed::Resolution, "resolution window_size screen_size viewport_size canvas_size target_size render_size \
-        output_size surface_size view_size res screen_res screen_resolution window_resolution canvas_resolution \
-        screen_dimensions screen_dims window_dimensions canvas_dimensions"),
-    (Feed::ScreenWidth, "screen_width window_width canvas_width viewport_width target_width resolution_x res_x \
-        resolution_width screen_size_x"),
-    (Feed::ScreenHeight, "screen_height window_height canvas_height viewport_height target_height resolution_y res_y \
-        resolution_height screen_size_y"),
-    (Feed::Aspect, "aspect aspect_ratio camera_aspect screen_aspect"),
-    (Feed::Mouse, "mouse mouse_pos mouse_position mouse_xy cursor cursor_pos cursor_position pointer pointer_pos"),
-    (Feed::MouseX, "mouse_x cursor_x"),
-    (Feed::MouseY, "mouse_y cursor_y"),
-    (Feed::MouseUv, "mouse_uv mouse_normalized cursor_uv"),
-    (Feed::MouseClip, "mouse_clip mouse_ndc"),
-    (Feed::MouseGl, "mouse_gl"),
-    (Feed::MouseGlUv, "mouse_gl_uv"),
-    (Feed::MouseDown, "mouse_down mouse_click mouse_pressed mouse_button"),
-    (Feed::GroundHit, "ground_hit pointer_hit"),
-    (Feed::CameraEye, "camera_eye eye camera_position camera_pos eye_position eye_pos view_position view_pos"),
-    (Feed::CameraTarget, "camera_target camera_focus"),
-    (Feed::CameraForward, "camera_forward"),
-    (Feed::CameraRight, "camera_right"),
-    (Feed::CameraUp, "camera_up"),
-    (Feed::ViewProjection, "view_projection view_proj view_project mvp vp model_view_projection model_view_proj \
-        world_view_projection world_view_proj camera_view_proj proj_view projection_view clip_from_world"),
-    (Feed::InverseViewProjection, "inverse_view_projection inv_view_proj inv_view_projection inverse_view_proj \
-        view_proj_inv view_projection_inverse inverse_model_view_projection inv_mvp world_from_clip"),
-    (Feed::ViewMatrix, "view_matrix camera_view view model_view world_view view_from_world"),
-    (Feed::Projection, "projection proj clip_from_view"),
-    (Feed::InverseView, "inverse_view inv_view view_inverse view_inv world_from_view"),
-    (Feed::InverseProjection, "inverse_projection inv_projection inv_proj projection_inverse proj_inv view_from_clip"),
-];
-
-/// A name without case or underscores.
-pub fn plain_name(name: &str) -> String {
-    name.chars().filter(|&c| c != '_').flat_map(char::to_lowercase).collect()
-}
-
 impl Feed {
-    pub fn names() -> impl Iterator<Item = &'static str> {
-        SPELLINGS.iter().filter_map(|(_, names)| names.split(' ').next())
-    }
-
-    pub fn named(name: &str) -> Option<Self> {
-        let name = plain_name(name);
-        let lookup = |name: &str| {
-            let matches = |known: &str| known.chars().filter(|&c| c != '_').eq(name.chars());
-            SPELLINGS.iter().find(|(_, names)| names.split(' ').any(matches)).map(|(feed, _)| *feed)
-        };
-        let prefixed = |name: &str| lookup(name).or_else(|| lookup(name.strip_prefix(['i', 'u'])?));
-        prefixed(&name).or_else(|| prefixed(name.strip_suffix("matrix").or(name.strip_suffix("mat"))?))
-    }
-
-    /// What a field called `name`, inside one called `parent`, is fed with.
-    pub fn detect(parent: &str, name: &str, shape: Shape) -> Option<Self> {
-        [format!("{parent}{name}").as_str(), name].into_iter().filter_map(Self::named).find(|feed| feed.fits(shape))
-    }
-
     pub fn fits(self, shape: Shape) -> bool {
         use Feed::*;
         match self {

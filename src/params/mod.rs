@@ -1,11 +1,14 @@
 //! The fields of a shader, their values, and the bytes that the GPU gets.
 
+mod assumption;
+mod by_name;
 mod camera;
 mod feed;
 mod guess;
 pub mod layout;
 mod reflect;
 mod shape;
+mod spellings;
 
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
@@ -13,8 +16,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::camera::Camera;
-pub use self::feed::{Feed, Inputs, Pointer, TICKS_PER_SECOND, plain_name};
+pub use self::assumption::Assumption;
+pub use self::camera::{Camera, PartialCamera};
+pub use self::feed::{Feed, Inputs, Pointer, TICKS_PER_SECOND};
 pub use self::shape::{Scalar, Shape};
 use crate::diagnostic::Diagnostic;
 use crate::shader::hints::{Bounds, Hints, Widget};
@@ -121,6 +125,8 @@ pub struct Fields {
     /// The uniform variables, then the overrides, as indices into `nodes`.
     pub roots: Vec<usize>,
     pub blocks: Vec<Block>,
+    /// One for each field whose value, or lack of a feed, rests on a guess.
+    pub assumptions: Vec<Assumption>,
     /// Every tail of every path, with the nodes that end in it.
     tails: HashMap<String, Vec<usize>>,
 }
@@ -181,14 +187,15 @@ impl Fields {
         fields.iter().map(deal).collect()
     }
 
-    /// Feeds a field whatever its name, if its shape fits.
-    pub fn feed(&mut self, index: usize, feed: Feed) {
+    /// Feeds a field on the strength of a guess, if its shape fits.
+    pub fn feed_on(&mut self, assumption: Assumption, index: usize, feed: Feed) {
         let block = self.blocks.iter_mut().find(|block| self.nodes[block.node].fields.contains(&index));
-        if let Some(block) = block.filter(|_| feed.fits(self.all[index].shape))
-            && self.all[index].feed.replace(feed).is_none()
-        {
-            block.fed.push(index);
+        let Some(block) = block.filter(|_| feed.fits(self.all[index].shape)) else { return };
+        match self.all[index].feed.replace(feed) {
+            Some(_) => self.assumptions.retain(|earlier| earlier.subject != assumption.subject),
+            None => block.fed.push(index),
         }
+        self.assumptions.push(assumption);
     }
 
     /// The contents of one uniform buffer.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use naga::{AddressSpace, ArraySize, Handle, Type, TypeInner};
 
-use super::{Block, Feed, Field, Fields, Node, Scalar, Shape};
+use super::{Assumption, Block, Feed, Field, Fields, Node, Scalar, Shape};
 use crate::diagnostic::{Diagnostic, MAX_REPORTED};
 use crate::shader::Shader;
 use crate::shader::hints::{Hints, Widget};
@@ -28,6 +28,7 @@ impl Fields {
                 builder.add_block(handle).map_err(|message| shader.error(span, message))?;
             }
         }
+        builder.fields.feed_by_name();
         for (handle, _) in shader.module.overrides.iter() {
             let span = shader.module.overrides.get_span(handle);
             builder.add_override(handle).map_err(|message| shader.error(span, message))?;
@@ -45,11 +46,9 @@ struct Builder<'a> {
 }
 
 /// A node that is yet to be added.
-struct Item<'a> {
+struct Item {
     name: String,
     path: String,
-    /// The name of the variable or member that holds it.
-    parent: &'a str,
     ty: Handle<Type>,
     offset: Option<u32>,
     hints: Arc<Hints>,
@@ -63,7 +62,7 @@ impl<'a> Builder<'a> {
     fn add_root(&mut self, name: &'a Option<String>, ty: Handle<Type>, offset: Option<u32>) -> Result<usize, String> {
         let name = name.as_deref().unwrap_or("uniforms");
         let hints = self.hints_of("", name);
-        let node = self.add(Item { name: name.into(), path: name.into(), parent: "", ty, offset, hints })?;
+        let node = self.add(Item { name: name.into(), path: name.into(), ty, offset, hints })?;
         self.fields.roots.push(node);
         Ok(node)
     }
@@ -100,6 +99,10 @@ impl<'a> Builder<'a> {
             return Ok(());
         }
         self.add_root(&constant.name, constant.ty, None)?;
+        if is_size && constant.init.is_none() && !hinted {
+            let (english, korean) = ("8, since it sizes a workgroup", "워크그룹의 크기이므로 8로 둡니다");
+            self.fields.assumptions.push(Assumption::new(name, english, korean));
+        }
         if let (Some(field), Some(written), false) = (self.fields.all.last_mut(), written, hinted) {
             field.default = field.fit(&[written]);
         }
@@ -118,7 +121,6 @@ impl<'a> Builder<'a> {
                     children.push(self.add(Item {
                         name: name.into(),
                         path: format!("{}.{name}", item.path),
-                        parent: &item.name,
                         ty: member.ty,
                         offset: item.offset.map(|offset| offset + member.offset),
                         hints: self.hints_of(ty.name.as_deref().unwrap_or_default(), name),
@@ -137,7 +139,6 @@ impl<'a> Builder<'a> {
                     children.push(self.add(Item {
                         name: format!("[{index}]"),
                         path: format!("{}[{index}]", item.path),
-                        parent: "",
                         ty: base,
                         offset: item.offset.map(|offset| offset + index * stride),
                         hints: hints.clone(),
@@ -202,14 +203,12 @@ impl<'a> Builder<'a> {
         });
     }
 
+    /// What `@auto` asks for.
     fn feed(&mut self, item: &Item, shape: Shape) -> Option<Feed> {
         if item.hints.manual || item.offset.is_none() {
             return None;
         }
-        let Some((name, at)) = &item.hints.auto else {
-            // A `time` in each element of an array is the user's own data.
-            return if item.path.contains('[') { None } else { Feed::detect(item.parent, &item.name, shape) };
-        };
+        let (name, at) = item.hints.auto.as_ref()?;
         match Feed::named(name) {
             Some(feed) if feed.fits(shape) => return Some(feed),
             Some(_) => self.warn(at, |problem| problem(format!("`{name}` does not fit this field's type"))),

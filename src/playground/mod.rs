@@ -288,7 +288,7 @@ impl Playground {
             _ => stored.and_then(|parsed| parsed.clone().ok()),
         };
         (open.preset_settings, open.preset_problems) = match (&open.preset, &open.scene) {
-            (Some(preset), Some(scene)) => preset.resolve(&scene.fields),
+            (Some(preset), Some(scene)) => preset.resolve(scene),
             (Some(preset), None) => (preset.settings_without_values(), Vec::new()),
             (None, _) => Default::default(),
         };

@@ -6,6 +6,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::{Preset, Settings, to_ron};
 use crate::diagnostic::Diagnostic;
+use crate::file_kind::FileKind;
 use crate::host::host;
 use crate::params::Fields;
 use crate::sources::{self, Reader};
@@ -20,7 +21,7 @@ impl PresetFolder {
     pub fn list(&self, reader: &mut Reader) -> Vec<(String, PathBuf)> {
         let files =
             reader.list(&self.0).into_iter().filter(|name| !name.starts_with('.')).map(|name| self.0.join(name));
-        let presets = files.filter(|path| sources::extension(path) == "ron");
+        let presets = files.filter(|path| FileKind::Ron.matches(path));
         let mut presets: Vec<_> =
             presets.filter_map(|path| Some((path.file_stem()?.to_str()?.nfc().collect::<String>(), path))).collect();
         presets.sort();
@@ -35,7 +36,7 @@ impl PresetFolder {
         let file = Path::new(name_or_file);
         let path = match exact.or_else(alike) {
             Some((_, path)) => path,
-            None if sources::extension(file) == "ron" || sources::is_file(file) => file,
+            None if FileKind::Ron.matches(file) || sources::is_file(file) => file,
             None => {
                 let problem = Diagnostic::error(format!("there is no preset `{name_or_file}`")).in_file(&self.0);
                 return Err(problem.suggest(name_or_file, known.iter().map(|(name, _)| name)));

@@ -10,8 +10,9 @@ use serde::{Deserialize, Serialize};
 
 pub use self::folder::PresetFolder;
 use crate::diagnostic::{Diagnostic, MAX_REPORTED};
-use crate::params::{Camera, Fields, Scalar, Values};
+use crate::params::{Camera, Fields, PartialCamera, Scalar, Values};
 use crate::ron_file::{self, Entries, Located};
+use crate::scene::Scene;
 use crate::sources::SourceFile;
 
 pub const VERSION: u32 = 1;
@@ -56,7 +57,7 @@ struct Written {
     _version: Option<u32>,
     note: Option<String>,
     note_ko: Option<String>,
-    camera: Option<Located<Camera>>,
+    camera: Option<Located<PartialCamera>>,
     render_scale: Option<Located<f32>>,
     samples: Option<Located<u32>>,
     values: Entries<Located<Box<RawValue>>>,
@@ -82,7 +83,7 @@ impl Preset {
         }
         let written: Written = ron_file::parse(&file)?;
         if let Some(camera) = &written.camera {
-            camera.checked().map_err(|cause| camera.error(&file, cause))?;
+            camera.over(Camera::default()).checked().map_err(|cause| camera.error(&file, cause))?;
         }
         if let Some(scale) = &written.render_scale {
             check_render_scale(scale.value).map_err(|cause| scale.error(&file, cause))?;
@@ -101,9 +102,13 @@ impl Preset {
         self.written.note_ko.as_deref()
     }
 
-    /// The settings from every entry that fits the fields, and a problem for each that does not.
-    pub fn resolve(&self, fields: &Fields) -> (Settings, Vec<Diagnostic>) {
-        let mut settings = self.settings_without_values();
+    /// The settings from every entry that fits the scene, and a problem for each that does not.
+    pub fn resolve(&self, scene: &Scene) -> (Settings, Vec<Diagnostic>) {
+        self.resolve_over(&scene.fields, scene.plan.camera)
+    }
+
+    fn resolve_over(&self, fields: &Fields, camera: Camera) -> (Settings, Vec<Diagnostic>) {
+        let mut settings = self.picture_settings(camera);
         let (mut problems, mut named) = (Vec::new(), HashSet::new());
         for (key, value) in &self.written.values.0 {
             let place = |problem: Diagnostic, at: Diagnostic| Diagnostic { file: at.file, span: at.span, ..problem };
@@ -127,16 +132,21 @@ impl Preset {
     }
 
     /// Like [`Self::resolve`], where nothing less than the whole preset will do.
-    pub fn resolve_strictly(&self, fields: &Fields) -> Result<Settings, Diagnostic> {
-        let (settings, problems) = self.resolve(fields);
+    pub fn resolve_strictly(&self, scene: &Scene) -> Result<Settings, Diagnostic> {
+        let (settings, problems) = self.resolve(scene);
         problems.into_iter().next().map_or(Ok(settings), Err)
     }
 
+    /// For a scene that does not build.
     pub fn settings_without_values(&self) -> Settings {
+        self.picture_settings(Camera::default())
+    }
+
+    fn picture_settings(&self, scene_camera: Camera) -> Settings {
         let Written { camera, render_scale, samples, .. } = &self.written;
         Settings {
             values: Values::new(),
-            camera: camera.as_deref().copied(),
+            camera: camera.as_ref().map(|camera| camera.over(scene_camera)),
             render_scale: render_scale.as_deref().copied(),
             samples: samples.as_deref().copied(),
         }
@@ -144,7 +154,8 @@ impl Preset {
 
     /// Whether rewriting the file would lose something of the author's, such as a comment.
     fn is_hand_written(&self, fields: &Fields) -> bool {
-        to_ron(&self.resolve(fields).0, fields, Some(self)) != self.file.text.replace("\r\n", "\n")
+        to_ron(&self.resolve_over(fields, Camera::default()).0, fields, Some(self))
+            != self.file.text.replace("\r\n", "\n")
     }
 }
 

@@ -37,9 +37,7 @@ impl Assets {
         // A reader of its own shows which other files the decoder asks for.
         let mut own = Reader::default();
         let bytes = reader.bytes(path).map_err(|problem| problem.message)?;
-        // gltf indexes some of a file's tables before it has checked them.
-        let decoded = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| decode(&mut own, &bytes)));
-        let value = decoded.unwrap_or_else(|_| Err("the file is damaged".into())).map(Arc::new);
+        let value = decode(&mut own, &bytes).map(Arc::new);
         let mut inputs = vec![(path.to_owned(), bytes)];
         for (other, _) in own.clone().seen() {
             _ = reader.bytes(other);

@@ -11,11 +11,14 @@ use crate::diagnostic::Diagnostic;
 use crate::params::Field;
 use crate::shader::Shader;
 
+/// The suffix under which generated code reads the `output` texture. No name of a user's ends so.
+pub const SHOWN: &str = "asSwardOutput";
+
 /// The resource that a variable's name refers to, and whether it means last tick's copy.
 pub fn resource_name(variable: &str) -> (&str, bool) {
     match variable.rsplit_once('_') {
         Some((name, "previous")) => (name, true),
-        Some((name, "in" | "out" | "shown")) => (name, false),
+        Some((name, "in" | "out" | SHOWN)) => (name, false),
         _ => (variable, false),
     }
 }
@@ -155,7 +158,7 @@ fn texture_layout(
     format: TextureFormat,
     view_dimension: TextureViewDimension,
 ) -> Result<BindingType, String> {
-    if super::stand_in::view_dimension(dim, arrayed) != view_dimension {
+    if super::substitutes::view_dimension(dim, arrayed) != view_dimension {
         let is_layered = arrayed || dim == ImageDimension::Cube;
         let cause =
             if is_layered { "only the test image can be a cube or an array" } else { "they differ in dimensions" };

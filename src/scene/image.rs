@@ -1,12 +1,14 @@
 //! Image files, decoded and given their mipmaps.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::io::Cursor;
 use std::sync::{Arc, LazyLock};
 
+use half::f16;
 use image::{DynamicImage, ImageDecoder, ImageReader, imageops};
 use parking_lot::Mutex;
-use wgpu::{TextureFormat, TextureViewDimension};
+use wgpu::{Features, TextureFormat, TextureViewDimension};
 
 /// Core WebGPU's limit on a texture's side.
 const MAX_SIDE: u32 = 8192;
@@ -66,32 +68,92 @@ impl Image {
     fn with_mipmaps(image: DynamicImage) -> Self {
         let (width, height) = (image.width(), image.height());
         let levels = width.max(height).max(1).ilog2() + 1;
-        let is_float = image.color().bytes_per_pixel() > image.color().channel_count();
         let size = |level: u32| ((width >> level).max(1), (height >> level).max(1));
-        let mut texels = Vec::new();
-        if is_float {
-            // `resize` clamps floats to 0..1, so bright images are scaled into that range and back.
-            let mut level = image.into_rgba32f();
-            let peak = level.iter().copied().fold(1.0, f32::max).min(half::f16::MAX.into());
-            level.iter_mut().for_each(|value| *value /= peak);
-            for (width, height) in (1..=levels).map(size) {
-                texels.extend(level.iter().flat_map(|value| half::f16::from_f32(value.min(1.0) * peak).to_le_bytes()));
-                level = imageops::resize(&level, width, height, imageops::Triangle);
+        let (sizes, mut texels) = ((1..=levels).map(size), Vec::new());
+        let format = match image.color().bytes_per_pixel() / image.color().channel_count() {
+            1 => {
+                let mut level = image.into_rgba8();
+                for (width, height) in sizes {
+                    texels.extend_from_slice(&level);
+                    level = imageops::thumbnail(&level, width, height);
+                }
+                TextureFormat::Rgba8Unorm
             }
-        } else {
-            let mut level = image.into_rgba8();
-            for (width, height) in (1..=levels).map(size) {
-                texels.extend_from_slice(&level);
-                level = imageops::thumbnail(&level, width, height);
+            2 => {
+                let mut level = image.into_rgba16();
+                for (width, height) in sizes {
+                    texels.extend_from_slice(bytemuck::cast_slice::<u16, _>(&level));
+                    level = imageops::thumbnail(&level, width, height);
+                }
+                TextureFormat::Rgba16Unorm
             }
-        }
-        let format = if is_float { TextureFormat::Rgba16Float } else { TextureFormat::Rgba8Unorm };
+            _ => {
+                // `resize` clamps floats to 0..1, so bright images are scaled into that range and back.
+                let mut level = image.into_rgba32f();
+                let peak = level.iter().copied().fold(1.0, f32::max).min(f16::MAX.into());
+                level.iter_mut().for_each(|value| *value /= peak);
+                for (width, height) in sizes {
+                    texels.extend(level.iter().flat_map(|value| f16::from_f32(value.min(1.0) * peak).to_le_bytes()));
+                    level = imageops::resize(&level, width, height, imageops::Triangle);
+                }
+                TextureFormat::Rgba16Float
+            }
+        };
         Self { width, height, layers: 1, view: TextureViewDimension::D2, format, levels, texels }
     }
 
+    /// What a shader binds it as.
     pub fn format(&self, srgb: bool) -> TextureFormat {
         if srgb { self.format.add_srgb_suffix() } else { self.format }
     }
+
+    pub fn bytes(&self, srgb: bool) -> u64 {
+        let is_widened = self.format_on(Features::all(), srgb) == TextureFormat::Rgba32Float;
+        self.texels.len() as u64 * if is_widened { 2 } else { 1 }
+    }
+
+    /// No 16-bit format is both exact and on every device, and none decodes sRGB. A shader binds all of these alike.
+    fn format_on(&self, device: Features, srgb: bool) -> TextureFormat {
+        let has = |feature| device.contains(feature);
+        let (has_whole, has_float) = (has(Features::TEXTURE_FORMAT_16BIT_NORM), has(Features::FLOAT32_FILTERABLE));
+        match self.format {
+            // Decoding brings dark steps closer together than 16 bits can tell apart.
+            TextureFormat::Rgba16Unorm if has_float && (srgb || !has_whole) => TextureFormat::Rgba32Float,
+            TextureFormat::Rgba16Unorm if !has_whole => TextureFormat::Rgba16Float,
+            _ => self.format(srgb),
+        }
+    }
+
+    /// Every mip level, in the most exact format that a device can filter.
+    pub fn texels_for(&self, device: Features, srgb: bool) -> (TextureFormat, Cow<'_, [u8]>) {
+        let format = self.format_on(device, srgb);
+        if self.format != TextureFormat::Rgba16Unorm || (format == self.format && !srgb) {
+            return (format, Cow::Borrowed(&self.texels));
+        }
+        let texels = match format {
+            TextureFormat::Rgba32Float => self.converted(srgb, f32::to_le_bytes),
+            TextureFormat::Rgba16Float => self.converted(srgb, |value| f16::from_f32(value).to_le_bytes()),
+            _ => self.converted(srgb, |value| ((value * f32::from(u16::MAX)).round() as u16).to_le_bytes()),
+        };
+        (format, texels.into())
+    }
+
+    fn converted<const N: usize>(&self, srgb: bool, encode: fn(f32) -> [u8; N]) -> Vec<u8> {
+        let table = |srgb: bool| -> Vec<_> {
+            let values = (0..=u16::MAX).map(|step| f32::from(step) / f32::from(u16::MAX));
+            values.map(|value| encode(if srgb { linear_light(value) } else { value })).collect()
+        };
+        let (colour, alpha) = (table(srgb), table(false));
+        let channels = self.texels.as_chunks().0.iter().enumerate();
+        let convert = |(index, step): (usize, &[u8; 2])| {
+            (if index % 4 == 3 { &alpha } else { &colour })[usize::from(u16::from_ne_bytes(*step))]
+        };
+        channels.map(convert).collect::<Vec<_>>().into_flattened()
+    }
+}
+
+fn linear_light(srgb: f32) -> f32 {
+    if srgb <= 0.04045 { srgb / 12.92 } else { ((srgb + 0.055) / 1.055).powf(2.4) }
 }
 
 /// Each axis runs from 0 to 255.

@@ -16,8 +16,7 @@ pub struct Manifest {
     pub passes: Option<Vec<PassEntry>>,
     #[serde(default)]
     pub resources: Entries<ResourceEntry>,
-    #[serde(default)]
-    pub camera: Located<Camera>,
+    pub camera: Option<Located<Camera>>,
     #[serde(default)]
     pub background: [f64; 3],
     pub history: Option<Located<Formula>>,

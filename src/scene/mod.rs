@@ -13,11 +13,13 @@ mod planner;
 mod resources;
 mod screen_vertex;
 mod sizes;
-mod stand_in;
+mod substitutes;
 pub mod table;
 mod variables;
 
 use std::path::{Path, PathBuf};
+
+use indexmap::IndexSet;
 
 use self::assets::Assets;
 pub use self::bindings::format_name;
@@ -25,7 +27,7 @@ use self::manifest::{Manifest, When};
 pub use self::plan::Plan;
 use self::planner::Planner;
 use crate::diagnostic::Diagnostic;
-use crate::params::{Feed, Fields, Values};
+use crate::params::{Assumption, Feed, Fields, Values};
 use crate::ron_file;
 use crate::shader::{Shader, on_compiler_stack};
 use crate::sources::{Reader, SourceFile};
@@ -50,6 +52,8 @@ pub struct Scene {
     /// The entry points that [`LoadOptions::entry`] can choose from, the chosen one first.
     pub entry_choices: Vec<String>,
     pub warnings: Vec<Diagnostic>,
+    /// Every guess that went into the fields and the plan.
+    pub assumptions: Vec<Assumption>,
     assets: Assets,
 }
 
@@ -68,9 +72,12 @@ impl Scene {
             let mut manifest: Manifest = file.as_ref().map(ron_file::parse).transpose()?.unwrap_or_default();
             let mut warnings = shader.warnings.clone();
             let mut fields = Fields::reflect(&shader, &mut warnings)?;
-            let is_inferred = manifest.passes.is_none();
-            let entry_choices =
-                if is_inferred { infer::passes(&shader, &fields, options, &mut manifest)? } else { Vec::new() };
+            let (is_inferred, mut assumptions) = (manifest.passes.is_none(), Vec::new());
+            let entry_choices = if is_inferred {
+                infer::passes(&shader, &fields, options, &mut manifest, &mut assumptions)?
+            } else {
+                Vec::new()
+            };
             let origin = file.clone().unwrap_or_else(|| shader.source.files[0].clone());
             if manifest.output.is_some() {
                 shader = infer::show_output(shader, &mut manifest, &origin)?;
@@ -90,12 +97,16 @@ impl Scene {
                 resources: Vec::new(),
                 is_inferred,
                 warnings: &mut warnings,
+                assumptions: &mut assumptions,
             };
             let plan = planner.plan()?;
             if is_inferred {
                 infer::feed_by_convention(&shader, &plan, &mut fields);
             }
-            Ok(Self { shader, fields, plan, manifest: file, entry_choices, warnings, assets })
+            // Passes that share a stage repeat its guesses.
+            let assumptions: IndexSet<_> = fields.assumptions.iter().cloned().chain(assumptions).collect();
+            let assumptions = assumptions.into_iter().collect();
+            Ok(Self { shader, fields, plan, manifest: file, entry_choices, warnings, assumptions, assets })
         })
     }
 

@@ -6,11 +6,11 @@ use super::bindings::{format_name, scalar_kind};
 use super::count::Count;
 use super::manifest::{Blend, ComputeEntry, Depth, IndirectEntry, Name, PassEntry, RasterEntry, When};
 use super::mesh::{self, Mesh};
-use super::plan::{Dispatch, Indirect, Pass, Place, Raster, ResourceKind, Work};
+use super::plan::{Asset, Dispatch, Indirect, Pass, Place, Raster, Resource, ResourceKind, Work};
 use super::planner::Planner;
-use super::{screen_vertex, stand_in};
+use super::{screen_vertex, substitutes};
 use crate::diagnostic::Diagnostic;
-use crate::params::{Scalar, Shape};
+use crate::params::{Assumption, Scalar, Shape};
 use crate::ron_file::Located;
 use crate::shader::reads::uniform_reads;
 use crate::shader::{Varying, inputs, outputs};
@@ -159,16 +159,20 @@ impl<'a> Planner<'a> {
             results.iter().any(|output| matches!(output.binding, naga::Binding::BuiltIn(BuiltIn::FragDepth)));
         let mesh = raster.mesh.as_ref().map(|file| self.mesh(file)).transpose()?;
         let attributes = match vertex {
-            Some((_, entry)) if self.is_inferred => self.stand_in_attributes(entry),
-            Some((_, entry)) => self.attributes(entry, mesh)?,
+            Some((_, entry)) if self.is_inferred => self.substitute_attributes(entry),
+            Some((_, entry)) => {
+                mesh.into_iter().try_for_each(|mesh| self.complete_mesh(entry, mesh))?;
+                self.attributes(entry, mesh)?
+            }
             None => Vec::new(),
         };
+        let generated_vertex = fragment
+            .filter(|_| covers_screen)
+            .map(|(_, entry)| screen_vertex::generate(self.shader, entry, self.assumptions));
         let count =
             |formula: &Option<_>, otherwise| formula.as_ref().map_or(Ok(otherwise), |formula| self.single(formula));
         let mut planned = Raster {
-            generated_vertex: fragment
-                .filter(|_| covers_screen)
-                .map(|(_, entry)| screen_vertex::generate(self.shader, entry)),
+            generated_vertex,
             vertices: count(&raster.vertices, mesh.map_or(Count::number(3.0), |mesh| Count::resource(mesh, 1)))?,
             instances: count(&raster.instances, Count::number(1.0))?,
             indirect: raster
@@ -262,13 +266,42 @@ impl<'a> Planner<'a> {
     fn mesh(&mut self, file: &Name) -> Result<usize, Diagnostic> {
         self.resource(file).or_else(|_| {
             let (path, place) = (sources::relative_to(&self.file.path, file), self.place(file));
-            let mesh = match stand_in::mesh(file) {
+            let mesh = match substitutes::mesh(file) {
                 Some(mesh) => mesh,
                 None => self.asset(&path, &place, |reader, bytes| Mesh::decode(reader, &path, bytes))?,
             };
+            if mesh.0.lacks_lines {
+                self.assume(
+                    file,
+                    "only its triangles are drawn, not its lines or points",
+                    "선과 점은 빼고 삼각형만 그립니다",
+                );
+            }
             let indices = Count::number(mesh.0.indices.len() as f64);
             Ok(self.add_resource(file, ResourceKind::Mesh(mesh), indices, place))
         })
+    }
+
+    /// Makes up for what a vertex stage reads and the file lacks.
+    fn complete_mesh(&mut self, vertex: &EntryPoint, index: usize) -> Result<(), Diagnostic> {
+        let Resource { name, kind: ResourceKind::Mesh(Asset(mesh)), place, .. } = &mut self.resources[index] else {
+            return Ok(());
+        };
+        let inputs = inputs(&self.shader.module, vertex);
+        let mut read = inputs.iter().filter(|input| input.location().is_some());
+        let reads_colours = read.clone().any(|input| mesh::attribute_named(input.name) == Some(mesh::COLOR));
+        if reads_colours && !mesh.has[mesh::COLOR] {
+            self.assumptions.push(Assumption::new(name, "white, since it has no colours", "색이 없어 흰색으로 둡니다"));
+        }
+        let refuse = |cause| place.error(format!("cannot give `{name}` normals: {cause}"));
+        if read.any(|input| mesh::attribute_named(input.name) == Some(mesh::NORMAL))
+            && let Some(shaded) = mesh.with_flat_normals().map_err(refuse)?
+        {
+            *mesh = shaded;
+            let (english, korean) = ("flat normals where it has none", "법선이 없는 곳에는 면의 법선을 씁니다");
+            self.assumptions.push(Assumption::new(name, english, korean));
+        }
+        Ok(())
     }
 
     fn attributes(&self, vertex: &EntryPoint, mesh: Option<usize>) -> Result<Vec<wgpu::VertexAttribute>, Diagnostic> {
@@ -283,8 +316,8 @@ impl<'a> Planner<'a> {
             else {
                 return Err(fail("has nothing to read").hint("give the pass a `mesh` in scene.ron"));
             };
-            let present = mesh::ATTRIBUTES.iter().zip(mesh.0.has).filter(|(_, has)| *has).map(|(names, _)| names[0]);
-            let attribute = mesh::attribute_named(input.name).filter(|&attribute| mesh.0.has[attribute]);
+            let present = (0..).zip(mesh::ATTRIBUTES).filter(|(at, _)| mesh.0.supplies(*at)).map(|(_, names)| names[0]);
+            let attribute = mesh::attribute_named(input.name).filter(|&attribute| mesh.0.supplies(attribute));
             let attribute =
                 attribute.ok_or_else(|| fail(&format!("is not in `{file}`")).suggest(input.name, present))?;
             let shape = Shape::of(&module.types[input.ty].inner).filter(|shape| shape.scalar == Scalar::F32);

@@ -8,7 +8,7 @@ use super::manifest::{Formula, Manifest, Name};
 use super::plan::{Asset, MAX_PASSES, Place, Plan, Resource};
 use super::{LoadOptions, bindings};
 use crate::diagnostic::Diagnostic;
-use crate::params::Fields;
+use crate::params::{Assumption, Fields};
 use crate::ron_file::Located;
 use crate::shader::Shader;
 use crate::sources::{Reader, SourceFile};
@@ -29,6 +29,7 @@ pub struct Planner<'a> {
     /// Whether the passes were worked out from the shader alone.
     pub is_inferred: bool,
     pub warnings: &'a mut Vec<Diagnostic>,
+    pub assumptions: &'a mut Vec<Assumption>,
 }
 
 impl Planner<'_> {
@@ -47,8 +48,9 @@ impl Planner<'_> {
             passes.push(pass);
         }
         self.check_resources_are_used(&passes)?;
+        let camera = manifest.camera.clone().unwrap_or_default();
         let plan = Plan {
-            camera: manifest.camera.checked().map_err(|cause| manifest.camera.error(self.file, cause))?,
+            camera: camera.checked().map_err(|cause| camera.error(self.file, cause))?,
             background: manifest.background,
             history: manifest.history.as_ref().map(|history| self.single(history)).transpose()?,
             resources: self.resources,
@@ -59,6 +61,10 @@ impl Planner<'_> {
             return Err(problem.hint("add a `Screen` or `Draw` pass without `targets`, or name a texture as `output`"));
         }
         Ok(plan)
+    }
+
+    pub fn assume(&mut self, subject: &str, english: impl Into<String>, korean: impl Into<String>) {
+        self.assumptions.push(Assumption::new(subject, english, korean));
     }
 
     pub fn place<T>(&self, at: &Located<T>) -> Place {

@@ -53,7 +53,7 @@ impl<'a> Planner<'a> {
                 ResourceEntry::Texture { size: None, format: None, clear: None }
             }
             ref ty @ TypeInner::Image { .. } => {
-                let (kind, size) = self.stand_in_texture(ty, &place)?;
+                let (kind, size) = self.substitute_texture(name, ty, &place)?;
                 return Ok((self.add_resource(name, kind, size, place), previous));
             }
             _ => ResourceEntry::Buffer { count: None, clear: false },
@@ -155,7 +155,7 @@ impl<'a> Planner<'a> {
                 let problem = place.error(format!("`{name}` is a runtime-sized array, and nothing gives its length"));
                 let problem =
                     problem.hint(format!("in scene.ron, add `resources: {{ \"{name}\": Buffer(count: 1024) }}`"));
-                if self.is_inferred { self.stand_in_length(stride, problem)? } else { return Err(problem) }
+                if self.is_inferred { self.substitute_length(name, stride, problem)? } else { return Err(problem) }
             }
         };
         Ok((ResourceKind::Buffer { head, stride, clear }, size))

@@ -2,13 +2,15 @@
 
 use std::fmt::Write;
 
-use crate::params::{Shape, plain_name};
+use super::substitutes::NORMAL_NAMES;
+use crate::names::{Name, plain_name};
+use crate::params::{Assumption, Shape};
 use crate::shader::{Shader, inputs};
 
 const CLIP_SPACE_NAMES: [&str; 9] =
     ["coord", "ndc", "ndcpos", "ndcposition", "clip", "clippos", "clipposition", "clipspace", "fragposition"];
 
-pub fn generate(shader: &Shader, fragment: &naga::EntryPoint) -> String {
+pub fn generate(shader: &Shader, fragment: &naga::EntryPoint, assumptions: &mut Vec<Assumption>) -> String {
     let (mut members, mut values, mut enables) = (String::new(), String::new(), "");
     for input in inputs(&shader.module, fragment) {
         let naga::Binding::Location { location, interpolation, sampling, .. } = input.binding else { continue };
@@ -16,11 +18,18 @@ pub fn generate(shader: &Shader, fragment: &naga::EntryPoint) -> String {
         let ty = shader.type_name(input.ty);
         let modes = [interpolation.map(|mode| format!("{mode:?}")), sampling.map(|mode| format!("{mode:?}"))];
         let modes = modes.into_iter().flatten().collect::<Vec<_>>().join(", ").to_lowercase();
-        let place = match plain_name(input.name) {
-            name if CLIP_SPACE_NAMES.contains(&name.as_str()) => "clip",
-            name if name.contains("norm") && shape.rows > 2 => "normal",
-            _ => "uv",
+        let (name, plain) = (Name::new(input.name), plain_name(input.name));
+        let (place, english, korean) = if CLIP_SPACE_NAMES.contains(&plain.as_str()) {
+            ("clip", "gets clip space, -1..1 with y up", "클립 공간 좌표(-1..1, 위쪽이 +y)를 받습니다")
+        } else if name.ends_with_any(NORMAL_NAMES) && shape.rows > 2 {
+            ("normal", "gets (x, y, -1) of clip space, as a normal", "법선으로 보고 클립 공간의 (x, y, -1)을 줍니다")
+        } else {
+            ("uv", "gets 0..1 from the top left", "왼쪽 위에서 시작하는 0..1 좌표를 받습니다")
         };
+        assumptions.push(Assumption {
+            is_obvious: plain == "uv" || plain == "ndc",
+            ..Assumption::new(input.name, english, korean)
+        });
         _ = write!(members, "@location({location}) @interpolate({modes}) at{location}: {ty},");
         _ = write!(values, ", {ty}({place}.{})", &"xyzw"[..shape.rows]);
         if shape.scalar.bytes() == 2 {

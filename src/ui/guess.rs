@@ -1,13 +1,45 @@
-//! The offer of guessed values, for someone else's shader whose fields are all zero.
+//! What was guessed about a shader, and the offer of guessed values where its fields are all zero.
 
 use std::path::PathBuf;
 
-use egui::{Align2, Area, Rect, Ui};
+use egui::{Align2, Area, CollapsingHeader, Rect, RichText, ScrollArea, Ui};
 
 use super::icons::Icon;
-use super::{Cx, theme, widgets};
+use super::{Cx, problems, theme, widgets};
+use crate::diagnostic::MAX_REPORTED;
+use crate::params::Assumption;
 use crate::playground::Command;
 use crate::preset::Settings;
+use crate::scene::Scene;
+
+/// Of the pane, so that the fields stay in view under an open list.
+const LIST_SHARE: f32 = 0.4;
+
+/// A fold with the guesses that a name does not make obvious.
+pub fn list(ui: &mut Ui, cx: &Cx, scene: &Scene) {
+    let guesses: Vec<_> = scene.assumptions.iter().filter(|guess| !guess.is_obvious).collect();
+    if guesses.is_empty() {
+        return;
+    }
+    let title = format!("{} ({})", cx.tr("Guessed from the shader", "셰이더를 보고 추측한 것"), guesses.len());
+    let title = RichText::new(title).color(theme::palette(ui).weak);
+    let height = ui.available_height() * LIST_SHARE;
+    CollapsingHeader::new(title).id_salt("guessed").icon(arrow).show_unindented(ui, |ui| {
+        ScrollArea::vertical().max_height(height).auto_shrink([false, true]).show(ui, |ui| {
+            guesses.into_iter().take(MAX_REPORTED).for_each(|guess| describe(ui, cx, guess));
+        });
+    });
+}
+
+fn arrow(ui: &mut Ui, openness: f32, response: &egui::Response) {
+    let rect = Rect::from_center_size(response.rect.center(), egui::Vec2::splat(11.0));
+    if openness > 0.5 { Icon::Down } else { Icon::Right }.paint(ui.painter(), rect, theme::palette(ui).weak);
+}
+
+pub fn describe(ui: &mut Ui, cx: &Cx, guess: &Assumption) {
+    let text = format!("`{}`: {}", guess.subject, cx.playground.language().pick(&guess.english, &guess.korean));
+    ui.label(problems::with_code(ui, &text, theme::palette(ui).text));
+}
 
 #[derive(Default)]
 pub struct GuessOffer {

@@ -55,7 +55,7 @@ fn use_preset(cx: &mut Cx, path: &Path) -> Result<Command, Diagnostic> {
     }
     let preset = Preset::parse(Reader::default().text(path)?)?;
     let unbuilt = cx.tr("A preset needs a scene that builds.", "프리셋을 쓰려면 장면이 빌드되어야 합니다.");
-    let (settings, problems) = preset.resolve(&cx.playground.scene().ok_or(Diagnostic::error(unbuilt))?.fields);
+    let (settings, problems) = preset.resolve(cx.playground.scene().ok_or(Diagnostic::error(unbuilt))?);
     problems.into_iter().for_each(|problem| cx.notify(Err(problem)));
     Ok(Command::Adopt(settings))
 }

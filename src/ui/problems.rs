@@ -111,7 +111,7 @@ fn is_unwritten(cx: &Cx, problem: &Diagnostic) -> bool {
 }
 
 /// What stands between backticks is set as code.
-fn with_code(ui: &Ui, text: &str, colour: egui::Color32) -> LayoutJob {
+pub fn with_code(ui: &Ui, text: &str, colour: egui::Color32) -> LayoutJob {
     let mut job = LayoutJob::default();
     let styles = [(TextStyle::Body, colour), (TextStyle::Monospace, palette(ui).syntax.function)];
     let pieces = text.splitn(text.matches('`').count() / 2 * 2 + 1, '`');

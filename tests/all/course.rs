@@ -68,7 +68,7 @@ fn every_preset_of_every_scene_draws_a_picture() {
         for (name, _) in scene.presets.list(reader) {
             let preset = scene.presets.open(reader, &name).unwrap();
             assert!(preset.note().is_some(), "{}/{name} has no note", scene.name);
-            let settings = preset.resolve_strictly(&rig.program.scene.fields).unwrap();
+            let settings = preset.resolve_strictly(&rig.program.scene).unwrap();
             rig.values = settings.values;
             rig.restart();
             pictures.push((name, draw_small(&mut rig, settings.camera)));

@@ -183,7 +183,7 @@ fn mistakes_in_a_scene_are_located() {
         @group(0) @binding(1) var map_out: texture_storage_2d<rgba16float, write>;
         @compute @workgroup_size(1) fn blur() {{ textureStore(map_out, vec2(0), textureLoad(map, vec2(1), 0)); }}
         @compute @workgroup_size(1) fn fill() {{ textureStore(map_out, vec2(0), vec4f()); }}
-        @vertex fn place(@location(0) normal: vec4f) -> @builtin(position) vec4f {{ return normal; }}
+        @vertex fn place(@location(0) tangent: vec4f) -> @builtin(position) vec4f {{ return tangent; }}
         struct Two {{ @location(0) a: vec4f, @location(1) b: vec4f }}
         @fragment fn two() -> Two {{ return Two(); }}
         {PAINT}"
@@ -195,7 +195,7 @@ fn mistakes_in_a_scene_are_located() {
         ("", r#"Compute(entry: "blur", threads: 1)"#, "scene.ron:2:16", "both reads and writes `map`"),
         ("", r#"Compute(entry: "fill", threads: "mapp")"#, "scene.ron:2:33", "did you mean `map`"),
         ("", r#"Screen(fragment: "paint", targets: ["gone"])"#, "scene.ron:2:37", "no resource `gone`"),
-        ("", r#"Draw(vertex: "place", fragment: "paint", mesh: "point.obj")"#, "main.wgsl:5:20", "`normal` is not in"),
+        ("", r#"Draw(vertex: "place", fragment: "paint", mesh: "point.obj")"#, "main.wgsl:5:20", "`tangent` is not in"),
         ("", r#"Draw(vertex: "place", fragment: "paint", mesh: "gone.glb")"#, "scene.ron:2:48", "no such file"),
         (r#""mop": Texture()"#, r#"Screen(fragment: "paint")"#, "scene.ron:1:14", "no variable for `mop`"),
         (

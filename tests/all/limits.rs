@@ -113,7 +113,7 @@ fn mutated_shaders_scenes_and_presets_never_panic() {
     let load = |overlay| {
         Scene::load(&mut Reader::with_overlay(overlay), &sandbox.path("main.wgsl"), &LoadOptions::default(), None)
     };
-    let fields = load(Overlay::new()).unwrap().fields;
+    let scene = load(Overlay::new()).unwrap();
     let rng = &mut Rng::with_seed(7);
     for _ in 0..600 {
         for (file, text) in [("main.wgsl", wgsl), ("scene.ron", ron)] {
@@ -121,10 +121,10 @@ fn mutated_shaders_scenes_and_presets_never_panic() {
             assert_no_panic(load(Overlay::from([(sandbox.path(file), text.as_str().into())])), &text);
         }
         if let Ok(parsed) = Preset::parse(SourceFile::new("p.ron", mutate(rng, preset))) {
-            let settings = parsed.resolve(&fields).0;
-            let saved = sward::preset::to_ron(&settings, &fields, Some(&parsed));
+            let settings = parsed.resolve(&scene).0;
+            let saved = sward::preset::to_ron(&settings, &scene.fields, Some(&parsed));
             assert_eq!(
-                Preset::parse(SourceFile::new("p.ron", saved.as_str())).unwrap().resolve(&fields).0,
+                Preset::parse(SourceFile::new("p.ron", saved.as_str())).unwrap().resolve(&scene).0,
                 settings,
                 "{saved}"
             );

@@ -56,7 +56,7 @@ fn every_f32_round_trips_exactly() {
         let text =
             sward::preset::to_ron(&sward::preset::Settings { values, ..Default::default() }, &scene.fields, None);
         let preset = sward::preset::Preset::parse(sward::sources::SourceFile::new("p.ron", text.as_str())).unwrap();
-        let read = preset.resolve_strictly(&scene.fields).unwrap().values["params.red"][0];
+        let read = preset.resolve_strictly(&scene).unwrap().values["params.red"][0];
         assert_eq!((read as f32).to_bits(), number.to_bits(), "{text}");
     }
 }

@@ -113,7 +113,8 @@ impl Seat {
             OwnRequest::Start | OwnRequest::Stop => *choices = Choices::teachers(baseline),
             OwnRequest::Preset(name) => {
                 let find = |name| baseline.presets.get(name).ok_or("there is no such preset");
-                let settings = name.as_ref().map(find).transpose()?.map(|preset| preset.resolve(fields).0);
+                let settings =
+                    name.as_ref().map(find).transpose()?.map(|preset| preset.resolve(&baseline.program.scene).0);
                 *choices =
                     Choices { playing: choices.playing, ..Choices::of(baseline, name, &settings.unwrap_or_default()) };
             }

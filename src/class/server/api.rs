@@ -23,7 +23,7 @@ use crate::class::limits::MAX_MESSAGE_BYTES;
 use crate::class::protocol::{self, Assignments, Order, Role};
 use crate::class::share::{self, Audience};
 use crate::class::video::Capture;
-use crate::params::Camera;
+use crate::params::PartialCamera;
 
 /// Files go out in pieces of this size, so that they share the bandwidth with the video.
 pub const PIECE_BYTES: usize = 16 << 10;
@@ -116,7 +116,7 @@ pub async fn previous_step(_: Teacher, State(app): State<App>) -> Answer {
     carry_out(app, [Order::PreviousStep]).await
 }
 
-pub async fn camera(_: Teacher, State(app): State<App>, Sent(camera): Sent<Option<Camera>>) -> Answer {
+pub async fn camera(_: Teacher, State(app): State<App>, Sent(camera): Sent<Option<PartialCamera>>) -> Answer {
     carry_out(app, [Order::Camera(camera)]).await
 }
 

@@ -1,66 +1,82 @@
 //! The texture that a compute shader paints: its size, and how it gets to the screen.
 
+use std::collections::HashSet;
+
 use naga::valid::GlobalUse;
 use naga::{BuiltIn, ImageClass, ScalarKind, TypeInner};
 
-use super::stages::Stage;
+use super::entries::Entry;
 use crate::diagnostic::Diagnostic;
-use crate::params::{Feed, Fields, plain_name};
-use crate::scene::bindings::{resource_name, scalar_kind};
+use crate::names::Name;
+use crate::params::{Assumption, Feed, Fields};
+use crate::scene::bindings::{SHOWN, resource_name, scalar_kind};
 use crate::scene::manifest::{Depth, Formula, Manifest, PassEntry, RasterEntry, ResourceEntry};
 use crate::shader::tokens::{is_word_character, tokens};
 use crate::shader::{Shader, inputs};
 use crate::sources::SourceFile;
 
 const LIKELY_SIDES: std::ops::RangeInclusive<u32> = 64..=4096;
+/// What the name of the size may begin with.
+const OWNERS: [&str; 7] = ["texture", "tex", "image", "img", "screen", "canvas", "output"];
 
 /// Makes the texture the output, as large as the screen unless the shader has another size in mind.
-pub fn declare(stage: Stage, fields: &Fields, texture: &str, manifest: &mut Manifest) {
+pub fn declare(entry: Entry, fields: &Fields, texture: &str, manifest: &mut Manifest) -> Option<Assumption> {
     let has_size = |feed| matches!(feed, Some(Feed::Resolution | Feed::ScreenWidth));
-    let asks_size = stage.resources().any(|(name, _, usage)| name == texture && usage.contains(GlobalUse::QUERY))
+    let asks_size = entry.resources().any(|(name, _, usage)| name == texture && usage.contains(GlobalUse::QUERY))
         || fields.all.iter().any(|field| has_size(field.feed));
     let counts_groups = || {
         let counts = |input: &crate::shader::Varying| *input.binding == naga::Binding::BuiltIn(BuiltIn::NumWorkGroups);
-        stage.entry.function.arguments.len() > 1 && inputs(&stage.shader.module, stage.entry).iter().any(counts)
+        entry.point.function.arguments.len() > 1 && inputs(&entry.shader.module, entry.point).iter().any(counts)
     };
-    let size = if asks_size || counts_groups() { None } else { written_size(stage.shader).or_else(|| filtered(stage)) };
-    manifest.output = Some(texture.to_owned().into());
-    manifest.output_keeps_shape = size.is_some();
-    if let Some(size) = size {
-        super::declare(
-            manifest,
-            texture,
-            ResourceEntry::Texture { size: Some(size.into()), format: None, clear: None },
-        );
+    let size = if asks_size || counts_groups() { None } else { written_size(entry.shader).or_else(|| filtered(entry)) };
+    if manifest.output.get_or_insert_with(|| texture.to_owned().into()).value == texture {
+        manifest.output_keeps_shape = size.is_some();
     }
+    let Some((size, source)) = size else {
+        let assumption = Assumption::new(texture, "as large as the picture", "그림과 같은 크기입니다");
+        return Some(assumption).filter(|_| !super::is_declared(manifest, texture));
+    };
+    let entry = ResourceEntry::Texture { size: Some(size.into()), format: None, clear: None };
+    super::declare(manifest, texture, entry).then(|| {
+        Assumption::new(texture, format!("takes its size from {source}"), format!("{source}에서 크기를 가져옵니다"))
+    })
 }
 
-/// A size that stands in the text, as in `let tex_size = 512;` or `const WIDTH = 800u;`.
-fn written_size(shader: &Shader) -> Option<Formula> {
+/// A size in the shader's constants, as in `const TEX_SIZE = 512;`, and their names.
+fn written_size(shader: &Shader) -> Option<(Formula, String)> {
     let words: Vec<_> = tokens(&shader.source.text).filter(|token| !token.is_comment()).map(|t| t.text).collect();
-    let declared = words.split(|word| matches!(*word, ";" | "{" | "}")).filter_map(|statement| match statement {
-        ["const" | "let" | "var" | "override", name, .., "=", number] => {
+    let attributes = words.split(|word| *word == "workgroup_size").skip(1);
+    let of_workgroups: HashSet<_> = attributes.flat_map(|rest| rest.iter().take_while(|word| **word != ")")).collect();
+    let mut depth = 0;
+    let statements = words.split_inclusive(|word| matches!(*word, ";" | "{" | "}")).filter(|statement| {
+        depth += i32::from(statement.ends_with(&["{"])) - i32::from(statement.ends_with(&["}"]));
+        depth == 0
+    });
+    let declared = statements.filter_map(|statement| match statement {
+        [keyword @ ("const" | "override"), name, .., "=", number, ";"] if !of_workgroups.contains(name) => {
             let side = number.trim_end_matches(['u', 'i', 'f']).parse::<f64>().ok()? as u32;
-            let name = plain_name(name);
-            let owners = ["texture", "tex", "image", "img", "screen", "canvas", "output"];
-            let name = owners.iter().find_map(|owner| name.strip_prefix(owner)).unwrap_or(&name);
-            LIKELY_SIDES.contains(&side).then(|| (name.to_owned(), side))
+            let measure: String = Name::new(name).words().skip_while(|word| OWNERS.contains(word)).collect();
+            // An override is a field, which the size must follow.
+            let formula = if *keyword == "override" { name.to_string() } else { side.to_string() };
+            LIKELY_SIDES.contains(&side).then_some((measure, *name, formula))
         }
         _ => None,
     });
     let declared: Vec<_> = declared.collect();
-    let side = |names: &[&str]| declared.iter().find(|(name, _)| names.contains(&name.as_str())).map(|(_, side)| *side);
+    let side = |measures: &[&str]| declared.iter().find(|(measure, ..)| measures.contains(&measure.as_str()));
     let square = side(&["size", "resolution", "dim"]);
-    let sides = side(&["width", "w"]).zip(side(&["height", "h"])).or(square.zip(square))?;
-    Some(Formula(vec![sides.0.to_string(), sides.1.to_string()]))
+    let ((_, first, width), (_, second, height)) =
+        side(&["width", "w"]).zip(side(&["height", "h"])).or(square.zip(square))?;
+    let source = if first == second { format!("`{first}`") } else { format!("`{first}` × `{second}`") };
+    Some((Formula(vec![width.clone(), height.clone()]), source))
 }
 
 /// A filter goes over its input texel by texel, so its output is as large as that.
-fn filtered(stage: Stage) -> Option<Formula> {
-    let samples = stage.resources().any(|(_, ty, _)| matches!(ty, TypeInner::Sampler { .. }));
-    let is_painted = |input| stage.resources().filter(|(name, ..)| *name == input).count() > 1;
-    let (input, _) = stage.sampled_textures().find(|(_, usage)| !samples || usage.contains(GlobalUse::QUERY))?;
-    (!is_painted(input)).then(|| Formula(vec![format!("{input}.x"), format!("{input}.y")]))
+fn filtered(entry: Entry) -> Option<(Formula, String)> {
+    let samples = entry.resources().any(|(_, ty, _)| matches!(ty, TypeInner::Sampler { .. }));
+    let is_painted = |input| entry.resources().filter(|(name, ..)| *name == input).count() > 1;
+    let (input, _) = entry.sampled_textures().find(|(_, usage)| !samples || usage.contains(GlobalUse::QUERY))?;
+    (!is_painted(input)).then(|| (Formula(vec![format!("{input}.x"), format!("{input}.y")]), format!("`{input}`")))
 }
 
 /// Turns the manifest's `output` into one more pass, which puts that texture on the screen.
@@ -86,13 +102,13 @@ pub fn show_output(shader: Shader, manifest: &mut Manifest, file: &SourceFile) -
     let encoding =
         if shader.conventions.encodes_output { "pow(max(texel, vec4f(0.0)), vec4f(1.0 / 2.2))" } else { "texel" };
     shader.extended(&format!(
-        "@group(0) @binding(999) var {name}_shown: texture_2d<{scalar}>;
+        "@group(0) @binding(999) var {name}_{SHOWN}: texture_2d<{scalar}>;
         @fragment fn show_output(@builtin(position) pixel: vec4f, @location(0) uv: vec2f) -> @location(0) vec4f {{
-            let size = vec2f(textureDimensions({name}_shown));
+            let size = vec2f(textureDimensions({name}_{SHOWN}));
             let zoom = pixel.xy / uv / size;
             let at = (uv - 0.5) * {fit} + 0.5;
             if any(at < vec2f(0.0)) || any(at >= vec2f(1.0)) {{ discard; }}
-            let texel = vec4f(textureLoad({name}_shown, vec2u(at * size), 0)) / {white};
+            let texel = vec4f(textureLoad({name}_{SHOWN}, vec2u(at * size), 0)) / {white};
             return {encoding};
         }}"
     ))

@@ -1,22 +1,33 @@
 //! Feeding that depends on the whole shader, and so suits only one that was written for another host.
 
-use crate::params::{Feed, Fields, plain_name};
+use crate::names::plain_name;
+use crate::params::{Assumption, Feed, Field, Fields};
 use crate::scene::Plan;
 use crate::shader::{Shader, inputs};
 
 pub fn feed_by_convention(shader: &Shader, plan: &Plan, fields: &mut Fields) {
-    let unhinted = |fields: &Fields, name: &str| {
-        let mut plain = fields.all.iter().enumerate().filter(|(_, field)| *field.hints == Default::default());
+    let unhinted = |fields: &Fields, name: &str| -> Vec<usize> {
         let is_named = |path: &str| !path.contains('[') && plain_name(path.rsplit('.').next().unwrap_or(path)) == name;
-        plain.find(|(_, field)| !field.is_override() && is_named(&field.path)).map(|(index, _)| index)
+        let is_wanted =
+            |field: &Field| *field.hints == Default::default() && !field.is_override() && is_named(&field.path);
+        (0..fields.all.len()).filter(|&index| is_wanted(&fields.all[index])).collect()
+    };
+    let feed = |fields: &mut Fields, index: usize, feed: Feed, [english, korean]: [&str; 2]| {
+        let name = feed.name();
+        let (english, korean) = (format!("fed `{name}`, {english}"), format!("{korean} `{name}` 값을 넣습니다"));
+        fields.feed_on(Assumption::new(&fields.all[index].path, english, korean), index, feed);
     };
 
     // Either alone could be the size of anything.
-    if let (Some(width), Some(height)) = (unhinted(fields, "width"), unhinted(fields, "height"))
+    let side = |name| unhinted(fields, name).into_iter().find(|&index| fields.is_among_app_values(index));
+    let owner = |index: usize| fields.all[index].path.rsplit_once('.').map(|(owner, _)| owner);
+    if let (Some(width), Some(height)) = (side("width"), side("height"))
+        && owner(width) == owner(height)
         && !fields.all.iter().any(|field| matches!(field.feed, Some(Feed::Resolution | Feed::ScreenWidth)))
     {
-        fields.feed(width, Feed::ScreenWidth);
-        fields.feed(height, Feed::ScreenHeight);
+        let reason = ["since `width` and `height` stand together", "`width`와 `height`가 함께 있어"];
+        feed(fields, width, Feed::ScreenWidth, reason);
+        feed(fields, height, Feed::ScreenHeight, reason);
     }
 
     // GLSL hosts count from the bottom left: in pixels, but for GLSL Sandbox's bare `mouse`.
@@ -24,7 +35,8 @@ pub fn feed_by_convention(shader: &Shader, plan: &Plan, fields: &mut Fields) {
         let in_sandbox = unhinted(fields, "mouse");
         for index in 0..fields.all.len() {
             if fields.all[index].feed == Some(Feed::Mouse) && fields.all[index].hints.auto.is_none() {
-                fields.feed(index, if Some(index) == in_sandbox { Feed::MouseGlUv } else { Feed::MouseGl });
+                let kind = if in_sandbox.contains(&index) { Feed::MouseGlUv } else { Feed::MouseGl };
+                feed(fields, index, kind, ["as GLSL hosts do", "GLSL 호스트가 하듯이"]);
             }
         }
     }
@@ -34,9 +46,14 @@ pub fn feed_by_convention(shader: &Shader, plan: &Plan, fields: &mut Fields) {
         plan.passes.iter().filter(|pass| pass.raster().is_some_and(|raster| raster.generated_vertex.is_some()));
     let mut taken = (screens.flat_map(|pass| &pass.entry_points))
         .flat_map(|&entry| inputs(&shader.module, &shader.module.entry_points[entry]));
-    if let Some(mouse) = unhinted(fields, "mouse")
+    if let Some(mouse) = unhinted(fields, "mouse").into_iter().find(|&mouse| fields.all[mouse].feed.is_some())
         && taken.any(|input| input.name == "coord" && input.location().is_some())
     {
-        fields.feed(mouse, Feed::MouseClip);
+        feed(
+            fields,
+            mouse,
+            Feed::MouseClip,
+            ["since the fragment stage takes `coord`", "프래그먼트 단계가 `coord`를 받으므로"],
+        );
     }
 }

@@ -2,11 +2,11 @@
 
 use glam::DVec2;
 
-use super::stages::Stage;
+use super::entries::Entry;
 use super::trace::{Corner, trace};
-use crate::params::{Feed, Fields};
+use crate::params::{Assumption, Feed, Fields};
 use crate::scene::manifest::{Depth, Formula, RasterEntry, Topology};
-use crate::scene::stand_in::{CUBE, QUAD};
+use crate::scene::substitutes::{CUBE, QUAD};
 use crate::shader::inputs;
 use crate::shader::reads::uniform_reads;
 
@@ -14,15 +14,15 @@ use crate::shader::reads::uniform_reads;
 const MAX_TRACED: u32 = 256;
 
 /// Completes a pass that has its fragment stage.
-pub fn draw(vertex: Stage, fields: &Fields, pass: RasterEntry) -> RasterEntry {
+pub fn draw(vertex: Entry, fields: &Fields, pass: RasterEntry) -> RasterEntry {
     let is_solid = uses_camera(vertex, fields);
-    let pass = RasterEntry { vertex: Some(vertex.entry.name.clone().into()), ..pass };
+    let pass = RasterEntry { vertex: Some(vertex.point.name.clone().into()), ..pass };
     let flat = |pass| RasterEntry { depth: Some(Depth::Off), ..pass };
     let mesh = |name: &str, pass| RasterEntry { mesh: Some(name.to_owned().into()), ..pass };
     let count =
         |count: usize, topology, pass| RasterEntry { vertices: Some(Formula::located(count)), topology, ..pass };
 
-    let attributes = inputs(&vertex.shader.module, vertex.entry);
+    let attributes = inputs(&vertex.shader.module, vertex.point);
     if let Some(first) = attributes.iter().filter(|input| input.location().is_some()).min_by_key(|i| i.location()) {
         let is_flat = vertex.shader.module.types[first.ty].inner.vector_size_and_scalar().and_then(|(size, _)| size)
             == Some(naga::VectorSize::Bi);
@@ -48,8 +48,22 @@ pub fn draw(vertex: Stage, fields: &Fields, pass: RasterEntry) -> RasterEntry {
     }
 }
 
-fn uses_camera(vertex: Stage, fields: &Fields) -> bool {
-    uniform_reads(&vertex.shader.module, vertex.entry).into_iter().any(|(variable, bytes)| {
+/// What [`draw`] chose.
+pub fn describe(vertex: Entry, pass: &RasterEntry) -> Assumption {
+    let assume = |english: &str, korean: &str| Assumption::new(&vertex.point.name, english, korean);
+    let count = pass.vertices.as_ref().map(|count| count.0.concat()).unwrap_or_default();
+    match (pass.mesh.as_ref().map(|mesh| mesh.as_str()), pass.topology) {
+        (Some(CUBE), _) => assume("draws a cube", "정육면체를 그립니다"),
+        (Some(_), _) => assume("draws a quad", "사각형을 그립니다"),
+        (None, Topology::TriangleStrip) => {
+            assume(&format!("draws a strip of {count} vertices"), &format!("정점 {count}개를 스트립으로 그립니다"))
+        }
+        (None, _) => assume(&format!("draws {count} vertices"), &format!("정점 {count}개를 그립니다")),
+    }
+}
+
+fn uses_camera(vertex: Entry, fields: &Fields) -> bool {
+    uniform_reads(&vertex.shader.module, vertex.point).into_iter().any(|(variable, bytes)| {
         let blocks = fields.blocks.iter().filter(|block| block.variable == variable);
         let mut own = blocks.flat_map(|block| &fields.all[fields.nodes[block.node].fields.clone()]);
         own.any(|field| {

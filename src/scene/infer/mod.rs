@@ -2,18 +2,20 @@
 
 mod canvas;
 mod conventions;
+mod entries;
 mod geometry;
-mod stages;
 mod trace;
+mod value;
 
 pub use self::canvas::show_output;
 pub use self::conventions::feed_by_convention;
-use self::stages::{Stage, painted_texture};
+use self::entries::{Entry, painted_texture};
 use super::LoadOptions;
 use super::manifest::{Address, ComputeEntry, Filter, Formula, Manifest, PassEntry, RasterEntry, ResourceEntry};
-use super::stand_in::CUBE;
+use super::substitutes::CUBE;
 use crate::diagnostic::Diagnostic;
-use crate::params::{Camera, Fields};
+use crate::names::Name;
+use crate::params::{Assumption, Camera, Fields};
 use crate::shader::Shader;
 
 /// Fills in the manifest's passes. Returns the entry points to choose from, the chosen one first.
@@ -22,25 +24,34 @@ pub fn passes(
     fields: &Fields,
     options: &LoadOptions,
     manifest: &mut Manifest,
+    assumptions: &mut Vec<Assumption>,
 ) -> Result<Vec<String>, Diagnostic> {
-    let mut choices = stages::choices(shader);
-    choices.sort_by_key(|stage| Some(&stage.entry.name) != options.entry.as_ref());
-    let chosen = *choices.first().ok_or_else(|| stages::nothing_draws(shader))?;
-    let mut passes: Vec<_> = stages::suppliers(shader, chosen).map(|stage| compute(stage, "screen")).collect();
+    let mut choices = entries::choices(shader);
+    choices.sort_by_key(|entry| Some(&entry.point.name) != options.entry.as_ref());
+    let chosen = *choices.first().ok_or_else(|| entries::nothing_draws(shader))?;
+    if choices.len() > 1 && options.entry.as_ref() != Some(&chosen.point.name) {
+        let english = "draws, as the likeliest of several entry points";
+        assumptions.push(Assumption::new(&chosen.point.name, english, "여러 진입점 가운데 이것으로 그립니다"));
+    }
+    let mut passes = Vec::new();
+    for supplier in entries::suppliers(shader, chosen) {
+        let (english, korean) = ("runs first, once for each pixel", "픽셀마다 한 번씩 먼저 실행합니다");
+        assumptions.push(Assumption::new(&supplier.point.name, english, korean));
+        passes.push(compute(supplier, "screen"));
+    }
     passes.push(match painted_texture(chosen) {
         Some(texture) => {
-            canvas::declare(chosen, fields, texture, manifest);
+            assumptions.extend(canvas::declare(chosen, fields, texture, manifest));
             compute(chosen, texture)
         }
         None => {
-            let screen = RasterEntry { fragment: Some(chosen.entry.name.clone().into()), ..Default::default() };
-            match stages::vertex_for(shader, chosen) {
+            let screen = RasterEntry { fragment: Some(chosen.point.name.clone().into()), ..Default::default() };
+            match entries::vertex_for(shader, chosen) {
                 Some(vertex) => {
                     let pass = geometry::draw(vertex, fields, screen);
-                    if pass.mesh.as_ref().is_some_and(|mesh| mesh.value == CUBE)
-                        && manifest.camera.value == Camera::default()
-                    {
-                        manifest.camera.value = Camera { target: [0.0; 3], ..Camera::default() };
+                    assumptions.push(geometry::describe(vertex, &pass));
+                    if pass.mesh.as_ref().is_some_and(|mesh| mesh.value == CUBE) {
+                        manifest.camera.get_or_insert(Camera { target: [0.0; 3], ..Camera::default() }.into());
                     }
                     PassEntry::Draw(pass)
                 }
@@ -49,28 +60,46 @@ pub fn passes(
         }
     });
     manifest.passes = Some(passes);
-    declare_samplers(chosen, manifest);
-    Ok(choices.iter().map(|stage| stage.entry.name.clone()).collect())
+    for entry in entries::suppliers(shader, chosen).chain([chosen]) {
+        declare_samplers(entry, manifest, assumptions);
+    }
+    Ok(choices.iter().map(|entry| entry.point.name.clone()).collect())
 }
 
-fn compute(stage: Stage, threads: &str) -> PassEntry {
-    let entry = stage.entry.name.clone().into();
+fn compute(entry: Entry, threads: &str) -> PassEntry {
+    let entry = entry.point.name.clone().into();
     PassEntry::Compute(ComputeEntry { entry, threads: Some(Formula::located(threads)), ..Default::default() })
 }
 
 /// A sampler's name often says what it does, as `nearest_repeat` does.
-fn declare_samplers(stage: Stage, manifest: &mut Manifest) {
-    for (name, _, _) in stage.resources().filter(|(_, ty, _)| matches!(ty, naga::TypeInner::Sampler { .. })) {
-        let says = |word| name.to_lowercase().contains(word);
-        let filter = if says("nearest") { Filter::Nearest } else { Filter::Linear };
-        let address = if says("repeat") { Address::Repeat } else { Address::Clamp };
-        declare(manifest, name, ResourceEntry::Sampler { filter, address });
+fn declare_samplers(entry: Entry, manifest: &mut Manifest, assumptions: &mut Vec<Assumption>) {
+    for (name, _, _) in entry.resources().filter(|(_, ty, _)| matches!(ty, naga::TypeInner::Sampler { .. })) {
+        let words = Name::new(name);
+        let filter = if words.affirms_any(&["nearest"]) { Filter::Nearest } else { Filter::Linear };
+        let address = match words.affirms_any(&["repeat", "repeated", "repeating"]) {
+            true if words.affirms_any(&["mirror", "mirrored"]) => Address::Mirror,
+            true => Address::Repeat,
+            false => Address::Clamp,
+        };
+        // Generated code means what its names say.
+        if declare(manifest, name, ResourceEntry::Sampler { filter, address }) && !name.starts_with("sward_") {
+            let written = format!("`Sampler(filter: {filter:?}, address: {address:?})`");
+            assumptions.push(Assumption::new(
+                name,
+                format!("{written}, going by its name"),
+                format!("이름을 보고 정했습니다: {written}"),
+            ));
+        }
     }
 }
 
-/// What a `scene.ron` without passes says of a resource stands.
-fn declare(manifest: &mut Manifest, name: &str, entry: ResourceEntry) {
-    if manifest.resources.0.iter().all(|(declared, _)| declared.value != name) {
-        manifest.resources.0.push((name.to_owned().into(), entry));
-    }
+/// Returns whether it did: what a `scene.ron` without passes says of a resource stands.
+fn declare(manifest: &mut Manifest, name: &str, entry: ResourceEntry) -> bool {
+    let is_new = !is_declared(manifest, name);
+    manifest.resources.0.extend(is_new.then(|| (name.to_owned().into(), entry)));
+    is_new
+}
+
+fn is_declared(manifest: &Manifest, name: &str) -> bool {
+    manifest.resources.0.iter().any(|(declared, _)| declared.value == name)
 }

@@ -1,31 +1,43 @@
 //! Runs a vertex stage on the CPU, roughly, to see where it puts its vertices and when it runs out of them.
 //!
-//! Whatever it does not model, such as a uniform, is unknown, and so is all that follows from it.
+//! Whatever it does not model, such as a uniform, is unknown, and so is all that follows from it. At an unknown
+//! condition it takes every way, and keeps only what they leave unchanged.
 
 use std::collections::HashMap;
-use std::rc::Rc;
 
 use glam::DVec2;
-use naga::{BinaryOperator, Binding, Block, BuiltIn, Expression, Function, Handle, MathFunction, Module};
+use naga::valid::FunctionInfo;
+use naga::{BinaryOperator, Binding, Block, BuiltIn, Expression, Function, Handle, Module};
 use naga::{ScalarKind, Statement, SwitchValue, Type, TypeInner, UnaryOperator};
 
-use super::stages::Stage;
+use super::entries::Entry;
+use super::value::Value::{self, *};
+use super::value::{binary, math};
 use crate::shader::{Shader, outputs};
 
 /// Steps for all the vertices together.
 const FUEL: u32 = 200_000;
+/// Turns of loops for all the vertices together, after which it only finds out what a loop changes.
+const TURNS: u32 = 1024;
 const MAX_ELEMENTS: u32 = 1024;
 
 /// A vertex's place in clip space, if it is known.
 pub type Corner = Option<DVec2>;
 
 /// The vertices from 0 on, until one reads past the end of a table.
-pub fn trace(vertex: Stage<'_>) -> impl Iterator<Item = Corner> {
-    let mut machine = Machine { shader: vertex.shader, variables: Vec::new(), fuel: FUEL, overran: false };
+pub fn trace(vertex: Entry<'_>) -> impl Iterator<Item = Corner> {
+    let mut machine = Machine {
+        shader: vertex.shader,
+        variables: Vec::new(),
+        fuel: FUEL,
+        turns: TURNS,
+        is_unsure: false,
+        overran: false,
+    };
     let module = &vertex.shader.module;
     let is_position = |binding: &Binding| matches!(binding, Binding::BuiltIn(BuiltIn::Position { .. }));
-    let member = outputs(module, vertex.entry).iter().position(|output| is_position(output.binding));
-    let is_struct = vertex.entry.function.result.as_ref().is_some_and(|result| result.binding.is_none());
+    let member = outputs(module, vertex.point).iter().position(|output| is_position(output.binding));
+    let is_struct = vertex.point.function.result.as_ref().is_some_and(|result| result.binding.is_none());
     (0..).map_while(move |index: u32| {
         machine.variables.clear();
         for (_, global) in module.global_variables.iter() {
@@ -33,9 +45,9 @@ pub fn trace(vertex: Stage<'_>) -> impl Iterator<Item = Corner> {
             let value = if is_private { machine.initial(global.ty, global.init, &Frame::global()) } else { Unknown };
             machine.variables.push(value);
         }
-        let arguments = vertex.entry.function.arguments.iter();
+        let arguments = vertex.point.function.arguments.iter();
         let arguments = arguments.map(|argument| input(module, argument.ty, &argument.binding, index)).collect();
-        let result = machine.call(&vertex.entry.function, arguments);
+        let result = machine.call(&vertex.point.function, vertex.shader.info.get_entry_point(vertex.index), arguments);
         let position = if is_struct { result.part(member?) } else { result };
         let axis = |axis| Some(position.part(axis).number()? / position.part(3).number()?);
         (!machine.overran).then(|| Some(DVec2::new(axis(0)?, axis(1)?)))
@@ -52,69 +64,32 @@ fn input(module: &Module, ty: Handle<Type>, binding: &Option<Binding>, vertex: u
     }
 }
 
-#[derive(Clone)]
-enum Value {
-    Unknown,
-    /// An integer or a bool.
-    Whole(i64),
-    Float(f64),
-    Parts(Rc<Vec<Value>>),
-    /// A variable, then the way into it.
-    Pointer(Vec<usize>),
-}
-
-use Value::*;
-
-impl FromIterator<Self> for Value {
-    fn from_iter<I: IntoIterator<Item = Self>>(parts: I) -> Self {
-        Parts(Rc::new(parts.into_iter().collect()))
-    }
-}
-
-impl Value {
-    fn number(&self) -> Option<f64> {
-        match *self {
-            Whole(whole) => Some(whole as f64),
-            Float(float) => Some(float),
-            _ => None,
-        }
-    }
-
-    /// A scalar stands for each of its parts.
-    fn part(&self, index: usize) -> Self {
-        match self {
-            Parts(parts) => parts.get(index).cloned().unwrap_or(Unknown),
-            scalar => scalar.clone(),
-        }
-    }
-
-    fn len(&self) -> Option<usize> {
-        if let Parts(parts) = self { Some(parts.len()) } else { None }
-    }
-
-    fn by_component<const N: usize>(values: [Self; N], apply: &impl Fn([Self; N]) -> Option<Self>) -> Self {
-        match values.iter().find_map(Self::len) {
-            Some(len) => (0..len).map(|at| apply(values.each_ref().map(|v| v.part(at))).unwrap_or(Unknown)).collect(),
-            None => apply(values).unwrap_or(Unknown),
-        }
-    }
-}
+/// The ways in which code may end, as bits.
+type Exits = u8;
+const GOES_ON: Exits = 1;
+const BREAKS: Exits = 2;
+const CONTINUES: Exits = 4;
+const RETURNS: Exits = 8;
 
 struct Machine<'a> {
     shader: &'a Shader,
     /// The globals, then the locals of each call.
     variables: Vec<Value>,
     fuel: u32,
+    turns: u32,
+    /// The code being run may or may not be reached.
+    is_unsure: bool,
     overran: bool,
 }
 
 #[derive(Default)]
 struct Frame<'a> {
     /// None at module scope.
-    function: Option<&'a Function>,
+    function: Option<(&'a Function, &'a FunctionInfo)>,
     arguments: Vec<Value>,
     first_local: usize,
     emitted: HashMap<Handle<Expression>, Value>,
+    returned: Option<Value>,
 }
 
 impl Frame<'_> {
@@ -124,55 +99,131 @@ impl Frame<'_> {
 }
 
 impl<'a> Machine<'a> {
-    fn call(&mut self, function: &'a Function, arguments: Vec<Value>) -> Value {
-        let mut frame =
-            Frame { function: Some(function), arguments, first_local: self.variables.len(), emitted: HashMap::new() };
+    fn call(&mut self, function: &'a Function, info: &'a FunctionInfo, arguments: Vec<Value>) -> Value {
+        let first_local = self.variables.len();
+        let mut frame = Frame { function: Some((function, info)), arguments, first_local, ..Frame::default() };
         for (_, local) in function.local_variables.iter() {
             let value = self.initial(local.ty, local.init, &frame);
             self.variables.push(value);
         }
-        self.run(&function.body, &mut frame).unwrap_or(Unknown)
+        self.run(&function.body, &mut frame);
+        self.variables.truncate(first_local);
+        frame.returned.filter(|_| self.fuel > 0).unwrap_or(Unknown)
     }
 
-    /// Returns what the function returns, once it does.
-    fn run(&mut self, block: &Block, frame: &mut Frame<'a>) -> Option<Value> {
-        block.iter().find_map(|statement| match *statement {
-            _ if !self.burn() => Some(Unknown),
-            Statement::Emit(ref range) => range.clone().find_map(|handle| {
-                let value = self.evaluate(handle, frame);
-                frame.emitted.insert(handle, value);
-                None
-            }),
-            Statement::Block(ref inner) => self.run(inner, frame),
+    fn run(&mut self, block: &Block, frame: &mut Frame<'a>) -> Exits {
+        let (was_unsure, mut exits) = (self.is_unsure, GOES_ON);
+        for statement in block {
+            exits = exits & !GOES_ON | self.step(statement, frame);
+            if exits & GOES_ON == 0 {
+                break;
+            }
+            self.is_unsure |= exits != GOES_ON;
+        }
+        self.is_unsure = was_unsure;
+        exits
+    }
+
+    /// Runs blocks of which one is taken, and it is not known which.
+    fn run_any<'b>(&mut self, blocks: impl IntoIterator<Item = &'b Block>, frame: &mut Frame<'a>) -> Exits {
+        let was_unsure = std::mem::replace(&mut self.is_unsure, true);
+        let exits = blocks.into_iter().fold(0, |exits, block| exits | self.run(block, frame));
+        self.is_unsure = was_unsure;
+        exits
+    }
+
+    fn step(&mut self, statement: &Statement, frame: &mut Frame<'a>) -> Exits {
+        let Shader { module, info, .. } = self.shader;
+        match *statement {
+            _ if !self.burn() => return RETURNS,
+            Statement::Emit(ref range) => {
+                for handle in range.clone() {
+                    // A loop's last turn may have left one.
+                    frame.emitted.remove(&handle);
+                    let kind =
+                        frame.function.and_then(|(_, info)| info[handle].ty.inner_with(&module.types).scalar_kind());
+                    let value = self.evaluate(handle, frame).wrapped(kind);
+                    frame.emitted.insert(handle, value);
+                }
+            }
+            Statement::Block(ref inner) => return self.run(inner, frame),
             Statement::If { condition, ref accept, ref reject } => {
-                let branch = if matches!(self.evaluate(condition, frame), Whole(1)) { accept } else { reject };
-                self.run(branch, frame)
+                return match self.evaluate(condition, frame) {
+                    Whole(holds) => self.run(if holds != 0 { accept } else { reject }, frame),
+                    _ => self.run_any([accept, reject], frame),
+                };
             }
             Statement::Switch { selector, ref cases } => {
-                let chosen = self.evaluate(selector, frame).number()? as u32;
-                let values = [SwitchValue::U32(chosen), SwitchValue::I32(chosen as i32), SwitchValue::Default];
-                let first = values.iter().find_map(|value| cases.iter().position(|case| case.value == *value))?;
-                self.run(&cases[first..].iter().find(|case| !case.fall_through)?.body, frame)
-            }
-            Statement::Store { pointer, value } => {
-                let (Pointer(path), value) = (self.evaluate(pointer, frame), self.evaluate(value, frame)) else {
-                    return None;
+                let exits = match self.evaluate(selector, frame) {
+                    Whole(chosen) => case_for(chosen, cases).map_or(GOES_ON, |body| self.run(body, frame)),
+                    _ => self.run_any(cases.iter().filter(|case| !case.fall_through).map(|case| &case.body), frame),
                 };
-                *path[1..].iter().try_fold(&mut self.variables[path[0]], |whole, &index| match whole {
-                    Parts(parts) => Rc::make_mut(parts).get_mut(index),
-                    _ => None,
-                })? = value;
-                None
+                return if exits & BREAKS == 0 { exits } else { exits & !BREAKS | GOES_ON };
             }
+            Statement::Loop { ref body, ref continuing, break_if } => {
+                return self.repeat(body, continuing, break_if, frame);
+            }
+            Statement::Store { pointer, value } => match (self.evaluate(pointer, frame), self.evaluate(value, frame)) {
+                (Pointer(path), value) => self.store(&path, value),
+                (Within(path), _) => self.store(&path, Unknown),
+                _ => {}
+            },
             Statement::Call { function, ref arguments, result } => {
                 let arguments = arguments.iter().map(|&argument| self.evaluate(argument, frame)).collect();
-                let value = self.call(&self.shader.module.functions[function], arguments);
-                frame.emitted.insert(result?, value);
-                None
+                let value = self.call(&module.functions[function], &info[function], arguments);
+                frame.emitted.extend(result.map(|result| (result, value)));
             }
-            Statement::Return { value } => Some(value.map_or(Unknown, |value| self.evaluate(value, frame))),
-            _ => None,
-        })
+            Statement::Return { value } => {
+                let value = value.map_or(Unknown, |value| self.evaluate(value, frame));
+                frame.returned = Some(frame.returned.as_ref().map_or(value.clone(), |earlier| earlier.or(&value)));
+                return RETURNS;
+            }
+            Statement::Break => return BREAKS,
+            Statement::Continue => return CONTINUES,
+            _ => {}
+        }
+        GOES_ON
+    }
+
+    /// Once it is unsure how often a loop turns, it goes on until a turn makes nothing more unknown.
+    fn repeat(
+        &mut self,
+        body: &Block,
+        continuing: &Block,
+        break_if: Option<Handle<Expression>>,
+        frame: &mut Frame<'a>,
+    ) -> Exits {
+        let (was_unsure, mut exits) = (self.is_unsure, 0);
+        loop {
+            self.turns = self.turns.saturating_sub(1);
+            self.is_unsure |= self.turns == 0;
+            let before = self.is_unsure.then(|| self.variables.clone());
+            let turn = self.run(body, frame);
+            exits |= turn & RETURNS | if turn & BREAKS == 0 { 0 } else { GOES_ON };
+            if turn & (GOES_ON | CONTINUES) == 0 {
+                break;
+            }
+            self.is_unsure |= exits != 0;
+            self.run(continuing, frame);
+            let ends = break_if.map_or(Whole(0), |condition| self.evaluate(condition, frame));
+            if ends != Whole(0) {
+                exits |= GOES_ON;
+                self.is_unsure = true;
+            }
+            if ends == Whole(1) || before.is_some_and(|before| before == self.variables) {
+                break;
+            }
+        }
+        self.is_unsure = was_unsure;
+        exits
+    }
+
+    fn store(&mut self, path: &[usize], value: Value) {
+        if let Some(old) =
+            path[1..].iter().try_fold(&mut self.variables[path[0]], |whole, &index| whole.part_mut(index))
+        {
+            *old = if self.is_unsure { old.or(&value) } else { value };
+        }
     }
 
     fn burn(&mut self) -> bool {
@@ -181,6 +232,7 @@ impl<'a> Machine<'a> {
     }
 
     fn initial(&mut self, ty: Handle<Type>, init: Option<Handle<Expression>>, frame: &Frame) -> Value {
+        let zero = |scalar: naga::Scalar| if scalar.kind == ScalarKind::Float { Float(0.0) } else { Whole(0) };
         match (init, &self.shader.module.types[ty].inner) {
             _ if !self.burn() => Unknown,
             (Some(init), _) => self.evaluate(init, frame),
@@ -188,8 +240,8 @@ impl<'a> Machine<'a> {
             (_, &TypeInner::Array { base, size: naga::ArraySize::Constant(len), .. }) if len.get() <= MAX_ELEMENTS => {
                 (0..len.get()).map(|_| self.initial(base, None, frame)).collect()
             }
-            (_, &TypeInner::Vector { size, .. }) => (0..size as u8).map(|_| Whole(0)).collect(),
-            (_, TypeInner::Scalar(_)) => Whole(0),
+            (_, &TypeInner::Vector { size, scalar }) => (0..size as u8).map(|_| zero(scalar)).collect(),
+            (_, &TypeInner::Scalar(scalar)) => zero(scalar),
             _ => Unknown,
         }
     }
@@ -199,7 +251,9 @@ impl<'a> Machine<'a> {
     }
 
     fn access(&mut self, base: Value, index: Value) -> Value {
-        let Whole(index) = index else { return Unknown };
+        let Whole(index) = index else {
+            return if let Pointer(path) | Within(path) = base { Within(path) } else { Unknown };
+        };
         let len = if let Pointer(path) = &base { self.load(path).len() } else { base.len() };
         self.overran |= len.is_some_and(|len| index as usize >= len);
         match base {
@@ -213,7 +267,8 @@ impl<'a> Machine<'a> {
         if let Some(known) = frame.emitted.get(&handle) {
             return known.clone();
         }
-        let expression = &frame.function.map_or(&module.global_expressions, |function| &function.expressions)[handle];
+        let expression =
+            &frame.function.map_or(&module.global_expressions, |(function, _)| &function.expressions)[handle];
         let has_fuel = self.burn();
         let mut of = |operand| self.evaluate(operand, frame);
         match *expression {
@@ -264,6 +319,9 @@ impl<'a> Machine<'a> {
                     Some(if condition.number()? == 0.0 { reject } else { accept })
                 })
             }
+            Expression::As { expr, kind, convert: None } => Value::by_component([of(expr)], &|[value]| {
+                Some(value).filter(|value| matches!(value, Whole(_)) && kind != ScalarKind::Float)
+            }),
             Expression::As { expr, kind, .. } => Value::by_component([of(expr)], &|[value]| {
                 value.number().map(|number| match kind {
                     ScalarKind::Float => Float(number),
@@ -273,50 +331,15 @@ impl<'a> Machine<'a> {
             }),
             Expression::Math { fun, arg, arg1, arg2, .. } => {
                 let arguments = [Some(arg), arg1, arg2].map(|argument| argument.map_or(Whole(0), &mut of));
-                Value::by_component(arguments, &|[a, b, c]| math(fun, a.number()?, b.number()?, c.number()?).map(Float))
+                Value::by_component(arguments, &|arguments| math(fun, arguments))
             }
             _ => Unknown,
         }
     }
 }
 
-fn binary(op: BinaryOperator, left: Value, right: Value) -> Option<Value> {
-    use BinaryOperator::*;
-    let (x, y) = (left.number()?, right.number()?);
-    let (i, j) = (x as i64, y as i64);
-    let result = match op {
-        Add => x + y,
-        Subtract => x - y,
-        Multiply => x * y,
-        Divide => x / y,
-        Modulo => x % y,
-        Equal => return Some(Whole((x == y).into())),
-        NotEqual => return Some(Whole((x != y).into())),
-        Less => return Some(Whole((x < y).into())),
-        LessEqual => return Some(Whole((x <= y).into())),
-        Greater => return Some(Whole((x > y).into())),
-        GreaterEqual => return Some(Whole((x >= y).into())),
-        And | LogicalAnd => (i & j) as f64,
-        InclusiveOr | LogicalOr => (i | j) as f64,
-        ExclusiveOr => (i ^ j) as f64,
-        ShiftLeft => (i << (j & 31)) as f64,
-        ShiftRight => (i >> (j & 31)) as f64,
-    };
-    Some(if let (Whole(_), Whole(_)) = (left, right) { Whole(result as i64) } else { Float(result) })
-}
-
-fn math(function: MathFunction, a: f64, b: f64, c: f64) -> Option<f64> {
-    Some(match function {
-        MathFunction::Abs => a.abs(),
-        MathFunction::Floor => a.floor(),
-        MathFunction::Fract => a - a.floor(),
-        MathFunction::Sin => a.sin(),
-        MathFunction::Cos => a.cos(),
-        MathFunction::Min => a.min(b),
-        MathFunction::Max => a.max(b),
-        MathFunction::Step => (b >= a).into(),
-        MathFunction::Fma => a * b + c,
-        MathFunction::Mix => a + (b - a) * c,
-        _ => return None,
-    })
+fn case_for(chosen: i64, cases: &[naga::SwitchCase]) -> Option<&Block> {
+    let values = [SwitchValue::U32(chosen as u32), SwitchValue::I32(chosen as i32), SwitchValue::Default];
+    let first = values.iter().find_map(|value| cases.iter().position(|case| case.value == *value))?;
+    cases[first..].iter().find(|case| !case.fall_through).map(|case| &case.body)
 }

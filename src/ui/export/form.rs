@@ -94,7 +94,7 @@ impl Form {
         let subject = match self.kind {
             Kind::Picture => Subject::Still(settings),
             Kind::Animation => Subject::Animation(settings, self.timing()),
-            Kind::Presets => Subject::Sheet(export::presets_of(playground.place(), &scene.fields)?),
+            Kind::Presets => Subject::Sheet(export::presets_of(playground.place(), &scene)?),
         };
         let (time, pointer, size, out) = (self.time, playground.pointer(), self.size(), typed_path(&self.file));
         Ok(Export { scene, build: Default::default(), subject, time, pointer, size, out })

@@ -35,6 +35,7 @@ impl FieldsPane {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
         self.header(ui, cx);
         let Some(scene) = cx.playground.scene() else { return };
+        super::guess::list(ui, cx, scene);
         let front = step_fields(cx);
         let mut scroll = ScrollArea::vertical().id_salt(("fields", &cx.playground.place().shader)).auto_shrink(false);
         if front != self.outline.front || self.outline.search != self.listed.1.search {

@@ -12,7 +12,7 @@ use crate::playground::Command;
 use crate::shader::hints::Widget;
 use crate::ui::icons::Icon;
 use crate::ui::theme::palette;
-use crate::ui::{Cx, widgets};
+use crate::ui::{Cx, guess, widgets};
 
 const INDENT: f32 = 10.0;
 /// Before a name, for the fold's arrow.
@@ -143,6 +143,9 @@ fn tooltip(ui: &mut Ui, cx: &Cx, fields: &Fields, node: &Node) {
         ui.label(doc);
     }
     ui.label(egui::RichText::new(format!("{}: {}", node.path, node.type_name)).monospace().color(palette(ui).weak));
+    if let Some(guessed) = fields.assumptions.iter().find(|guessed| guessed.subject == node.path) {
+        guess::describe(ui, cx, guessed);
+    }
     let field = &fields.all[node.fields.start];
     if node.children.is_empty() && field.feed.is_none() {
         let numbers: Vec<_> = field.default.iter().map(|&number| field.shape.scalar.format(number)).collect();

@@ -5,6 +5,7 @@ use std::fs;
 use glam::{Vec3, Vec3Swizzles, Vec4};
 use half::f16;
 use sward::params::Camera;
+use sward::scene::mesh::{COLOR, Mesh, POSITION};
 
 use super::{course, repository};
 use crate::support::{Rig, Sandbox};
@@ -229,11 +230,9 @@ fn the_ball_is_hidden_by_the_grass_in_front_of_it() {
 
 #[test]
 fn the_plant_is_masked_from_0_at_its_roots_to_1() {
-    let file = gltf::Gltf::open(repository("shaders/foliage-mesh/plant.glb")).unwrap();
-    let primitive = file.meshes().next().unwrap().primitives().next().unwrap();
-    let reader = primitive.reader(|_| file.blob.as_deref());
-    let masks = reader.read_colors(0).unwrap().into_rgb_f32().map(|[red, ..]| red);
-    let vertices: Vec<_> = reader.read_positions().unwrap().zip(masks).collect();
-    assert!(vertices.iter().all(|&([_, height, _], mask)| (height == 0.0) == (mask == 0.0)));
+    let path = repository("shaders/foliage-mesh/plant.glb");
+    let plant = Mesh::decode(&mut Default::default(), &path, &std::fs::read(&path).unwrap()).unwrap();
+    let vertices: Vec<_> = plant.vertices.iter().map(|vertex| (vertex[POSITION][1], vertex[COLOR][0])).collect();
+    assert!(vertices.iter().all(|&(height, mask)| (height == 0.0) == (mask == 0.0)));
     assert!([0.0, 1.0].iter().all(|end| vertices.iter().any(|(_, mask)| mask == end)));
 }

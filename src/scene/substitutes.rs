@@ -12,12 +12,35 @@ use super::mesh::{self, Mesh};
 use super::plan::{Asset, Place, ResourceKind};
 use super::planner::Planner;
 use crate::diagnostic::Diagnostic;
-use crate::params::{Scalar, Shape, plain_name};
+use crate::names::Name;
+use crate::params::{Scalar, Shape};
 use crate::shader::Varying;
 
 /// Names for a pass's `mesh` that no file has.
 pub const QUAD: &str = "<quad>";
 pub const CUBE: &str = "<cube>";
+
+pub const NORMAL_NAMES: &[&str] = &["normal", "normals", "norm", "nrm", "nor"];
+/// How the name of a vertex input may end, for each of [`mesh::ATTRIBUTES`].
+const ENDINGS: [&[&str]; mesh::ATTRIBUTES.len()] = [
+    &["position", "positions", "pos"],
+    NORMAL_NAMES,
+    &["tangent", "tangents", "tan"],
+    &[
+        "uv",
+        "uvs",
+        "st",
+        "tex",
+        "texcoord",
+        "texcoords",
+        "texturecoord",
+        "texturecoords",
+        "texpos",
+        "uvcoord",
+        "uvcoords",
+    ],
+    &["color", "colors", "colour", "colours", "col"],
+];
 
 /// Up to this stride a buffer of unknown length gets an element for each pixel, and past it a fixed number.
 const MAX_PIXEL_STRIDE: u64 = 16;
@@ -35,7 +58,8 @@ pub fn mesh(name: &str) -> Option<Asset<Mesh>> {
 
 /// Each is given by its right and its up.
 fn faces(sides: &[(Vec3, Vec3)], distance: f32) -> Mesh {
-    let mut mesh = Mesh { has: [true; mesh::ATTRIBUTES.len()], ..Mesh::default() };
+    let mut mesh = Mesh::default();
+    mesh.has.fill(true);
     for &(right, up) in sides {
         let (normal, first) = (up.cross(right), mesh.vertices.len() as u32);
         mesh.indices.extend([0, 1, 2, 2, 3, 0].map(|index| first + index));
@@ -51,20 +75,24 @@ fn faces(sides: &[(Vec3, Vec3)], distance: f32) -> Mesh {
 }
 
 impl Planner<'_> {
-    /// Binds a vertex stage's inputs to a stand-in mesh by any part of their names; the position is else the first.
-    pub fn stand_in_attributes(&mut self, vertex: &naga::EntryPoint) -> Vec<wgpu::VertexAttribute> {
+    /// Binds a vertex stage's inputs to the quad or the cube by their names; the position is else the first other vector.
+    pub fn substitute_attributes(&mut self, vertex: &naga::EntryPoint) -> Vec<wgpu::VertexAttribute> {
         use wgpu::VertexFormat::*;
         let shader = self.shader;
         let mut inputs = crate::shader::inputs(&shader.module, vertex);
         inputs.retain(|input| input.location().is_some());
         inputs.sort_by_key(Varying::location);
-        let named = |input: &Varying| {
-            let name = plain_name(input.name);
-            let stems = [&["pos"][..], &["norm"], &["tan"], &["uv", "tex"], &["col"]];
-            stems.iter().rposition(|stems| stems.iter().any(|stem| name.replace("vertex", "").contains(stem)))
+        let is_vector_of_floats = |input: &Varying| {
+            Shape::of(&shader.module.types[input.ty].inner)
+                .is_some_and(|shape| shape.rows > 1 && shape.scalar.is_float())
         };
-        let is_position = |input: &&Varying| named(input) == Some(mesh::POSITION);
-        let position = inputs.iter().filter(is_position).min_by_key(|input| input.name.len()).or(inputs.first());
+        let named = |input: &Varying| ENDINGS.iter().rposition(|endings| Name::new(input.name).ends_with_any(endings));
+        let is_position = |input: &&Varying| {
+            named(input) == Some(mesh::POSITION) && !Name::new(input.name).has_any(&["instance", "inst"])
+        };
+        let position = (inputs.iter().filter(is_position).min_by_key(|input| input.name.len()))
+            .or_else(|| inputs.iter().find(|input| named(input).is_none() && is_vector_of_floats(input)))
+            .or(inputs.first());
         let bind = |input: &Varying| {
             let shape = Shape::of(&shader.module.types[input.ty].inner)?;
             let attribute = match named(input) {
@@ -72,8 +100,17 @@ impl Planner<'_> {
                 attribute => attribute.filter(|&attribute| attribute != mesh::POSITION),
             };
             let (format, offset) = match (attribute, shape.scalar) {
-                (Some(attribute), Scalar::F32 | Scalar::F16) => (Float32x4, attribute as u64 * Float32x4.size()),
+                (Some(attribute), Scalar::F32 | Scalar::F16) => {
+                    let name = mesh::ATTRIBUTES[attribute][0];
+                    self.assume(
+                        input.name,
+                        format!("reads the mesh's `{name}`"),
+                        format!("메시의 `{name}` 속성을 읽습니다"),
+                    );
+                    (Float32x4, attribute as u64 * Float32x4.size())
+                }
                 (_, scalar) => {
+                    self.assume(input.name, "0, since it has nothing to read", "읽을 것이 없어 0입니다");
                     let message = format!("vertex input `{}` has nothing to read, so it is 0", input.name);
                     let problem = shader.error_at_function(&vertex.name, message).into_warning();
                     self.warnings.push(problem.hint("give the pass a `mesh` in scene.ron"));
@@ -97,11 +134,17 @@ impl Planner<'_> {
     }
 
     /// The test image in the texture's shape, or the user's image in its place.
-    pub fn stand_in_texture(&mut self, ty: &TypeInner, place: &Place) -> Result<(ResourceKind, Count), Diagnostic> {
+    pub fn substitute_texture(
+        &mut self,
+        name: &str,
+        ty: &TypeInner,
+        place: &Place,
+    ) -> Result<(ResourceKind, Count), Diagnostic> {
         let &TypeInner::Image { dim, arrayed, class } = ty else { return Err(place.error("this is not a texture")) };
         let view = view_dimension(dim, arrayed);
         let format = match class {
             ImageClass::Depth { .. } => {
+                self.assume(name, "all 0, since nothing is bound to it", "연결된 것이 없어 모두 0입니다");
                 let (format, dimension) = (TextureFormat::Depth32Float, TextureDimension::D2);
                 let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC;
                 return Ok((ResourceKind::Texture { format, dimension, usage, clear: None }, Count::screen()));
@@ -112,19 +155,26 @@ impl Planner<'_> {
         };
         let image = match &self.options.image {
             Some(path) if (view, format) == (TextureViewDimension::D2, TextureFormat::Rgba8Unorm) => {
+                self.assume(name, "shows the dropped image", "끌어다 놓은 이미지를 보여 줍니다");
                 self.image(path, place)?
             }
-            _ => Asset(Image::test_pattern(view, format)),
+            _ => {
+                let english = "shows a test image, since nothing is bound to it";
+                self.assume(name, english, "연결된 것이 없어 테스트 이미지를 보여 줍니다");
+                Asset(Image::test_pattern(view, format))
+            }
         };
         Ok(super::resources::image_resource(image, false))
     }
 
     /// The length of a runtime-sized array in a shader that has no `scene.ron`.
-    pub fn stand_in_length(&mut self, stride: u64, missing: Diagnostic) -> Result<Count, Diagnostic> {
+    pub fn substitute_length(&mut self, name: &str, stride: u64, missing: Diagnostic) -> Result<Count, Diagnostic> {
         let is_per_pixel = stride <= MAX_PIXEL_STRIDE;
         let length = if is_per_pixel { "an element for each pixel".into() } else { format!("{ELEMENTS} elements") };
         let message = format!("{}, so it has {length}, all 0 at first", missing.message);
         self.warnings.push(Diagnostic { message, ..missing }.into_warning());
+        let korean = if is_per_pixel { "픽셀마다 하나".into() } else { format!("{ELEMENTS}개") };
+        self.assume(name, format!("has {length}"), format!("원소를 {korean} 둡니다"));
         match is_per_pixel {
             true => self.single(&super::manifest::Formula::located("screen.x * screen.y")),
             false => Ok(Count::number(ELEMENTS)),

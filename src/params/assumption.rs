@@ -1,0 +1,18 @@
+//! What Sward chose because the files did not say.
+
+/// One guess, for `sward params` and the window to own up to.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Assumption {
+    /// A field's path, or the name of a variable, an input or an entry point.
+    pub subject: String,
+    pub english: String,
+    pub korean: String,
+    /// The subject has the very name of what it gets.
+    pub is_obvious: bool,
+}
+
+impl Assumption {
+    pub fn new(subject: &str, english: impl Into<String>, korean: impl Into<String>) -> Self {
+        Self { subject: subject.into(), english: english.into(), korean: korean.into(), is_obvious: false }
+    }
+}
