@@ -78,16 +78,12 @@ impl Likeness {
 
 impl Sighting {
     fn of(path: &Path) -> Self {
-        let place =
-            || Some(format!("{}/{}", host().identity(path.parent()?)?, sources::fold(path.file_name()?.to_str()?)));
+        let place = || Some(format!("{}/{}", host().identity(path.parent()?)?, path.file_name()?.to_str()?));
         let contents = || {
             let written = host().stat(path).ok()?.modified?.duration_since(SystemTime::UNIX_EPOCH).ok()?;
+            let bytes = Reader::default().file(path, MAX_TEXT_BYTES).ok()?;
             // Drives differ in how finely they keep the time.
-            Some(format!(
-                "{}@{}",
-                stable_hash(&Reader::default().file(path, MAX_TEXT_BYTES).ok()?),
-                written.as_millis()
-            ))
+            Some(format!("{}@{}", stable_hash(&bytes), written.as_millis()))
         };
         Self { path: path.to_owned(), place: place(), contents: contents() }
     }

@@ -129,6 +129,14 @@ fn tweaks_never_land_on_another_scene() {
     assert_eq!(rings(&sandbox, &main("b")), Some(1.0), "a folder that is checked out again keeps its tweaks");
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn names_that_differ_in_case_are_two_scenes() {
+    let sandbox = Sandbox::with(&[("a.wgsl", SHADER), ("A.wgsl", SHADER)]);
+    tweak(&sandbox, "a.wgsl", 1.0);
+    assert_eq!(rings(&sandbox, "A.wgsl"), None);
+}
+
 #[test]
 fn two_windows_keep_each_others_tweaks() {
     let sandbox = Sandbox::with(&[("a.wgsl", SHADER)]);
