@@ -93,9 +93,13 @@ impl SceneArgs {
     pub fn start_commands(&self) -> Result<Vec<Command>, Diagnostic> {
         let mut commands = vec![Command::Seek(self.time)];
         commands.extend(self.entry.clone().map(Command::UseEntry));
-        let place = self.place()?;
-        let stored: Tweaks = Store::new(host().folder(Folder::State).as_deref()).load(&place);
+        let (place, mut store) = (self.place()?, Store::new(host().folder(Folder::State).as_deref()));
+        let stored: Tweaks = store.load(&place);
         let tweaks = self.over_tweaks(stored.clone())?;
+        // Storing a preset now would erase the tweaks that it hides.
+        if self.preset.is_none() || stored == Tweaks::of_preset(stored.preset.clone()) {
+            store.save(&place, &tweaks);
+        }
         commands.extend((tweaks != stored).then(|| Command::StartWith(Box::new(tweaks))));
         Ok(commands)
     }

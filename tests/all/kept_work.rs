@@ -237,6 +237,10 @@ fn the_command_line_erases_no_tweak() {
         assert_eq!(served.colour(), shown, "{args:?}");
         change(&served, "turns", f64::from(turns));
     }
+    served.run(&["--set", "red=0.4"]);
+    served.run(&["--preset", "file.ron"]);
+    served.run(&[]);
+    assert_eq!(served.colour(), [102, 255, 0], "`--set` is a change like any other, and `--preset` is none");
 }
 
 /// A file that version 0.1 left in its state folder.
