@@ -1,4 +1,4 @@
-# A tag such as v0.1.0 publishes one self-contained file for each system. Each opens the course on a double click.
+# A tag such as v0.1.0 publishes an archive for each system: one self-contained program, and the licences.
 name: Release
 
 on:
@@ -7,50 +7,87 @@ on:
   workflow_dispatch:
 
 jobs:
+  licences:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - run: |
+          rustup update stable --no-self-update
+          rustup default stable
+          python3 scripts/notices.py > THIRD-PARTY-NOTICES.txt
+      - uses: actions/upload-artifact@v4
+        with:
+          name: licences
+          path: |
+            LICENSE-*
+            THIRD-PARTY-NOTICES.txt
+
   build:
+    needs: licences
     strategy:
       fail-fast: false
       matrix:
-        # The oldest Ubuntu on offer, so that the binary asks for an old glibc.
-        os: [windows-latest, macos-latest, ubuntu-22.04]
+        include:
+          - os: windows-latest
+          - os: macos-latest
+          # A binary asks for the glibc that it was built with, so this is the oldest Linux that it runs on.
+          - os: ubuntu-latest
+            container: ubuntu:22.04
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     defaults:
       run:
         shell: bash
     steps:
+      - if: matrix.container
+        run: |
+          apt-get update -qq
+          apt-get install -y -qq ca-certificates curl git
+          curl --proto '=https' -sSf https://sh.rustup.rs | sh -s -- -y --default-toolchain none
+          echo "$HOME/.cargo/bin" >> "$GITHUB_PATH"
       - uses: actions/checkout@v4
-      - run: rustup update stable --no-self-update && rustup default stable && mkdir dist
+      - uses: actions/download-artifact@v4
+        with:
+          name: licences
+          path: package
+      - run: rustup toolchain install stable --profile minimal --no-self-update && rustup default stable && mkdir dist
 
       - if: runner.os == 'Windows'
         env:
           # Students' laptops may lack the Visual C++ runtime.
           RUSTFLAGS: -C target-feature=+crt-static
+          DXC: https://raw.githubusercontent.com/microsoft/DirectXShaderCompiler/v1.8.2502
         run: |
           choco install nasm --no-progress
-          PATH="$PATH:/c/Program Files/NASM" cargo build --release --locked
+          PATH="$PATH:/c/Program Files/NASM" cargo build --release --locked --features static-dxc
           target/release/sward.exe check
-          cp target/release/sward.exe dist/sward-windows-x86_64.exe
+          cp target/release/sward.exe package
+          # The crate that brings DXC leaves its licences out.
+          curl -sSf "$DXC/LICENSE.TXT" "$DXC/ThirdPartyNotices.txt" > package/DXC-NOTICES.txt
+          cd package
+          7z a ../dist/sward-windows-x86_64.zip .
 
       - if: runner.os == 'macOS'
         run: |
           rustup target add aarch64-apple-darwin x86_64-apple-darwin
           cargo build --release --locked --target aarch64-apple-darwin --target x86_64-apple-darwin
-          lipo -create -output sward target/*-apple-darwin/release/sward
-          codesign --force --sign - sward
-          ./sward check
-          # An archive keeps the permission to execute, which a bare download loses.
-          zip dist/sward-macos.zip sward
+          lipo -create -output package/sward target/*-apple-darwin/release/sward
+          codesign --force --sign - package/sward
+          package/sward check
+          zip -j dist/sward-macos.zip package/*
 
       - if: runner.os == 'Linux'
         run: |
           scripts/setup run
           cargo build --release --locked
           target/release/sward check
-          tar -czf dist/sward-linux-x86_64.tar.gz -C target/release sward
+          cp target/release/sward package
+          cd package
+          tar -czf ../dist/sward-linux-x86_64.tar.gz -- *
 
       - uses: actions/upload-artifact@v4
         with:
-          name: ${{ runner.os }}
+          name: sward-${{ runner.os }}
           path: dist/*
 
   publish:
@@ -62,6 +99,7 @@ jobs:
     steps:
       - uses: actions/download-artifact@v4
         with:
+          pattern: sward-*
           path: dist
           merge-multiple: true
       - env:
