@@ -11,6 +11,9 @@ use crate::diagnostic::Diagnostic;
 use crate::host::{Ended, Process, host};
 use crate::sources::{Replacement, cannot_write};
 
+/// For an encoder that, unlike libx264, cannot aim at a quality.
+const BITS_PER_PIXEL: f64 = 0.4;
+
 pub struct Video {
     /// Dropped first, so that it has let go of the file before that is removed.
     ffmpeg: Box<dyn Process>,
@@ -28,14 +31,18 @@ impl Video {
         let (right, bottom) = (width % 2, height % 2);
         let filters = format!(
             "format=gbrp,pad=iw+{right}:ih+{bottom},fillborders=right={right}:bottom={bottom}:mode=smear,\
-             scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd,format=yuv420p"
+             scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd,format=yuv420p,\
+             setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv"
         );
+        let bit_rate =
+            (f64::from(width) * f64::from(height) * fps * BITS_PER_PIXEL).clamp(1e6, 1e8).round().to_string();
         let (size, fps) = (format!("{width}x{height}"), fps.to_string());
         let options = [
             &["-v", "error", "-f", "rawvideo", "-pixel_format", "rgb24"][..],
             &["-video_size", &size, "-framerate", &fps, "-i", "pipe:"],
-            &["-vf", &filters, "-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "iec61966-2-1"],
-            &["-crf", "18", "-movflags", "+faststart", "-f", "mp4", "-y"],
+            // Any H.264 encoder, or ffmpeg would choose another codec where it lacks libx264.
+            &["-vf", &filters, "-c:v", "h264", "-crf", "18", "-b:v", &bit_rate],
+            &["-movflags", "+faststart", "-f", "mp4", "-y"],
         ];
         let arguments: Vec<_> = options.concat().into_iter().map(OsString::from).chain([output]).collect();
         let ffmpeg = host().start("ffmpeg", &arguments).map_err(|error| match error.kind() {

@@ -122,6 +122,16 @@ fn an_mp4_takes_an_odd_size_and_any_name() {
 }
 
 #[test]
+fn an_mp4_is_h264_and_says_what_its_colours_are() {
+    let sandbox = clock();
+    render(&sandbox, "--out a.mp4 --size 32x32 --duration 0.2");
+    let ask =
+        "-v error -of csv=p=0 -show_entries stream=codec_name,color_range,color_space,color_transfer,color_primaries";
+    let told = Command::new("ffprobe").args(ask.split(' ')).arg(sandbox.path("a.mp4")).output().unwrap().stdout;
+    assert_eq!(String::from_utf8_lossy(&told).trim(), "h264,tv,bt709,iec61966-2-1,bt709");
+}
+
+#[test]
 fn an_mp4_without_ffmpeg_says_so() {
     let sandbox = clock();
     let output = sandbox.command(&arguments("--out a.mp4")).env("PATH", "").output().unwrap();
