@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use image::buffer::ConvertBuffer;
+use image::{RgbImage, RgbaImage};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -11,6 +13,9 @@ use crate::support::{Sandbox, gpu};
 
 const TOLERANCE: u8 = 4;
 const LEAST_SHARE: f64 = 0.99;
+/// Other hashes differ by up to 0.25 and 0.006, and a march of two thirds the steps by 2.3 and 0.023.
+const MOST_SHADES: f64 = 0.75;
+const MOST_EDGES: f64 = 0.02;
 
 #[derive(Deserialize)]
 struct Case {
@@ -23,13 +28,8 @@ struct Case {
 }
 
 impl Case {
-    /// The sine hash differs from GPU to GPU, so its picture holds only where it was drawn.
-    fn holds_here(&self) -> bool {
-        self.set.get("integer_hash").is_none_or(|on| on != 0) || gpu().info.name.contains("llvmpipe")
-    }
-
-    /// The error in each channel of each pixel that the reference covers.
-    fn errors(&self) -> Vec<[u8; 3]> {
+    /// Our picture, and the reference.
+    fn pictures(&self) -> (RgbImage, RgbaImage) {
         let commas = |value: &Value| value.to_string().replace(['[', ']'], "");
         let mut args = vec![
             course().scene(&self.scene).shader.display().to_string(),
@@ -42,56 +42,65 @@ impl Case {
         let ours = Sandbox::with(&[]).render(&args.iter().map(String::as_str).collect::<Vec<_>>());
         let theirs = image::open(repository("tests/reference").join(&self.picture)).unwrap().into_rgba8();
         assert_eq!(ours.dimensions(), theirs.dimensions());
+        (ours, theirs)
+    }
+
+    fn check(&self) {
+        let (ours, theirs) = self.pictures();
         let covered = ours.pixels().zip(theirs.pixels()).filter(|(_, theirs)| theirs[3] > 0);
-        covered.map(|(ours, theirs)| [0, 1, 2].map(|channel| ours[channel].abs_diff(theirs[channel]))).collect()
-    }
-}
-
-fn cases(scene: &str) -> Vec<Case> {
-    let text = std::fs::read_to_string(repository("tests/reference/cases.json")).unwrap();
-    let mut cases: Vec<Case> = serde_json::from_str(&text).unwrap();
-    cases.retain(|case| case.scene == scene);
-    for case in cases.extract_if(.., |case| !case.holds_here()) {
-        eprintln!("not comparing {}: its sine hash holds on lavapipe only", case.picture);
-    }
-    assert!(!cases.is_empty(), "no case for {scene}");
-    cases
-}
-
-fn assert_matches(scene: &str) {
-    for case in cases(scene) {
-        let errors = case.errors();
+        let errors: Vec<_> = covered.map(|(ours, theirs)| [0, 1, 2].map(|at| ours[at].abs_diff(theirs[at]))).collect();
+        // Its pictures are the march at 1,500 steps, which is close to the exact answer but not it.
+        if self.scene == "raymarch-fast" {
+            let psnr = psnr(errors.into_iter().flatten());
+            return assert!(psnr >= LEAST_PSNR, "{}: {psnr:.1} dB", self.picture);
+        }
+        // The sine hash puts each blade elsewhere on each make of GPU, so only the field as a whole can be the same.
+        if self.set.get("integer_hash").is_some_and(|on| on == 0) {
+            assert_eq!(unlike(&ours, &theirs), None, "{}", self.picture);
+            if !gpu().info.name.contains("llvmpipe") {
+                return;
+            }
+        }
         let close = errors.iter().filter(|pixel| pixel.iter().all(|&error| error <= TOLERANCE)).count();
         let share = close as f64 / errors.len() as f64;
-        assert!(share >= LEAST_SHARE, "{}: {:.2}% of the pixels match", case.picture, 100.0 * share);
+        assert!(share >= LEAST_SHARE, "{}: {:.2}% of the pixels match", self.picture, 100.0 * share);
     }
 }
 
-#[test]
-fn raymarch_matches() {
-    assert_matches("raymarch");
+/// How two fields differ in their shades or their amount of edges, wherever their blades stand.
+fn unlike(ours: &RgbImage, theirs: &RgbaImage) -> Option<String> {
+    let theirs: RgbImage = theirs.convert();
+    let [ours, theirs] = [ours, &theirs].map(|picture| {
+        let mut shades = [0, 1, 2].map(|at| picture.pixels().map(|pixel| pixel[at]).collect::<Vec<_>>());
+        let edges: f64 =
+            shades.iter().flat_map(|all| all.windows(2)).map(|two| f64::from(two[0].abs_diff(two[1]))).sum();
+        shades.iter_mut().for_each(|all| all.sort_unstable());
+        (shades.concat(), edges)
+    });
+    let distances = ours.0.iter().zip(&theirs.0).map(|(ours, theirs)| f64::from(ours.abs_diff(*theirs)));
+    let (shades, edges) = (distances.sum::<f64>() / ours.0.len() as f64, ours.1 / theirs.1);
+    (shades > MOST_SHADES || (edges - 1.0).abs() > MOST_EDGES)
+        .then(|| format!("the shades differ by {shades:.2}, and there are {edges:.3} times the edges"))
+}
+
+fn cases() -> Vec<Case> {
+    serde_json::from_str(&std::fs::read_to_string(repository("tests/reference/cases.json")).unwrap()).unwrap()
 }
 
 #[test]
-fn trample_direct_matches() {
-    assert_matches("trample-direct");
+fn every_case_matches() {
+    let pictures = std::fs::read_dir(repository("tests/reference")).unwrap().flatten();
+    assert_eq!(cases().len(), pictures.filter(|file| file.path().extension().unwrap_or_default() == "png").count());
+    cases().iter().for_each(Case::check);
 }
 
 #[test]
-fn trample_map_matches() {
-    assert_matches("trample-map");
-}
-
-#[test]
-fn foliage_bend_matches() {
-    assert_matches("foliage-bend");
-}
-
-/// These pictures are the march at 1,500 steps, which is close to the exact answer but not it.
-#[test]
-fn raymarch_fast_is_close() {
-    for case in cases("raymarch-fast") {
-        let psnr = psnr(case.errors().into_iter().flatten());
-        assert!(psnr >= LEAST_PSNR, "{}: {psnr:.1} dB", case.picture);
+fn another_hash_passes_for_the_same_field_and_another_field_does_not() {
+    for (field, value, is_alike) in [("integer_hash", 1.0, true), ("cone_radius", 0.35, false), ("steps", 60.0, false)]
+    {
+        let mut case = cases().into_iter().find(|case| case.picture == "raymarch-1.png").unwrap();
+        case.set.insert(field.into(), value.into());
+        let (ours, theirs) = case.pictures();
+        assert_eq!(unlike(&ours, &theirs).is_none(), is_alike, "{field}");
     }
 }
