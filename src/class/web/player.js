@@ -7,6 +7,8 @@ const [KEY, DELTA, STILL] = [0, 1, 3];
 const HEADER_BYTES = 5;
 /** Seconds of video in hand: past the first it plays faster, and past the second it jumps. */
 const [HURRY, JUMP] = [0.12, 0.45];
+/** Safari stalls at each change of rate, so it speeds up at most once in this many milliseconds. */
+const RATE_GAP = 3000;
 /** Less than any frame lasts, in seconds. */
 const ROUNDING = 0.0005;
 /** A browser that has shown nothing after this many frames never will. */
@@ -28,6 +30,7 @@ export class Player {
   #coverUntil = Infinity;
   #unplayed = 0;
   #images = 0;
+  #rateChanged = -Infinity;
   #onChange;
 
   /** @param {() => void} onChange Called when `medium` has changed. */
@@ -131,7 +134,12 @@ export class Player {
     if (ahead > JUMP && !video.seeking && (key > video.currentTime || ahead > 4 * JUMP)) {
       video.currentTime = this.#end - HURRY / 2;
     }
-    video.playbackRate = ahead > JUMP ? 2 : ahead > HURRY ? 1.25 : 1;
+    const rate = ahead > JUMP ? 2 : ahead > HURRY ? 1.25 : 1;
+    const maySpeedUp = performance.now() - this.#rateChanged > RATE_GAP;
+    if (rate > video.playbackRate ? maySpeedUp : rate === 1 && video.playbackRate !== 1) {
+      video.playbackRate = rate;
+      this.#rateChanged = performance.now();
+    }
     if (video.paused) this.#play();
   }
 

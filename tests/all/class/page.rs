@@ -183,3 +183,23 @@ fn a_browser_without_video_still_gets_the_moving_picture() {
         shows(&mut browser, [red as u8 * 255, 255, 0]);
     }
 }
+
+#[test]
+fn the_playback_rate_is_left_alone_while_the_lag_wavers() {
+    // Every other frame finds the video far enough behind to hurry, as on an uneven network.
+    let spy = "window.fed = 0; window.rates = []; window.started = performance.now();
+        const append = SourceBuffer.prototype.appendBuffer, media = HTMLMediaElement.prototype;
+        SourceBuffer.prototype.appendBuffer = function (bytes) { window.fed += 1; append.call(this, bytes); };
+        Object.defineProperty(media, 'currentTime', { get() {
+            const { buffered } = this;
+            return buffered.length ? buffered.end(buffered.length - 1) - (window.fed % 2) * 0.2 : 0;
+        } });
+        Object.defineProperty(media, 'playbackRate', { get: () => rates.at(-1) ?? 1, set: (rate) => rates.push(rate) });";
+    let served = Served::start(&["--set", "speed=1"]);
+    let mut browser = Browser::new(PHONE, "en");
+    browser.call("Page.addScriptToEvaluateOnNewDocument", json!({"source": format!("{{ {spy} }}")}));
+    browser.open(&served.student);
+    browser.until("window.fed > 40 && rates.includes(1.25)");
+    let counts = browser.evaluate("[rates.length, 2 * Math.ceil((performance.now() - started) / 3000)]");
+    assert!(counts[0].as_u64().unwrap() <= counts[1].as_u64().unwrap(), "{counts}");
+}
