@@ -14,13 +14,24 @@ pub enum FileKind {
     Lesson,
     Image,
     Mesh,
-    /// What a shader or a mesh may refer to, under an extension that other programs use too.
-    Companion,
+    /// An include under C's extension, which does not say that it is shader code.
+    Header,
+    /// The data of a `.gltf` mesh.
+    Buffer,
 }
 
 impl FileKind {
-    const ALL: [Self; 8] =
-        [Self::Wgsl, Self::Glsl, Self::Include, Self::Ron, Self::Lesson, Self::Image, Self::Mesh, Self::Companion];
+    const ALL: [Self; 9] = [
+        Self::Wgsl,
+        Self::Glsl,
+        Self::Include,
+        Self::Ron,
+        Self::Lesson,
+        Self::Image,
+        Self::Mesh,
+        Self::Header,
+        Self::Buffer,
+    ];
     /// Those that open as a scene.
     pub const SHADERS: [Self; 2] = [Self::Wgsl, Self::Glsl];
 
@@ -33,7 +44,8 @@ impl FileKind {
             Self::Lesson => &["md"],
             Self::Image => &["png", "jpg", "jpeg", "gif", "hdr", "exr"],
             Self::Mesh => &["obj", "glb", "gltf"],
-            Self::Companion => &["h", "bin", "glbin", "glbuf"],
+            Self::Header => &["h"],
+            Self::Buffer => &["bin", "glbin", "glbuf"],
         }
     }
 

@@ -9,7 +9,7 @@ use tokio::sync::oneshot;
 use super::hand_in::HandIn;
 use super::hub::{Hub, Outcome, PlaygroundRequest};
 use super::own::Baseline;
-use super::protocol::{self, Assignments, Order};
+use super::protocol::{self, Assignments, ClockChange, Order};
 use super::share::Publisher;
 use super::video::Picture;
 use crate::diagnostic::Diagnostic;
@@ -111,9 +111,9 @@ impl Dispatcher {
                 let own = playground.scene().map(|scene| scene.plan.camera).unwrap_or_default();
                 vec![Command::Camera(camera.map(|camera| camera.over(own)))]
             }
-            Order::Play(playing) => vec![Command::Play(playing)],
-            Order::Seek(time) if (0.0..=MAX_TIME).contains(&time) => vec![Command::Seek(time)],
-            Order::Seek(_) => return Err(Diagnostic::error(format!("the time must be 0 to {MAX_TIME} seconds"))),
+            Order::Play(playing) => clock(ClockChange { time: None, playing: Some(playing) })?,
+            Order::Seek(time) => clock(ClockChange { time: Some(time), playing: None })?,
+            Order::Clock(change) => clock(change)?,
             Order::Show(id) => {
                 let hand_in = self.hand_in(id)?;
                 vec![Command::Open(hand_in.place_now(playground).clone()), Command::Adopt(hand_in.settings.clone())]
@@ -133,6 +133,14 @@ impl Dispatcher {
         let found = self.hub.teacher_state.borrow().hand_ins.iter().find(|hand_in| hand_in.id == id).cloned();
         found.ok_or_else(|| Diagnostic::error(format!("there is no handed-in preset {id}")))
     }
+}
+
+fn clock(ClockChange { time, playing }: ClockChange) -> Result<Vec<Command>, Diagnostic> {
+    if time.is_some_and(|time| !(0.0..=MAX_TIME).contains(&time)) {
+        return Err(Diagnostic::error(format!("the time must be 0 to {MAX_TIME} seconds")));
+    }
+    // Pausing comes first, so that the time stays exactly as given.
+    Ok(playing.map(Command::Play).into_iter().chain(time.map(Command::Seek)).collect())
 }
 
 /// Checks every value first, so that one bad value changes nothing.

@@ -5,9 +5,33 @@ use std::net::{IpAddr, Ipv4Addr, TcpListener};
 
 use crate::diagnostic::Diagnostic;
 
-/// How the names of bridges, virtual machines and tunnels begin. Students are rarely on those.
-const VIRTUAL: [&str; 11] =
-    ["docker", "br-", "bridge", "veth", "virbr", "vmnet", "vmware", "virtualbox", "tun", "utun", "tailscale"];
+/// How the names of bridges, virtual machines' networks and tunnels begin. Students are rarely on those.
+const VIRTUAL_NAMES: [&str; 20] = [
+    "docker",
+    "podman",
+    "cni",
+    "lx",
+    "br-",
+    "bridge",
+    "veth",
+    "virbr",
+    "vmnet",
+    "vmware",
+    "virtualbox",
+    "vbox",
+    "vnic",
+    "tun",
+    "utun",
+    "tap",
+    "wg",
+    "tailscale",
+    "zt",
+    "zerotier",
+];
+/// How their hardware addresses begin on the host: VirtualBox's, VMware's, Hyper-V's and Docker's. Windows calls most
+/// of them just `Ethernet 2`.
+const VIRTUAL_HARDWARE: [&[u8]; 4] =
+    [&[0x0a, 0x00, 0x27], &[0x00, 0x50, 0x56, 0xc0], &[0x00, 0x15, 0x5d], &[0x02, 0x42]];
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Interface {
@@ -18,13 +42,14 @@ pub struct Interface {
 impl Interface {
     /// Those that others could reach, the likeliest classroom network first.
     pub fn all() -> Vec<Self> {
-        let usable = if_addrs::get_if_addrs().unwrap_or_default().into_iter().filter_map(|interface| {
-            let IpAddr::V4(address) = interface.ip() else { return None };
-            (!address.is_loopback()).then_some((!interface.is_oper_up(), Self { name: interface.name, address }))
-        });
-        let mut usable: Vec<_> = usable.collect();
-        usable.sort_by_key(|(is_down, interface)| (*is_down, interface.unlikeliness()));
-        usable.into_iter().map(|(_, interface)| interface).collect()
+        let mut usable = if_addrs::get_if_addrs().unwrap_or_default();
+        usable.retain(|interface| !interface.is_loopback());
+        usable.sort_by_cached_key(unlikeliness);
+        let plain = |interface: if_addrs::Interface| match interface.ip() {
+            IpAddr::V4(address) => Some(Self { name: interface.name, address }),
+            IpAddr::V6(_) => None,
+        };
+        usable.into_iter().filter_map(plain).collect()
     }
 
     /// The one with this name or address, or else the likeliest.
@@ -39,12 +64,20 @@ impl Interface {
             None => Diagnostic::error("this computer is on no network"),
         })
     }
+}
 
-    fn unlikeliness(&self) -> (bool, bool, bool) {
-        let name = self.name.to_lowercase();
-        let is_virtual = VIRTUAL.iter().any(|prefix| name.starts_with(prefix));
-        (self.address.is_link_local(), is_virtual, !self.address.is_private())
-    }
+/// Signs against its being the classroom's network, the strongest first.
+fn unlikeliness(interface: &if_addrs::Interface) -> Option<[bool; 5]> {
+    let IpAddr::V4(address) = interface.ip() else { return None };
+    let (name, hardware) = (interface.name.to_lowercase(), interface.mac_addr().unwrap_or([0; 6].into()).octets());
+    let is_virtual = interface.is_p2p()
+        || VIRTUAL_NAMES.iter().any(|prefix| name.starts_with(prefix))
+        || VIRTUAL_HARDWARE.iter().any(|prefix| hardware.starts_with(prefix))
+        // VirtualBox's own, whatever its adapter looks like.
+        || address == Ipv4Addr::new(192, 168, 56, 1);
+    // A router keeps the first address for itself, so a computer that has it made the network.
+    let is_first = address.octets()[3] == 1;
+    Some([!interface.is_oper_up(), address.is_link_local(), is_virtual, !address.is_private(), is_first])
 }
 
 impl std::fmt::Display for Interface {
@@ -77,18 +110,4 @@ pub fn qr_code(link: &str) -> Vec<Vec<bool>> {
     let inside = |at: usize| at.checked_sub(MARGIN).filter(|&at| at < side);
     let is_dark = |x, y| inside(x).zip(inside(y)).is_some_and(|at| code[at] == qrcode::Color::Dark);
     (0..side + 2 * MARGIN).map(|y| (0..side + 2 * MARGIN).map(|x| is_dark(x, y)).collect()).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_classroom_network_comes_before_bridges_and_dead_links() {
-        let rank =
-            |name: &str, address: [u8; 4]| Interface { name: name.into(), address: address.into() }.unlikeliness();
-        assert!(rank("Wi-Fi", [192, 168, 0, 7]) < rank("eth0", [203, 0, 113, 7]));
-        assert!(rank("eth0", [203, 0, 113, 7]) < rank("vEthernet (WSL)", [172, 17, 0, 1]));
-        assert!(rank("docker0", [172, 17, 0, 1]) < rank("eth1", [169, 254, 3, 3]));
-    }
 }

@@ -19,6 +19,54 @@ pub enum Role {
     Teacher,
 }
 
+/// The parts of the state.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Section {
+    Scene,
+    Scenes,
+    Presets,
+    Preset,
+    Fields,
+    Values,
+    Settings,
+    Camera,
+    Pointer,
+    Clock,
+    Step,
+    Lesson,
+    Diagnostics,
+    Tabs,
+    Sources,
+    Change,
+    Files,
+}
+
+impl Section {
+    /// Whether it changes key by key, with `null` for a key that has gone, rather than as a whole.
+    pub fn is_keyed(self) -> bool {
+        matches!(self, Self::Values | Self::Sources)
+    }
+
+    pub fn is_for(self, audience: Audience) -> bool {
+        match audience {
+            Audience::Page => !matches!(self, Self::Settings | Self::Camera | Self::Pointer | Self::Files),
+            Audience::Mirror => {
+                matches!(self, Self::Scene | Self::Files | Self::Settings | Self::Clock | Self::Pointer | Self::Step)
+            }
+            Audience::Script => true,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Audience {
+    Page,
+    /// `sward join`, which reads the files themselves.
+    Mirror,
+    Script,
+}
+
 /// Paths, or their tails, with numbers, booleans or arrays of them.
 pub type Assignments = IndexMap<String, Value>;
 
@@ -82,10 +130,19 @@ pub enum Order {
     Camera(Option<PartialCamera>),
     Play(bool),
     Seek(f64),
+    /// Either or both.
+    Clock(ClockChange),
     /// These three name a handed-in preset.
     Show(u64),
     Keep(u64),
     Dismiss(u64),
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ClockChange {
+    pub time: Option<f64>,
+    pub playing: Option<bool>,
 }
 
 /// To a client, besides `{"state": …}` and `{"desk": …}`.

@@ -9,7 +9,7 @@ use crate::gpu::{BuildOptions, GpuOptions};
 use crate::host::{Folder, host};
 use crate::params::Camera;
 use crate::playground::{Command, MAX_TIME, Tweaks};
-use crate::preset::{Settings, check_samples};
+use crate::preset::{CLASS_PRESET, Preset, Settings, check_samples};
 use crate::scene::{LoadOptions, Scene};
 use crate::shader::hints::parse_number;
 use crate::sources::Reader;
@@ -94,7 +94,10 @@ impl SceneArgs {
         let mut commands = vec![Command::Seek(self.time)];
         commands.extend(self.entry.clone().map(Command::UseEntry));
         let (place, mut store) = (self.place()?, Store::new(host().folder(Folder::State).as_deref()));
-        let stored: Tweaks = store.load(&place);
+        let mut stored: Tweaks = store.load(&place);
+        if stored == Tweaks::default() {
+            stored.preset = class_preset(&place).map(|_| CLASS_PRESET.into());
+        }
         let tweaks = self.over_tweaks(stored.clone())?;
         // Storing a preset now would erase the tweaks that it hides.
         if self.preset.is_none() || stored == Tweaks::of_preset(stored.preset.clone()) {
@@ -122,9 +125,16 @@ impl SceneArgs {
     }
 
     fn settings(&self, place: &SceneRef, scene: &Scene) -> Result<Settings, Diagnostic> {
-        let preset =
-            self.preset.as_ref().map(|name| place.presets.open(&mut Reader::default(), name)?.resolve_strictly(scene));
-        self.over(preset.transpose()?.unwrap_or_default(), scene)
+        let preset = match &self.preset {
+            Some(name) => place.presets.open(&mut Reader::default(), name)?.resolve_strictly(scene)?,
+            // Nobody asked for it, so a field that the student has renamed since must not stop the command.
+            None => {
+                let (settings, problems) = class_preset(place).map(|preset| preset.resolve(scene)).unwrap_or_default();
+                problems.into_iter().for_each(|problem| log::warn!("{}", problem.into_warning()));
+                settings
+            }
+        };
+        self.over(preset, scene)
     }
 
     /// A preset's settings, and then the command line's.
@@ -146,6 +156,10 @@ impl GpuArgs {
             backends: self.backend.as_deref().map(wgpu::Backends::from_comma_list),
         }
     }
+}
+
+fn class_preset(place: &SceneRef) -> Option<Preset> {
+    Reader::default().text(&place.presets.path_of(CLASS_PRESET).ok()?).and_then(Preset::parse).ok()
 }
 
 fn assignment(text: &str) -> Result<(String, Vec<f64>), String> {

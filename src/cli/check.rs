@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
+use super::includers::Includers;
 use crate::course::lesson::{Language, Lesson};
 use crate::course::{Course, SceneRef};
 use crate::diagnostic::Diagnostic;
@@ -24,9 +25,10 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<(), Diagnostic> {
+    let includers = Includers::default();
     let mut problems = match &args.paths[..] {
         [] => check_course(&Course::current()),
-        paths => paths.par_iter().flat_map(|path| check_path(path)).collect(),
+        paths => paths.par_iter().flat_map(|path| check_path(path, &includers)).collect(),
     };
     // A mistake in a shared include shows in every scene.
     let mut seen = std::collections::HashSet::new();
@@ -49,15 +51,15 @@ pub fn run(args: Args) -> Result<(), Diagnostic> {
     }
 }
 
-fn check_path(path: &Path) -> Vec<Diagnostic> {
+fn check_path(path: &Path, includers: &Includers) -> Vec<Diagnostic> {
     let name = sources::fold(&path.file_name().unwrap_or_default().to_string_lossy());
     let kind = FileKind::of(path);
     if let Some(course) = Course::at(path) {
         check_course(&course)
-    } else if path.is_dir() && !sources::locate(&path.join("main.wgsl")).exists() && SceneRef::find(path).is_err() {
-        check_folder(path)
+    } else if is_plain_folder(path) {
+        files_to_check(path).iter().flat_map(|path| check_path(path, includers)).collect()
     } else if name == "course.ron" {
-        check_path(&path.with_file_name("..").join(".."))
+        check_path(&path.with_file_name("..").join(".."), includers)
     } else if kind == Some(FileKind::Ron) && name != "scene.ron" {
         check_preset_file(path).unwrap_or_else(|problem| vec![problem])
     } else if kind == Some(FileKind::Lesson) {
@@ -66,17 +68,34 @@ fn check_path(path: &Path) -> Vec<Diagnostic> {
             &path.with_file_name(if stem == "lesson" { "main" } else { stem }).with_extension("wgsl"),
         ))
     } else {
-        SceneRef::find(path).map_or_else(|problem| vec![problem], |scene| check_scene(&scene))
+        SceneRef::find(path).map_or_else(|problem| vec![problem], |scene| check_scene_or_include(&scene, includers))
     }
 }
 
-fn check_folder(folder: &Path) -> Vec<Diagnostic> {
+/// Neither a scene's folder, nor one that holds nothing to check and only shares a scene's name.
+fn is_plain_folder(path: &Path) -> bool {
+    path.is_dir()
+        && !sources::locate(&path.join("main.wgsl")).exists()
+        && (!files_to_check(path).is_empty() || SceneRef::find(path).is_err())
+}
+
+/// An include has its meaning only in the shaders that include it.
+fn check_scene_or_include(place: &SceneRef, includers: &Includers) -> Vec<Diagnostic> {
+    let problems = check_scene(place);
+    let fails_alone = place.course.is_none() && problems.iter().any(Diagnostic::is_error);
+    match fails_alone.then(|| includers.of(&place.shader)).filter(|shaders| !shaders.is_empty()) {
+        Some(shaders) => shaders.iter().flat_map(|shader| check_scene(&SceneRef::of_file(shader))).collect(),
+        None => problems,
+    }
+}
+
+fn files_to_check(folder: &Path) -> Vec<PathBuf> {
     let is_checked = |path: &PathBuf| {
         (path.is_dir() && !path.is_symlink())
             || FileKind::of(path).is_some_and(|kind| kind.is_shader() || kind == FileKind::Ron)
     };
     let names = Reader::default().list(folder).into_iter().filter(|name| !name.starts_with('.'));
-    names.map(|name| folder.join(name)).filter(is_checked).flat_map(|path| check_path(&path)).collect()
+    names.map(|name| folder.join(name)).filter(is_checked).collect()
 }
 
 fn check_course(course: &Course) -> Vec<Diagnostic> {

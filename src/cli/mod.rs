@@ -3,6 +3,7 @@
 mod args;
 mod bench;
 mod check;
+mod includers;
 mod join;
 mod new;
 mod params;

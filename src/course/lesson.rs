@@ -5,11 +5,13 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::SceneRef;
+use super::notes::WithoutNotes;
 use crate::diagnostic::{Diagnostic, MAX_REPORTED};
 use crate::host::host;
 use crate::scene::Scene;
-use crate::shader::directives::{Directive, directives};
+use crate::shader::directives::{Directive, directives, disguised};
 use crate::shader::hints::parse_number;
+use crate::shader::lookalikes::{self, Lookalike};
 use crate::shader::outline::Outline;
 use crate::shader::translate::Target;
 use crate::sources::{Reader, SourceFile};
@@ -58,6 +60,7 @@ impl Language {
 
 #[derive(Clone, Debug)]
 pub struct Lesson {
+    /// As it is written, with the teacher's notes. Nothing else here has them.
     pub file: SourceFile,
     pub title: String,
     pub steps: Vec<Step>,
@@ -123,11 +126,9 @@ impl Lesson {
         // Text before the first `##` is a step too.
         let (mut title, mut steps, mut problems) = (String::new(), vec![Step::default()], Vec::new());
         let (mut part, mut fence, mut direction_count) = (Part::Text, None::<&str>, 0);
-        let bytes_of = |piece: &str| {
-            let start = piece.as_ptr().addr() - file.text.as_ptr().addr();
-            start..start + piece.len()
-        };
-        for line in file.text.lines() {
+        let shown = WithoutNotes::of(&file.text);
+        let bytes_of = |piece: &str| shown.bytes_in_file(piece);
+        for line in shown.text.lines() {
             if steps.len() > MAX_STEPS || direction_count > MAX_DIRECTIONS {
                 let limit = format!("a lesson is limited to {MAX_STEPS} steps and {MAX_DIRECTIONS} directions");
                 problems.push(file.error(bytes_of(line), limit));
@@ -144,6 +145,10 @@ impl Lesson {
             if let Some(heading) = heading(line, "#").filter(|_| !is_code && title.is_empty()) {
                 title = heading.to_owned();
                 continue;
+            }
+            if let Some((piece, problem)) = hidden_direction(line).filter(|_| !is_code && problems.len() < MAX_REPORTED)
+            {
+                problems.push(problem.at(&file.path, &file.text, bytes_of(piece)));
             }
             // Directions lead the line. From its first other word on, it is text, which may well speak of `@range`.
             let mut rest = line;
@@ -167,6 +172,9 @@ impl Lesson {
             step.append(part, rest);
         }
         problems.extend(fence.map(|fence| file.error(bytes_of(fence), "this code block is never closed")));
+        problems.extend(
+            shown.unclosed.clone().map(|mark| file.error(mark, "this note is never closed, so it hides the rest")),
+        );
         if steps[0] == Step::default() {
             steps.remove(0);
         } else {
@@ -192,6 +200,16 @@ impl Lesson {
 fn heading<'a>(line: &'a str, hashes: &str) -> Option<&'a str> {
     let text = line.strip_prefix(hashes).filter(|text| text.starts_with(char::is_whitespace))?;
     Some(text.trim())
+}
+
+/// The character that keeps a line from being read as the directions that it looks like.
+fn hidden_direction(line: &str) -> Option<(&str, Diagnostic)> {
+    let plain = line.chars().filter_map(|c| Lookalike::of(c).map_or(Some(c), |found| found.ascii));
+    plain.take_while(|c| matches!(c, ' ' | '@')).find(|&c| c == '@')?;
+    let (bytes, found) =
+        disguised(line).or_else(|| lookalikes::find(line).next().filter(|(bytes, _)| bytes.start == 0))?;
+    let problem = Diagnostic::error(format!("{found}, so this direction is not read"));
+    Some((&line[bytes], problem.hint(found.cure()).into_warning()))
 }
 
 /// The backticks or tildes of the code block that is open after this line.

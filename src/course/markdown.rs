@@ -1,4 +1,4 @@
-//! A lesson's Markdown as a flat list of blocks, ready to be laid out.
+//! What a lesson's Markdown may show: as events for a page, and as a flat list of blocks ready to be laid out.
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
@@ -37,6 +37,9 @@ pub struct Block {
 
 /// CommonMark with tables, in which `**높이(t)**는` is bold too: by the standard, stars between a bracket and a Korean
 /// particle close nothing.
+///
+/// It can do nothing but be read: HTML becomes text, an image its description, and a link to anything but the web its
+/// label.
 pub fn events(markdown: &str) -> Vec<Event<'static>> {
     let mut text = String::new();
     for (at, c) in markdown.char_indices() {
@@ -47,12 +50,28 @@ pub fn events(markdown: &str) -> Vec<Event<'static>> {
         }
         text.push(c);
     }
-    let cleaned = |event| match event {
-        Event::Text(text) => Event::Text(text.replace(JOINER, "").into()),
-        Event::Code(text) => Event::Code(text.replace(JOINER, "").into()),
-        other => Event::into_static(other),
+    let mut links = Vec::new();
+    let shown = |event: Event| match event.into_static() {
+        // `array<f32>` reads as a tag, and is meant as text.
+        Event::Text(text) | Event::InlineHtml(text) | Event::Html(text) => {
+            Some(Event::Text(text.replace(JOINER, "").into()))
+        }
+        Event::Code(text) => Some(Event::Code(text.replace(JOINER, "").into())),
+        Event::Start(Tag::Image { .. }) | Event::End(TagEnd::Image) => None,
+        Event::Start(link @ Tag::Link { .. }) => {
+            links.push(matches!(&link, Tag::Link { dest_url, .. } if is_web(dest_url)));
+            links.last()?.then_some(Event::Start(link))
+        }
+        end @ Event::End(TagEnd::Link) => links.pop()?.then_some(end),
+        other => Some(other),
     };
-    Parser::new_ext(&text, Options::ENABLE_TABLES).map(cleaned).collect()
+    Parser::new_ext(&text, Options::ENABLE_TABLES).filter_map(shown).collect()
+}
+
+fn is_web(address: &str) -> bool {
+    address
+        .split_once("://")
+        .is_some_and(|(scheme, _)| ["http", "https"].iter().any(|web| scheme.eq_ignore_ascii_case(web)))
 }
 
 pub fn blocks(markdown: &str) -> Vec<Block> {
@@ -78,8 +97,7 @@ struct Builder {
 impl Builder {
     fn take(&mut self, event: Event) {
         match event {
-            // `array<f32>` reads as a tag, and is meant as text.
-            Event::Text(text) | Event::InlineHtml(text) | Event::Html(text) => self.write(&text, false),
+            Event::Text(text) => self.write(&text, false),
             Event::Code(text) => self.write(&text, true),
             Event::SoftBreak => self.write(" ", false),
             Event::HardBreak => self.write("\n", false),
@@ -94,10 +112,7 @@ impl Builder {
         match tag {
             Tag::Strong => self.style.is_strong = true,
             Tag::Emphasis => self.style.is_emphasised = true,
-            Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. } => {
-                let is_web = dest_url.starts_with("https://") || dest_url.starts_with("http://");
-                self.style.link = is_web.then(|| dest_url.to_string());
-            }
+            Tag::Link { dest_url, .. } => self.style.link = Some(dest_url.to_string()),
             Tag::TableHead | Tag::TableRow => self.table.push(Vec::new()),
             Tag::Item => {
                 let number =
@@ -120,7 +135,7 @@ impl Builder {
         match tag {
             TagEnd::Strong => self.style.is_strong = false,
             TagEnd::Emphasis => self.style.is_emphasised = false,
-            TagEnd::Link | TagEnd::Image => self.style.link = None,
+            TagEnd::Link => self.style.link = None,
             TagEnd::List(_) => drop(self.lists.pop()),
             TagEnd::BlockQuote(_) => self.quotes -= 1,
             TagEnd::TableCell => {
@@ -138,10 +153,6 @@ impl Builder {
             TagEnd::CodeBlock => {
                 let code: String = self.spans.drain(..).map(|span| span.text).collect();
                 self.push(Content::Code(code.trim_end().to_owned()));
-            }
-            // A comment is the teacher's own note.
-            TagEnd::HtmlBlock if self.spans.first().is_some_and(|span| span.text.trim_start().starts_with("<!--")) => {
-                self.spans.clear()
             }
             _ => self.end_paragraph(),
         }
@@ -184,7 +195,7 @@ mod tests {
 
     #[test]
     fn lists_nest_and_count() {
-        let blocks = blocks("3. a\n   - b\n4. c\n\n<!-- note -->\n\n> d");
+        let blocks = blocks("3. a\n   - b\n4. c\n\n> d");
         let shape: Vec<_> =
             blocks.iter().map(|b| (&*spans(b)[0].text, b.depth, b.marker.as_deref(), b.is_quoted)).collect();
         let expected = [

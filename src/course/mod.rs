@@ -3,6 +3,7 @@
 mod copy;
 pub mod lesson;
 pub mod markdown;
+pub mod notes;
 
 use std::path::{Path, PathBuf};
 
@@ -90,24 +91,20 @@ impl Course {
 }
 
 impl SceneRef {
-    /// A scene's name in the current or the embedded course, or the path of a shader, a scene or a course.
+    /// The path of a folder with shaders, a scene's name in the current or the embedded course, or a shader's path.
     pub fn find(name_or_path: &Path) -> Result<Self, Diagnostic> {
-        let name = name_or_path.to_string_lossy();
-        let reader = &mut Reader::default();
-        let known: Vec<_> =
-            [Course::current(), Course::embedded()].iter().flat_map(|course| course.scenes(reader)).collect();
-        if let Some(scene) = known.iter().find(|scene| fold(&scene.name) == fold(&name)) {
-            return Ok(scene.clone());
+        let (name, path) = (name_or_path.to_string_lossy(), sources::locate(name_or_path));
+        if let Some(found) = Self::in_folder(&path) {
+            return found;
         }
-        let path = sources::locate(name_or_path);
-        let main = sources::locate(&path.join("main.wgsl"));
-        if sources::exists(&main) {
-            Ok(Self::of_file(&main))
+        let mut known = Course::current().scenes(&mut Reader::default());
+        let mut built_in = Course::embedded().scenes(&mut Reader::default());
+        built_in.retain(|scene| known.iter().all(|own| fold(&own.name) != fold(&scene.name)));
+        known.extend(built_in);
+        if let Some(scene) = known.iter().find(|scene| fold(&scene.name) == fold(&name)) {
+            Ok(scene.clone())
         } else if sources::is_folder(&path) {
-            let first = Course::at(&path).and_then(|course| course.scenes(reader).into_iter().next());
-            first.ok_or_else(|| {
-                Diagnostic::error("this folder has neither `main.wgsl` nor scenes in `shaders/`").in_file(&path)
-            })
+            Err(no_scene_in(&path))
         } else if path.file_name().is_some_and(|file| file.eq_ignore_ascii_case("scene.ron")) {
             Ok(Self::of_file(&path.with_file_name("main.wgsl")))
         } else if sources::exists(&path) || FileKind::of(&path).is_some_and(FileKind::is_shader) {
@@ -117,6 +114,21 @@ impl SceneRef {
             let problem = Diagnostic::error(format!("there is no scene or file `{name}`"));
             Err(problem.suggest(&name, known.iter().map(|scene| &scene.name)))
         }
+    }
+
+    /// None if it holds no shaders, as a folder of exported frames that is named after its scene does not.
+    fn in_folder(folder: &Path) -> Option<Result<Self, Diagnostic>> {
+        let reader = &mut Reader::default();
+        let mut shaders: Vec<_> = reader.list(folder).into_iter().map(|name| folder.join(name)).collect();
+        shaders.retain(|path| FileKind::of(path).is_some_and(FileKind::is_shader));
+        let folded = |name: Option<&std::ffi::OsStr>| name.map(|name| fold(&name.to_string_lossy()));
+        let main = shaders.iter().find(|path| folded(path.file_name()).is_some_and(|name| name == "main.wgsl"));
+        // A lone shader's download is a folder of its name.
+        let namesake = || shaders.iter().find(|path| folded(path.file_stem()) == folded(folder.file_name()));
+        let found = (main.map(|path| Self::of_file(path)))
+            .or_else(|| Course::at(folder)?.scenes(reader).into_iter().next())
+            .or_else(|| namesake().map(|path| Self::of_file(path)));
+        (found.is_some() || !shaders.is_empty()).then(|| found.ok_or_else(|| no_scene_in(folder)))
     }
 
     /// The first scene of the current course.
@@ -162,4 +174,8 @@ impl SceneRef {
     pub fn load(&self) -> Result<Scene, Diagnostic> {
         Scene::load(&mut Reader::default(), &self.shader, &LoadOptions::default(), None)
     }
+}
+
+fn no_scene_in(folder: &Path) -> Diagnostic {
+    Diagnostic::error("this folder has neither `main.wgsl` nor scenes in `shaders/`").in_file(folder)
 }

@@ -40,7 +40,7 @@ use crate::gpu::{BuildOptions, Gpu, Instance, Program, View};
 pub use crate::host::Wake;
 use crate::jobs::Turn;
 use crate::params::Pointer;
-use crate::preset::{Preset, Settings};
+use crate::preset::{CLASS_PRESET, Preset, Settings};
 use crate::scene::{LoadOptions, Scene};
 use crate::sources::{Overlay, Reader};
 use crate::state::Store;
@@ -227,6 +227,10 @@ impl Playground {
         self.place = scene;
         self.clock.seek(0.0);
         self.read_shelf();
+        if self.open.tweaks == Tweaks::default() && self.open.shelf.presets.contains_key(CLASS_PRESET) {
+            self.open.tweaks = Tweaks::of_preset(Some(CLASS_PRESET.into()));
+            self.reread();
+        }
         self.request_build();
     }
 

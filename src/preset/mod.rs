@@ -16,6 +16,8 @@ use crate::scene::Scene;
 use crate::sources::SourceFile;
 
 pub const VERSION: u32 = 1;
+/// A download from a class holds the teacher's picture under this name, and a scene that has it starts from it.
+pub const CLASS_PRESET: &str = "as-shown-in-class";
 pub const RENDER_SCALES: std::ops::RangeInclusive<f32> = 0.1..=2.0;
 
 /// What a preset sets. Whatever is absent takes the scene's default.

@@ -41,6 +41,11 @@ pub struct LoadOptions {
     pub image: Option<PathBuf>,
 }
 
+/// Where an image replaces the test image for good, as the teacher's dropped one does in a student's copy.
+pub fn test_image_path(shader: &Path, extension: &str) -> PathBuf {
+    shader.with_extension(format!("test-image.{extension}"))
+}
+
 /// Everything that follows from a scene's files. Needs no GPU.
 #[derive(Debug)]
 pub struct Scene {
@@ -51,6 +56,7 @@ pub struct Scene {
     pub manifest: Option<SourceFile>,
     /// The entry points that [`LoadOptions::entry`] can choose from, the chosen one first.
     pub entry_choices: Vec<String>,
+    pub options: LoadOptions,
     pub warnings: Vec<Diagnostic>,
     /// Every guess that went into the fields and the plan.
     pub assumptions: Vec<Assumption>,
@@ -106,7 +112,8 @@ impl Scene {
             // Passes that share a stage repeat its guesses.
             let assumptions: IndexSet<_> = fields.assumptions.iter().cloned().chain(assumptions).collect();
             let assumptions = assumptions.into_iter().collect();
-            Ok(Self { shader, fields, plan, manifest: file, entry_choices, warnings, assumptions, assets })
+            let options = options.clone();
+            Ok(Self { shader, fields, plan, manifest: file, entry_choices, options, warnings, assumptions, assets })
         })
     }
 

@@ -12,6 +12,7 @@ use super::mesh::{self, Mesh};
 use super::plan::{Asset, Place, ResourceKind};
 use super::planner::Planner;
 use crate::diagnostic::Diagnostic;
+use crate::file_kind::FileKind;
 use crate::names::Name;
 use crate::params::{Scalar, Shape};
 use crate::shader::Varying;
@@ -153,9 +154,15 @@ impl Planner<'_> {
             ImageClass::Sampled { kind: ScalarKind::Sint, .. } => TextureFormat::Rgba8Sint,
             _ => TextureFormat::Rgba8Unorm,
         };
-        let image = match &self.options.image {
+        let main = &self.shader.source.files[0].path;
+        let mut beside = FileKind::Image.extensions().iter().map(|extension| super::test_image_path(main, extension));
+        let image = match &self.options.image.clone().or_else(|| beside.find(|path| self.reader.bytes(path).is_ok())) {
             Some(path) if (view, format) == (TextureViewDimension::D2, TextureFormat::Rgba8Unorm) => {
-                self.assume(name, "shows the dropped image", "끌어다 놓은 이미지를 보여 줍니다");
+                self.assume(
+                    name,
+                    "shows the image given in place of the test image",
+                    "테스트 이미지 대신 주어진 이미지를 보여 줍니다",
+                );
                 self.image(path, place)?
             }
             _ => {

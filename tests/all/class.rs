@@ -2,8 +2,12 @@
 
 mod api;
 mod chromium;
+mod copies;
 mod guards;
 mod join;
+#[cfg(target_os = "linux")]
+mod lan;
+mod notes;
 mod own_views;
 mod page;
 mod panel;

@@ -10,6 +10,7 @@ mod editor;
 mod engine;
 mod export;
 mod fields;
+mod finding;
 mod foreign;
 mod glsl;
 mod guesses;

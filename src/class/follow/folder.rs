@@ -5,21 +5,22 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use super::displaced::{Displaced, EDITS};
 use crate::class::limits::MAX_FILES;
 use crate::class::protocol::Files;
 use crate::class::share::names;
 use crate::course::SceneRef;
 use crate::diagnostic::Diagnostic;
-use crate::sources::{self, Reader};
+use crate::scene::test_image_path;
+use crate::sources::{self, Reader, cannot_write};
 use crate::state::stable_hash;
 
 const LEDGER: &str = ".sward-class.json";
-/// Holds a numbered folder for each time that edits were set aside.
-const EDITS: &str = "my-edits";
 const MAX_LEDGER_FILES: usize = 8 * MAX_FILES;
 
 pub struct Folder {
     root: PathBuf,
+    pub displaced: Displaced,
     /// The hash of each file as the teacher last sent it. A file that differs is the student's work.
     ledger: BTreeMap<String, String>,
     /// Hashes of what is on disk, good for as long as the time and the size stay the same.
@@ -32,7 +33,7 @@ impl Folder {
             .and_then(|()| dunce::canonicalize(root))
             .map_err(|error| Diagnostic::error(format!("cannot make this folder: {error}")).in_file(root))?;
         let ledger = fs::read(root.join(LEDGER)).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
-        Ok(Self { root, ledger: ledger.unwrap_or_default(), seen: HashMap::new() })
+        Ok(Self { displaced: Displaced::new(&root), root, ledger: ledger.unwrap_or_default(), seen: HashMap::new() })
     }
 
     pub fn root(&self) -> &Path {
@@ -71,29 +72,22 @@ impl Folder {
         found.is_some_and(|found| self.ledger.get(name) != Some(&found))
     }
 
-    /// Writes what was fetched. Returns where the student's files went, if any were in the way.
-    pub fn receive(&mut self, fetched: &[(String, Vec<u8>)], files: &Files) -> Result<Option<PathBuf>, Diagnostic> {
+    /// Writes what was fetched.
+    pub fn receive(&mut self, fetched: &[(String, Vec<u8>)], files: &Files) -> Result<(), Diagnostic> {
         if self.ledger.len() > MAX_LEDGER_FILES {
             return Err(
                 Diagnostic::error(format!("the class has sent over {MAX_LEDGER_FILES} files")).in_file(&self.root)
             );
         }
-        let mut edits = None;
         for (name, bytes) in fetched {
             let path = self.path_of(name)?;
+            self.displaced.replace(name, self.ledger.get(name), bytes).map_err(|error| cannot_write(&path, error))?;
             // A time stamp can be too coarse to show the last moment's save.
-            self.seen.remove(&path);
-            if path.exists() && (self.hash_at(&path).is_none() || self.is_edited(name)) {
-                let aside = edits.get_or_insert_with(|| self.free_edits_folder()).join(name);
-                sources::write_atomically(&aside, &Reader::default().bytes(&path)?)?;
-            }
-            sources::write_atomically(&path, bytes)?;
             self.seen.remove(&path);
             self.ledger.insert(name.clone(), stable_hash(bytes));
         }
         self.remove_dropped(files);
-        sources::write_atomically(&self.root.join(LEDGER), serde_json::json!(self.ledger).to_string().as_bytes())?;
-        Ok(edits)
+        sources::write_atomically(&self.root.join(LEDGER), serde_json::json!(self.ledger).to_string().as_bytes())
     }
 
     /// Copies edits that were set aside back to their places.
@@ -110,23 +104,20 @@ impl Folder {
         Ok(())
     }
 
-    /// A `scene.ron` or a preset that the teacher has deleted would go on having its effect here.
+    /// A `scene.ron`, a preset or a test image that the teacher no longer has would go on having its effect here.
     fn remove_dropped(&mut self, files: &Files) {
         let place = SceneRef::of_file(&self.root.join(&files.main));
-        let is_the_scenes =
-            |path: PathBuf| path == place.shader.with_file_name("scene.ron") || path.starts_with(&place.presets.0);
+        let is_the_scenes = |path: PathBuf| {
+            path == place.shader.with_file_name("scene.ron")
+                || path.starts_with(&place.presets.0)
+                || path == test_image_path(&place.shader, &sources::extension(&path))
+        };
         let is_dropped = |name: &&String| !files.hashes.contains_key(*name) && is_the_scenes(self.root.join(name));
         for name in self.ledger.keys().filter(is_dropped).cloned().collect::<Vec<_>>() {
-            if !self.is_edited(&name) {
-                _ = self.path_of(&name).map(fs::remove_file);
-                self.ledger.remove(&name);
+            if !self.is_edited(&name) && self.path_of(&name).is_ok() {
+                _ = self.displaced.remove(&name, self.ledger.remove(&name).as_ref());
             }
         }
-    }
-
-    fn free_edits_folder(&self) -> PathBuf {
-        let numbered = (1_u32..).map(|number| self.root.join(EDITS).join(number.to_string()));
-        numbered.into_iter().find(|folder| !folder.exists()).unwrap_or_default()
     }
 
     fn hash_at(&mut self, path: &Path) -> Option<String> {

@@ -11,13 +11,12 @@ use super::folder::Folder;
 use super::socket::{Address, Socket};
 use super::{Shared, Standing};
 use crate::class::limits::{MAX_FILES, MAX_SHARED_BYTES};
-use crate::class::protocol::{self, Files, Kind, Reply, Request};
+use crate::class::protocol::{self, Audience, Files, Kind, Reply, Request, Section};
 use crate::diagnostic::Diagnostic;
 
 const RETRY: Duration = Duration::from_secs(1);
 /// How often the folder is searched for the student's edits, besides before every write.
 const LOOK: Duration = Duration::from_millis(200);
-const SECTIONS: [&str; 6] = ["scene", "files", "settings", "clock", "pointer", "step"];
 
 enum Heard {
     Nothing,
@@ -45,7 +44,7 @@ impl Mirror {
         loop {
             let problem = socket.and_then(|socket| self.follow(socket)).err();
             // Without a connection, the student can still have their edits back.
-            let problem = self.restore().err().or(problem);
+            let problem = self.settle().and_then(|()| self.restore()).err().or(problem);
             if self.change(|shared| shared.status.problem = problem).is_none() {
                 return;
             }
@@ -66,6 +65,7 @@ impl Mirror {
     fn follow(&mut self, mut socket: Socket) -> Result<(), Diagnostic> {
         loop {
             self.listen(&mut socket)?;
+            self.settle()?;
             self.restore()?;
             let Some(shared) = self.shared.upgrade() else { return Ok(()) };
             let standing = shared.lock().status.standing;
@@ -98,7 +98,10 @@ impl Mirror {
             _ => return Ok(Heard::Nothing),
         };
         if let Some(Value::Object(changes)) = message.get_mut("state").map(Value::take) {
-            self.state.extend(changes.into_iter().filter(|(name, _)| SECTIONS.contains(&name.as_str())));
+            let is_ours = |name: &str| {
+                serde_json::from_value(name.into()).is_ok_and(|section: Section| section.is_for(Audience::Mirror))
+            };
+            self.state.extend(changes.into_iter().filter(|(name, _)| is_ours(name)));
             let teacher = serde_json::from_value(self.state.clone().into()).map_err(unreadable)?;
             self.change(|shared| shared.teacher = teacher);
             if self.state.get("files").is_some_and(|files| files["main"] == "") {
@@ -134,6 +137,15 @@ impl Mirror {
         });
     }
 
+    /// Tells the student where their files went, if any were in the way.
+    fn settle(&mut self) -> Result<(), Diagnostic> {
+        let settled = self.folder.displaced.settle();
+        if let Some(edits) = self.folder.displaced.take_edits() {
+            self.change(|shared| shared.status.edits = Some(edits));
+        }
+        settled
+    }
+
     fn restore(&mut self) -> Result<(), Diagnostic> {
         let Some(status) = self.shared.upgrade().map(|shared| shared.lock().status.clone()) else { return Ok(()) };
         if status.standing == Standing::Restoring {
@@ -160,11 +172,9 @@ impl Mirror {
         }
         // The main shader comes first in the list and last to the disk, so that a build finds what it includes.
         fetched.reverse();
-        let edits = self.folder.receive(&fetched, &files)?;
-        self.change(|shared| {
-            shared.mirrored = Some((files.main.clone(), shader));
-            shared.status.edits = edits.or(shared.status.edits.take());
-        });
+        self.folder.receive(&fetched, &files)?;
+        self.settle()?;
+        self.change(|shared| shared.mirrored = Some((files.main.clone(), shader)));
         self.mirrored = files;
         self.move_on(standing, Standing::Following);
         Ok(())

@@ -1,5 +1,6 @@
 //! Following a class in the app: the teacher's files land in a folder, and the rest goes to the playground.
 
+mod displaced;
 mod folder;
 mod mirror;
 mod socket;

@@ -13,13 +13,13 @@ pub use self::seat::Seat;
 use crate::course::SceneRef;
 use crate::gpu::{Gpu, Program};
 use crate::playground::{Clock, Playground};
-use crate::preset::{Preset, Settings};
+use crate::preset::{self, Preset, Settings};
 
 /// What the teacher shows, which is where own views start from.
 pub struct Baseline {
     gpu: Gpu,
     program: Arc<Program>,
-    place: SceneRef,
+    pub place: SceneRef,
     settings: Settings,
     preset: Option<String>,
     presets: BTreeMap<String, Preset>,
@@ -38,5 +38,13 @@ impl Baseline {
             presets: presets.filter_map(|(name, preset)| Some((name.clone(), preset.as_ref().ok()?.clone()))).collect(),
             clock: playground.clock(),
         })
+    }
+
+    /// The text of a preset that draws this picture.
+    pub fn to_preset(&self) -> String {
+        let (mut settings, fields) = (self.settings.clone(), &self.program.scene.fields);
+        // What was set on a field that has since gone would be an error in a preset.
+        settings.values.retain(|path, _| fields.get(path).is_some());
+        preset::to_ron(&settings, fields, None)
     }
 }

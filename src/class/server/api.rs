@@ -20,8 +20,8 @@ use super::guard::{Member, Teacher};
 use super::{App, Refusal};
 use crate::class::hub::PlaygroundRequest;
 use crate::class::limits::MAX_MESSAGE_BYTES;
-use crate::class::protocol::{self, Assignments, Order, Role};
-use crate::class::share::{self, Audience};
+use crate::class::protocol::{self, Assignments, Audience, ClockChange, Order, Role};
+use crate::class::share;
 use crate::class::video::Capture;
 use crate::params::PartialCamera;
 
@@ -61,26 +61,18 @@ pub struct Indexed {
     index: usize,
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Clock {
-    time: Option<f64>,
-    playing: Option<bool>,
-}
-
 fn snapshot(app: &App, role: Role) -> Json<Value> {
     let mut state = app.hub.board.current().to_json();
-    state.insert("now".into(), app.hub.now().into());
+    state["now"] = app.hub.now().into();
     if role == Role::Teacher {
-        state.insert("desk".into(), json!(*app.hub.teacher_state.borrow()));
+        state["desk"] = json!(*app.hub.teacher_state.borrow());
     }
-    Json(state.into())
+    Json(state)
 }
 
-async fn carry_out(app: App, orders: impl IntoIterator<Item = Order>) -> Answer {
-    for order in orders {
-        app.hub.order(order).await.map_err(|problem| Refusal::invalid(protocol::sentence(&problem)))?;
-    }
+/// A request is one order, which is checked whole before any of it is done.
+async fn carry_out(app: App, order: Order) -> Answer {
+    app.hub.order(order).await.map_err(|problem| Refusal::invalid(protocol::sentence(&problem)))?;
     Ok(snapshot(&app, Role::Teacher))
 }
 
@@ -93,36 +85,35 @@ pub async fn state(member: Member, State(app): State<App>) -> impl IntoResponse 
 }
 
 pub async fn values(_: Teacher, State(app): State<App>, Sent(values): Sent<Assignments>) -> Answer {
-    carry_out(app, [Order::Values(values)]).await
+    carry_out(app, Order::Values(values)).await
 }
 
 pub async fn scene(_: Teacher, State(app): State<App>, Sent(scene): Sent<Named<String>>) -> Answer {
-    carry_out(app, [Order::Scene(scene.name)]).await
+    carry_out(app, Order::Scene(scene.name)).await
 }
 
 pub async fn preset(_: Teacher, State(app): State<App>, Sent(preset): Sent<Named<Option<String>>>) -> Answer {
-    carry_out(app, [Order::Preset(preset.name)]).await
+    carry_out(app, Order::Preset(preset.name)).await
 }
 
 pub async fn step(_: Teacher, State(app): State<App>, Sent(step): Sent<Indexed>) -> Answer {
-    carry_out(app, [Order::Step(step.index)]).await
+    carry_out(app, Order::Step(step.index)).await
 }
 
 pub async fn next_step(_: Teacher, State(app): State<App>) -> Answer {
-    carry_out(app, [Order::NextStep]).await
+    carry_out(app, Order::NextStep).await
 }
 
 pub async fn previous_step(_: Teacher, State(app): State<App>) -> Answer {
-    carry_out(app, [Order::PreviousStep]).await
+    carry_out(app, Order::PreviousStep).await
 }
 
 pub async fn camera(_: Teacher, State(app): State<App>, Sent(camera): Sent<Option<PartialCamera>>) -> Answer {
-    carry_out(app, [Order::Camera(camera)]).await
+    carry_out(app, Order::Camera(camera)).await
 }
 
-pub async fn clock(_: Teacher, State(app): State<App>, Sent(clock): Sent<Clock>) -> Answer {
-    // Pausing comes first, so that the time stays exactly as given.
-    carry_out(app, clock.playing.map(Order::Play).into_iter().chain(clock.time.map(Order::Seek))).await
+pub async fn clock(_: Teacher, State(app): State<App>, Sent(clock): Sent<ClockChange>) -> Answer {
+    carry_out(app, Order::Clock(clock)).await
 }
 
 pub async fn frame(_: Teacher, State(app): State<App>) -> Result<impl IntoResponse, Refusal> {
@@ -159,9 +150,11 @@ pub async fn events(member: Member, State(app): State<App>) -> impl IntoResponse
 
 pub async fn download(_: Member, State(app): State<App>) -> Result<impl IntoResponse, Refusal> {
     let bundle = app.hub.board.current().bundle.clone();
-    let name = utf8_percent_encode(&bundle.scene, NON_ALPHANUMERIC).to_string();
-    let zip =
-        tokio::task::spawn_blocking(move || bundle.zip().filter(|_| !bundle.files.is_empty())).await.ok().flatten();
+    let scene = bundle.place.as_ref().map_or("", |place| &place.name);
+    let name = utf8_percent_encode(scene, NON_ALPHANUMERIC).to_string();
+    let shown = app.hub.own_views.baseline().filter(|shown| Some(&shown.place) == bundle.place.as_ref());
+    let preset = shown.map_or_else(|| "(values: {})\n".to_owned(), |shown| shown.to_preset());
+    let zip = tokio::task::spawn_blocking(move || bundle.zip(&preset)).await.ok().flatten();
     let zip = zip.ok_or_else(|| Refusal::new(StatusCode::CONFLICT, "the scene has no files to share"))?;
     let headers = [
         (header::CONTENT_TYPE, "application/zip".to_owned()),

@@ -16,8 +16,8 @@ use super::guard::Member;
 use super::viewer::{self, Tuning};
 use crate::class::hub::{Counted, Hub};
 use crate::class::limits::{Bucket, HAND_INS, MAX_MESSAGE_BYTES, MESSAGES, PATIENCE};
-use crate::class::protocol::{self, Kind, OwnRequest, Reason, Reply, Request, Role};
-use crate::class::share::{self, Audience};
+use crate::class::protocol::{self, Audience, Kind, OwnRequest, Reason, Reply, Request, Role};
+use crate::class::share;
 
 pub async fn for_page(member: Member, State(app): State<App>, upgrade: WebSocketUpgrade) -> Response {
     open(member, app, upgrade, Audience::Page)

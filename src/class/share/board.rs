@@ -6,44 +6,24 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 use axum::extract::ws::Utf8Bytes;
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 use tokio::sync::watch;
 
 use super::bundle::Bundle;
-
-/// Objects that change key by key, with `null` for a key that has gone. Other sections change as a whole.
-const KEYED: [&str; 2] = ["values", "sources"];
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Audience {
-    Page,
-    /// `sward join`, which reads the files themselves.
-    Mirror,
-    Script,
-}
-
-impl Audience {
-    fn wants(self, section: &str) -> bool {
-        match self {
-            Self::Page => !["settings", "camera", "pointer", "files"].contains(&section),
-            Self::Mirror => ["scene", "files", "settings", "clock", "pointer", "step"].contains(&section),
-            Self::Script => true,
-        }
-    }
-}
+use crate::class::protocol::{Audience, Section};
 
 #[derive(Default)]
 pub struct State {
     number: u64,
-    sections: BTreeMap<&'static str, Arc<Value>>,
+    sections: BTreeMap<Section, Arc<Value>>,
     pub bundle: Arc<Bundle>,
     /// For each audience, the message that leads here from the state before: most clients share it.
     step_from_previous: [OnceLock<Option<Utf8Bytes>>; 3],
 }
 
 impl State {
-    pub fn to_json(&self) -> Map<String, Value> {
-        self.difference(&Self::default(), Audience::Script)
+    pub fn to_json(&self) -> Value {
+        json!(self.sections)
     }
 
     /// `{"state": …}` with what a client that has `known` lacks, if anything.
@@ -58,20 +38,20 @@ impl State {
         }
     }
 
-    fn difference(&self, known: &Self, audience: Audience) -> Map<String, Value> {
-        let change = |(&name, new): (&&str, &Arc<Value>)| {
-            let change = match (known.sections.get(name).map(|old| (Arc::ptr_eq(old, new), &**old)), &**new) {
+    fn difference(&self, known: &Self, audience: Audience) -> BTreeMap<Section, Value> {
+        let change = |(&name, new): (&Section, &Arc<Value>)| {
+            let change = match (known.sections.get(&name).map(|old| (Arc::ptr_eq(old, new), &**old)), &**new) {
                 (Some((true, _)), _) => return None,
-                (Some((_, Value::Object(old))), Value::Object(new)) if KEYED.contains(&name) => {
+                (Some((_, Value::Object(old))), Value::Object(new)) if name.is_keyed() => {
                     let changed = new.iter().filter(|(key, value)| old.get(*key) != Some(value));
                     let gone = old.keys().filter(|key| !new.contains_key(*key)).map(|key| (key, &Value::Null));
                     Value::Object(changed.chain(gone).map(|(key, value)| (key.clone(), value.clone())).collect())
                 }
                 (_, new) => new.clone(),
             };
-            Some((name.to_owned(), change))
+            Some((name, change))
         };
-        self.sections.iter().filter(|(name, _)| audience.wants(name)).filter_map(change).collect()
+        self.sections.iter().filter(|(name, _)| name.is_for(audience)).filter_map(change).collect()
     }
 }
 
@@ -88,7 +68,7 @@ impl Board {
     }
 
     /// Replaces these sections, and tells the clients if any of them differs.
-    pub fn post(&self, mut sections: Vec<(&'static str, Value)>, bundle: Option<Arc<Bundle>>) {
+    pub fn post(&self, mut sections: Vec<(Section, Value)>, bundle: Option<Arc<Bundle>>) {
         self.0.send_if_modified(|state| {
             sections.retain(|(name, value)| state.sections.get(name).is_none_or(|old| **old != *value));
             if sections.is_empty() {
@@ -106,13 +86,15 @@ impl Board {
 
 #[cfg(test)]
 mod tests {
+    use serde_json::Map;
+
     use super::*;
 
     /// What `docs/api.md` tells a client to do.
     fn merge(copy: &mut Map<String, Value>, message: &str) {
         for (name, change) in serde_json::from_str::<Value>(message).unwrap()["state"].as_object().unwrap() {
             match (copy.get_mut(name), change) {
-                (Some(Value::Object(held)), Value::Object(change)) if KEYED.contains(&name.as_str()) => {
+                (Some(Value::Object(held)), Value::Object(change)) if name != "scene" => {
                     held.extend(change.clone());
                     held.retain(|_, value| !value.is_null());
                 }
@@ -128,11 +110,11 @@ mod tests {
         for _ in 0..400 {
             let entries = (0..random.usize(..4)).map(|_| (random.u8(..5).to_string(), json!(random.u8(..3))));
             let value = Value::Object(entries.collect());
-            board.post(vec![(["values", "sources", "scene"][random.usize(..3)], value)], None);
+            board.post(vec![([Section::Values, Section::Sources, Section::Scene][random.usize(..3)], value)], None);
             for (known, copy) in clients.iter_mut().filter(|_| random.bool()) {
                 let state = board.current();
                 state.message_since(known, Audience::Script).inspect(|message| merge(copy, message));
-                assert_eq!(*copy, state.to_json());
+                assert_eq!(json!(copy), state.to_json());
                 *known = state;
             }
         }
@@ -141,11 +123,11 @@ mod tests {
     #[test]
     fn a_page_is_sent_only_the_value_that_changed() {
         let board = Board::default();
-        board.post(vec![("values", json!({"a": 1, "b": 2})), ("pointer", json!(0))], None);
+        board.post(vec![(Section::Values, json!({"a": 1, "b": 2})), (Section::Pointer, json!(0))], None);
         let known = board.current();
-        board.post(vec![("pointer", json!(1))], None);
+        board.post(vec![(Section::Pointer, json!(1))], None);
         assert_eq!(board.current().message_since(&known, Audience::Page), None);
-        board.post(vec![("values", json!({"a": 1, "b": 3}))], None);
+        board.post(vec![(Section::Values, json!({"a": 1, "b": 3}))], None);
         assert_eq!(board.current().message_since(&known, Audience::Page).unwrap(), r#"{"state":{"values":{"b":3}}}"#);
     }
 }

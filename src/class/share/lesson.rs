@@ -1,6 +1,5 @@
 //! The current lesson step, as HTML that can do nothing but be read.
 
-use pulldown_cmark::{Event, Tag, TagEnd};
 use serde_json::{Value, json};
 
 use super::names::Names;
@@ -43,22 +42,9 @@ pub fn describe(playground: &Playground, names: &Names) -> Value {
     lesson
 }
 
-/// Raw HTML becomes text, an image its description, and a link to anything but the web its label.
 fn to_html(markdown: &str) -> String {
-    let is_web = |url: &str| url::Url::parse(url).is_ok_and(|url| matches!(url.scheme(), "http" | "https"));
-    let mut links = Vec::new();
-    let events = markdown::events(markdown).into_iter().filter_map(|event| match event {
-        Event::Html(text) | Event::InlineHtml(text) => Some(Event::Text(text)),
-        Event::Start(Tag::Image { .. }) | Event::End(TagEnd::Image) => None,
-        Event::Start(Tag::Link { ref dest_url, .. }) => {
-            links.push(is_web(dest_url));
-            is_web(dest_url).then_some(event)
-        }
-        Event::End(TagEnd::Link) => links.pop()?.then_some(event),
-        event => Some(event),
-    });
     let mut html = String::new();
-    pulldown_cmark::html::push_html(&mut html, events);
+    pulldown_cmark::html::push_html(&mut html, markdown::events(markdown).into_iter());
     html
 }
 

@@ -7,6 +7,7 @@ use std::time::Duration;
 use serde_json::{Map, Value, json};
 use similar::{DiffTag, TextDiff};
 
+use crate::class::protocol::Section;
 use crate::shader::highlight::{Class, highlight};
 use crate::sources::SourceFile;
 
@@ -21,8 +22,7 @@ pub struct Listings {
 }
 
 impl Listings {
-    /// `sources`, `tabs` and `change`.
-    pub fn sections(&mut self, main: &str, code: &[(String, SourceFile)]) -> Vec<(&'static str, Value)> {
+    pub fn sections(&mut self, main: &str, code: &[(String, SourceFile)]) -> Vec<(Section, Value)> {
         if self.main != main {
             *self = Self { main: main.to_owned(), ..Self::default() };
         }
@@ -42,7 +42,7 @@ impl Listings {
             self.change = changes.into();
         }
         let tabs = json!(sources.keys().collect::<Vec<_>>());
-        vec![("sources", sources.into()), ("tabs", tabs), ("change", self.change.clone())]
+        vec![(Section::Sources, sources.into()), (Section::Tabs, tabs), (Section::Change, self.change.clone())]
     }
 }
 

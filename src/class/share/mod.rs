@@ -2,10 +2,11 @@
 
 mod board;
 mod bundle;
+mod gatherer;
 mod lesson;
 mod listing;
 pub mod names;
 mod publisher;
 
-pub use self::board::{Audience, Board, State};
+pub use self::board::{Board, State};
 pub use self::publisher::Publisher;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::course::SceneRef;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Span};
 use crate::file_kind::FileKind;
 use crate::sources;
 use crate::state::stable_name;
@@ -30,10 +30,6 @@ fn is_short_alias(part: &str) -> bool {
     part.split('~').skip(1).any(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
 }
 
-pub fn is_shader_code(path: &Path) -> bool {
-    FileKind::of(path).is_some_and(FileKind::is_shader_code)
-}
-
 /// Names files by where they lie in a scene's course, or in a lone shader's folder.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Names {
@@ -50,7 +46,7 @@ impl Names {
     pub fn name(&self, path: &Path) -> Option<String> {
         let name = match path.strip_prefix(&self.root) {
             Ok(inside) => inside.iter().map(|part| part.to_str()).collect::<Option<Vec<_>>>()?.join("/"),
-            Err(_) if is_shader_code(path) => {
+            Err(_) if FileKind::of(path).is_some_and(FileKind::is_shader_code) => {
                 format!("outside/{}/{}", &stable_name(path.parent()?)[8..], path.file_name()?.to_str()?)
             }
             Err(_) => return None,
@@ -58,7 +54,7 @@ impl Names {
         Some(name.nfc().collect::<String>()).filter(|name| is_safe(name))
     }
 
-    /// The same problem without the teacher's folders, and without the text of a file that is not shared.
+    /// The same problem without the teacher's folders, and without the text of a lesson or of a file that is not shared.
     pub fn public(&self, problem: &Diagnostic) -> Diagnostic {
         let name = problem.file.as_deref().and_then(|file| self.name(file));
         let root = self.root.join("").display().to_string();
@@ -75,15 +71,15 @@ impl Names {
                 hints: problem.hints.iter().map(scrub).collect(),
                 file: name.map(PathBuf::from).or(last_part),
                 more: problem.more.iter().map(|problem| self.public(problem)).collect(),
+                span: problem.span.clone().map(|span| match problem.file.as_deref().and_then(FileKind::of) {
+                    // Its line may hold a note.
+                    Some(FileKind::Lesson) => Box::new(Span { excerpt: String::new(), excerpt_offset: 0, ..*span }),
+                    _ => span,
+                }),
                 ..problem.clone()
             },
         }
     }
-}
-
-/// How the file named `from` would write the way to the one named `to`.
-pub fn way(from: &str, to: &str) -> String {
-    "../".repeat(from.matches('/').count()) + to
 }
 
 #[cfg(test)]

@@ -1,15 +1,16 @@
 //! Posts the playground's state. This runs on the teacher's thread, so it redoes only what may have changed.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use serde_json::{Map, Value, json};
 
-use super::bundle::{Gatherer, Request};
+use super::gatherer::{Gatherer, Request};
 use super::lesson;
-use super::names::{self, Names};
+use super::names::Names;
 use crate::class::hub::Hub;
-use crate::class::protocol::{ClockState, SceneState, StepState};
-use crate::course::lesson::Language;
+use crate::class::protocol::{ClockState, SceneState, Section, StepState};
+use crate::course::lesson::{Direction, Language, Step};
 use crate::params::{Feed, Field};
 use crate::playground::Playground;
 use crate::scene::Scene;
@@ -52,7 +53,7 @@ impl Publisher {
     }
 
     pub fn publish(&mut self, playground: &Playground) {
-        let mut sections = Vec::from_iter(self.clock(playground).map(|clock| ("clock", json!(clock))));
+        let mut sections = Vec::from_iter(self.clock(playground).map(|clock| (Section::Clock, json!(clock))));
         let revision = self.revision.replace(playground.revision());
         if revision != self.revision {
             self.request_files(playground);
@@ -76,36 +77,49 @@ impl Publisher {
     }
 
     fn request_files(&mut self, playground: &Playground) {
-        let is_code = |path: &std::path::Path| names::is_shader_code(path) || sources::extension(path) == "ron";
-        let inputs = playground.build_inputs().iter().map(|(path, _)| path).filter(|path| !is_code(path));
-        let mut assets: Vec<_> = inputs.cloned().collect();
-        let place = playground.place().clone();
+        let (place, scene) = (playground.place().clone(), playground.scene());
+        // Unsaved text is not among a build's inputs.
+        let built = scene.into_iter().flat_map(|scene| scene.files()).map(|file| file.path.to_path_buf());
+        let mut inputs: BTreeSet<_> =
+            playground.build_inputs().iter().map(|(path, _)| path.clone()).chain(built).collect();
         if let Some(last) = self.request.as_ref().filter(|last| last.place == place)
             && playground.diagnostics().iter().any(|problem| problem.is_error())
         {
             // A build that fails may stop before it has read them.
-            assets = last.assets.clone();
+            inputs.extend(last.inputs.iter().cloned());
         }
-        let request = Request { place, overlay: playground.overlay().clone(), assets };
+        let image = scene.and_then(|scene| scene.options.image.as_deref()).map(sources::locate);
+        let steps = playground.shelf().lessons.values().flat_map(|lesson| &lesson.steps);
+        let compared = steps.flat_map(Step::directions).filter_map(|direction| match direction {
+            Direction::Compare { scene: Some(scene), preset } => Some((scene.clone(), preset.clone())),
+            _ => None,
+        });
+        let request = Request {
+            place,
+            overlay: playground.overlay().clone(),
+            image: image.filter(|image| inputs.contains(image)),
+            inputs,
+            compared: compared.collect(),
+        };
         if self.request.as_ref() != Some(&request) {
             self.gatherer.request(self.request.insert(request).clone());
         }
     }
 
-    fn describe(&mut self, playground: &Playground, is_first: bool, sections: &mut Vec<(&'static str, Value)>) {
+    fn describe(&mut self, playground: &Playground, is_first: bool, sections: &mut Vec<(Section, Value)>) {
         let (place, scene, settings) = (playground.place(), playground.scene(), playground.settings());
         let names = Names::of(place);
         let fields = || scene.iter().flat_map(|scene| &scene.fields.all).take(Self::MAX_FIELDS);
         let is_new_scene = self.scene.as_ref().map(Arc::as_ptr) != scene.map(Arc::as_ptr);
         if is_new_scene || is_first {
             self.scene = scene.cloned();
-            sections.push(("fields", fields().map(|field| json!(field)).collect()));
+            sections.push((Section::Fields, fields().map(|field| json!(field)).collect()));
         }
         let step = playground.step().map(|(index, _)| index);
         let texts = Language::ALL.map(|language| Some(playground.shelf().lesson(language)?.file.text.clone()));
         if (step, &texts) != (self.step, &self.lessons) || is_new_scene || is_first {
             (self.step, self.lessons) = (step, texts);
-            sections.push(("lesson", lesson::describe(playground, &names)));
+            sections.push((Section::Lesson, lesson::describe(playground, &names)));
         }
 
         let unfed = fields().filter(|field| field.active_feed(&settings.values).is_none());
@@ -118,16 +132,19 @@ impl Publisher {
             entry: scene.and_then(|scene| scene.entry_choices.first().cloned()),
         };
         sections.extend([
-            ("scene", json!(open)),
-            ("scenes", playground.shelf().scenes.iter().map(|scene| scene.name.as_str()).collect()),
-            ("presets", presets.map(String::as_str).collect()),
-            ("preset", json!(playground.preset_name())),
-            ("values", values.into()),
-            ("settings", json!(settings)),
-            ("camera", json!(playground.camera())),
-            ("pointer", json!(Some(playground.pointer()).filter(|_| reads_pointer))),
-            ("step", json!(step.map(|index| StepState { index, serial: playground.steps_started() }))),
-            ("diagnostics", playground.diagnostics().iter().map(|problem| json!(names.public(problem))).collect()),
+            (Section::Scene, json!(open)),
+            (Section::Scenes, playground.shelf().scenes.iter().map(|scene| scene.name.as_str()).collect()),
+            (Section::Presets, presets.map(String::as_str).collect()),
+            (Section::Preset, json!(playground.preset_name())),
+            (Section::Values, values.into()),
+            (Section::Settings, json!(settings)),
+            (Section::Camera, json!(playground.camera())),
+            (Section::Pointer, json!(Some(playground.pointer()).filter(|_| reads_pointer))),
+            (Section::Step, json!(step.map(|index| StepState { index, serial: playground.steps_started() }))),
+            (
+                Section::Diagnostics,
+                playground.diagnostics().iter().map(|problem| json!(names.public(problem))).collect(),
+            ),
         ]);
     }
 }

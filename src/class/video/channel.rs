@@ -5,13 +5,13 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use axum::body::Bytes;
-use image::codecs::jpeg::JpegEncoder;
 use tokio::sync::{broadcast, watch};
 
 use super::Wakeup;
 use super::h264::{Format, Stream};
 use crate::class::protocol::{Kind, Medium};
 use crate::diagnostic::Diagnostic;
+use crate::export::encode_jpeg;
 use crate::gpu::Texels;
 
 /// All viewers read from one ring of this many frames; one that falls off its end waits for a key frame.
@@ -156,10 +156,6 @@ impl Feeder {
 }
 
 fn jpeg(texels: Texels, quality: u8) -> Result<Vec<u8>, Diagnostic> {
-    let mut bytes = Vec::new();
     let image = texels.into_image().ok_or_else(|| Diagnostic::error("the picture has an unknown format"))?;
-    image
-        .write_with_encoder(JpegEncoder::new_with_quality(&mut bytes, quality))
-        .map_err(|error| Diagnostic::error(format!("cannot encode the picture: {error}")))?;
-    Ok(bytes)
+    encode_jpeg(&image, quality).map_err(|error| Diagnostic::error(format!("cannot encode the picture: {error}")))
 }

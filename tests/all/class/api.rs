@@ -49,6 +49,8 @@ fn a_step_can_show_a_variable_without_a_window() {
 #[test]
 fn a_bad_request_is_explained_and_changes_nothing() {
     let served = Served::start(&[]);
+    served.put("values", json!({"green": 0.3}));
+    let before = served.put("clock", json!({"time": 5, "playing": false}));
     let large = format!("{{\"red\": [{}0]}}", "0,".repeat(132_000));
     for (method, path, body, status, says) in [
         ("PUT", "/api/values", r#"{"green": 0.1, "redd": 1}"#, 400, "did you mean `red`"),
@@ -64,14 +66,22 @@ fn a_bad_request_is_explained_and_changes_nothing() {
         ("PUT", "/api/step", r#"{"index": 9}"#, 400, "no step"),
         ("PUT", "/api/camera", r#"{"distance": 0}"#, 400, "distance"),
         ("PUT", "/api/clock", r#"{"time": -1}"#, 400, "seconds"),
+        ("PUT", "/api/clock", r#"{"playing": true, "time": -1}"#, 400, "seconds"),
+        ("PUT", "/api/clock", r#"{"playing": true, "time": 1e30}"#, 400, "seconds"),
+        ("PUT", "/api/clock", r#"{"time": 1, "playing": 1}"#, 400, "boolean"),
+        ("PUT", "/api/camera", r#"{"yaw": 1, "distance": -1}"#, 400, "distance"),
+        ("PUT", "/api/values", r#"{"green": null, "turns": -1}"#, 400, "does not fit in u32"),
         ("POST", "/api/values", "{}", 405, "method"),
         ("GET", "/api/nothing", "", 404, "nothing"),
     ] {
         let (got, answer) = served.with_code(&served.token, method, path, body);
         let answer: Value = serde_json::from_slice(&answer).unwrap();
         assert!(got == status && answer["error"].as_str().unwrap().contains(says), "{path} {body:.40}: {got} {answer}");
+        let after = served.state();
+        for section in ["scene", "preset", "settings", "step", "clock"] {
+            assert_eq!(after[section], before[section], "{path} {body:.40}");
+        }
     }
-    assert_eq!(served.state()["settings"]["values"], json!({}));
 }
 
 #[test]

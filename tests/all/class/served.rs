@@ -97,7 +97,10 @@ impl Served {
     pub fn run(&mut self, args: &[&str]) {
         self.stop();
         let port = self.url.rsplit_once(':').map_or("0", |(_, port)| port);
-        let mut command = self.sandbox.command(&["serve", "course", "--json", "--size", "160x96", "--port", port]);
+        let mut command = self.sandbox.command(&["serve", "course", "--json", "--port", port]);
+        if !args.contains(&"--size") {
+            command.args(["--size", "160x96"]);
+        }
         let child = command.args(args).env("SWARD_LOG", "off").stdout(Stdio::piped()).spawn().unwrap();
         let output = self.process.insert(Process(child)).0.stdout.take().unwrap();
         let links: Value = serde_json::from_str(&BufReader::new(output).lines().next().unwrap().unwrap()).unwrap();

@@ -45,25 +45,23 @@ impl Case {
         (ours, theirs)
     }
 
-    fn check(&self) {
+    /// How our picture falls short, if it does.
+    fn shortfall(&self) -> Option<String> {
         let (ours, theirs) = self.pictures();
         let covered = ours.pixels().zip(theirs.pixels()).filter(|(_, theirs)| theirs[3] > 0);
         let errors: Vec<_> = covered.map(|(ours, theirs)| [0, 1, 2].map(|at| ours[at].abs_diff(theirs[at]))).collect();
         // Its pictures are the march at 1,500 steps, which is close to the exact answer but not it.
         if self.scene == "raymarch-fast" {
             let psnr = psnr(errors.into_iter().flatten());
-            return assert!(psnr >= LEAST_PSNR, "{}: {psnr:.1} dB", self.picture);
+            return (psnr < LEAST_PSNR).then(|| format!("{psnr:.1} dB"));
         }
         // The sine hash puts each blade elsewhere on each make of GPU, so only the field as a whole can be the same.
-        if self.set.get("integer_hash").is_some_and(|on| on == 0) {
-            assert_eq!(unlike(&ours, &theirs), None, "{}", self.picture);
-            if !gpu().info.name.contains("llvmpipe") {
-                return;
-            }
+        if self.set.get("integer_hash").is_some_and(|on| on == 0) && !gpu().info.name.contains("llvmpipe") {
+            return unlike(&ours, &theirs);
         }
         let close = errors.iter().filter(|pixel| pixel.iter().all(|&error| error <= TOLERANCE)).count();
         let share = close as f64 / errors.len() as f64;
-        assert!(share >= LEAST_SHARE, "{}: {:.2}% of the pixels match", self.picture, 100.0 * share);
+        (share < LEAST_SHARE).then(|| format!("{:.2}% of the pixels match", 100.0 * share))
     }
 }
 
@@ -91,7 +89,9 @@ fn cases() -> Vec<Case> {
 fn every_case_matches() {
     let pictures = std::fs::read_dir(repository("tests/reference")).unwrap().flatten();
     assert_eq!(cases().len(), pictures.filter(|file| file.path().extension().unwrap_or_default() == "png").count());
-    cases().iter().for_each(Case::check);
+    let failures: Vec<_> = cases().into_iter().filter_map(|case| Some((case.shortfall()?, case.picture))).collect();
+    let cause = "lavapipe drew the references, and a coarser rasteriser such as SwiftShader's moves the blades' edges";
+    assert!(failures.is_empty(), "on {} ({cause}): {failures:#?}", gpu().describe());
 }
 
 #[test]

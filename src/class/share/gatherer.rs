@@ -1,0 +1,148 @@
+//! Reads the files that the open scene uses apart from its build, so that a save reaches the class at once.
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use axum::body::Bytes;
+use indexmap::IndexMap;
+use serde_json::json;
+
+use super::bundle::Bundle;
+use super::listing::Listings;
+use super::names::Names;
+use crate::class::hub::Hub;
+use crate::class::protocol::{Files, Section};
+use crate::course::SceneRef;
+use crate::course::lesson::Language;
+use crate::preset::Preset;
+use crate::scene::{LoadOptions, Scene, test_image_path};
+use crate::shader::Composed;
+use crate::sources::{self, Content, Overlay, Reader, SourceFile};
+use crate::state::stable_hash;
+use crate::watch::Job;
+
+#[derive(Clone, PartialEq)]
+pub struct Request {
+    pub place: SceneRef,
+    pub overlay: Overlay,
+    /// What its build read.
+    pub inputs: BTreeSet<PathBuf>,
+    /// The one of them that stands in for the test image.
+    pub image: Option<PathBuf>,
+    /// The other scenes that the lessons compare it with, each with a preset.
+    pub compared: BTreeSet<(String, String)>,
+}
+
+pub struct Gathered {
+    main: String,
+    bundle: Bundle,
+    /// Shader code and `scene.ron`, by name.
+    code: Vec<(String, SourceFile)>,
+    lacks_files: bool,
+}
+
+pub struct Gatherer {
+    hub: Arc<Hub>,
+    listings: Listings,
+    /// An image is hashed once, not at every save.
+    hashes: HashMap<String, (Bytes, String)>,
+    /// What loading each compared scene read, by its shader.
+    compared: HashMap<PathBuf, Reader>,
+    withheld: Vec<PathBuf>,
+}
+
+impl Gatherer {
+    pub fn new(hub: Arc<Hub>) -> Self {
+        let (listings, hashes, compared, withheld) = Default::default();
+        Self { hub, listings, hashes, compared, withheld }
+    }
+
+    fn files_of_compared(&mut self, Request { place, compared, .. }: &Request) -> Vec<PathBuf> {
+        let Some(course) = place.course.as_ref().filter(|_| !compared.is_empty()) else { return Vec::new() };
+        let (mut known, mut files) = (std::mem::take(&mut self.compared), Vec::new());
+        let scenes = course.scenes(&mut Reader::default());
+        for (scene, preset) in compared {
+            let Some(scene) = scenes.iter().find(|known| known.name == *scene) else { continue };
+            let read = self.compared.entry(scene.shader.clone()).or_insert_with(|| {
+                known.remove(&scene.shader).filter(Reader::is_current).unwrap_or_else(|| {
+                    let mut read = Reader::default();
+                    _ = Scene::load(&mut read, &scene.shader, &LoadOptions::default(), None);
+                    read
+                })
+            });
+            let read = read.seen().filter(|(_, content)| matches!(content, Content::File(_)));
+            files.extend(read.map(|(path, _)| sources::locate(path)));
+            let presets = scene.presets.list(&mut Reader::default()).into_iter();
+            files
+                .extend(presets.filter(|(name, _)| sources::fold(name) == sources::fold(preset)).map(|(_, path)| path));
+        }
+        files
+    }
+}
+
+impl Job for Gatherer {
+    type Request = Request;
+    type Output = Gathered;
+
+    fn overlay(request: &Request) -> Overlay {
+        request.overlay.clone()
+    }
+
+    fn run(&mut self, request: &Request, reader: &mut Reader) -> Gathered {
+        let Request { place, inputs, image, .. } = request;
+        let (names, mut bundle) = (Names::of(place), Bundle::of(place));
+        // So that a new include travels with the save that names it, and does not wait for the build.
+        let included = Composed::read(reader, &place.shader).into_iter().flat_map(|source| source.files);
+        let mut paths = vec![place.shader.clone()];
+        paths.extend(included.map(|file| file.path.to_path_buf()));
+        let manifest = place.shader.with_file_name("scene.ron");
+        if place.shader.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("main")) {
+            paths.extend(reader.text(&manifest).map(|file| file.path.to_path_buf()));
+        }
+        let (mut code, mut lacks_files) = (Vec::new(), false);
+        for path in paths.iter().chain(inputs) {
+            let name = names.name(path);
+            if Some(path) == image.as_ref() {
+                // It travels under the name that gives it the same part in the copy, and under its own only if it has one.
+                _ = bundle.add(reader, path, names.name(&test_image_path(&place.shader, &sources::extension(path))));
+                if name.is_none() {
+                    continue;
+                }
+            }
+            let added = bundle.add(reader, path, name);
+            lacks_files |= added.is_err();
+            code.extend(added.ok().flatten());
+        }
+        let mut paths: Vec<_> = place.presets.list(reader).into_iter().map(|(_, path)| path).collect();
+        paths.retain(|path| reader.text(path).and_then(Preset::parse).is_ok());
+        let lessons = Language::ALL.map(|language| reader.text(&place.lesson_path(language.code())));
+        paths.extend(lessons.into_iter().flatten().map(|file| file.path.to_path_buf()));
+        for path in paths.into_iter().chain(self.files_of_compared(request)) {
+            _ = bundle.add(reader, &path, names.name(&path));
+        }
+        Gathered { main: names.name(&place.shader).unwrap_or_default(), bundle, code, lacks_files }
+    }
+
+    fn failed(gathered: &Gathered) -> bool {
+        gathered.lacks_files
+    }
+
+    fn deliver(&mut self, Gathered { main, bundle, code, .. }: Gathered, _: &Reader) {
+        let (mut known, mut hashes) = (std::mem::take(&mut self.hashes), IndexMap::new());
+        for (name, bytes) in &bundle.files {
+            let hash =
+                known.remove(name).filter(|(old, _)| old == bytes).map_or_else(|| stable_hash(bytes), |old| old.1);
+            hashes.insert(name.clone(), hash.clone());
+            self.hashes.insert(name.clone(), (bytes.clone(), hash));
+        }
+        let warned = std::mem::replace(&mut self.withheld, bundle.withheld.clone());
+        for path in BTreeSet::from_iter(&self.withheld).into_iter().filter(|path| !warned.contains(path)) {
+            let why = "it lies outside the course, has an unusual name, or passes the size limit";
+            log::warn!("{}: warning: the class does not get this file, since {why}", path.display());
+        }
+        let mut sections = self.listings.sections(&main, &code);
+        sections.push((Section::Files, json!(Files { main, hashes })));
+        self.hub.board.post(sections, Some(Arc::new(bundle)));
+    }
+}
