@@ -9,6 +9,7 @@ use super::layout::Layout;
 use super::recipe::Recipe;
 use crate::diagnostic::Diagnostic;
 use crate::scene::mesh::Vertex;
+use crate::shader::naga_mends;
 
 /// The recipes that have taken a device down. Trying one on the next device would take that down too.
 static FATAL: Mutex<Vec<u64>> = Mutex::new(Vec::new());
@@ -46,7 +47,7 @@ impl Compiled {
         let is_fatal = FATAL.lock().contains(&recipe.key);
         let made = (!is_fatal).then(|| {
             let was_lost = gpu.is_lost();
-            let make = |recipe: &Recipe| Pipeline::new(&gpu.device, recipe);
+            let make = |recipe: &Recipe| Pipeline::new(gpu, recipe);
             let made = gpu.catch(|| match recipe.split_loop_check() {
                 Some([main, check]) => (make(&main), Some(make(&check).1)),
                 None => (make(recipe), None),
@@ -72,12 +73,14 @@ impl Compiled {
 }
 
 impl Pipeline {
-    fn new(device: &wgpu::Device, recipe: &Recipe) -> (wgpu::BindGroupLayout, Self) {
+    fn new(gpu: &Gpu, recipe: &Recipe) -> (wgpu::BindGroupLayout, Self) {
+        let (device, mut module) = (&gpu.device, recipe.module.clone());
+        naga_mends::for_back_end(&mut module, gpu.info.backend);
         let entry_points = &recipe.module.entry_points;
         let workgroup_size = entry_points[0].workgroup_size;
         let has_fragment = entry_points.iter().any(|entry| entry.stage == naga::ShaderStage::Fragment);
         let describe = |source| wgpu::ShaderModuleDescriptor { label: None, source };
-        let source = wgpu::ShaderSource::Naga(Cow::Owned(recipe.module.clone()));
+        let source = wgpu::ShaderSource::Naga(Cow::Owned(module));
         let checks = wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..wgpu::ShaderRuntimeChecks::checked() };
         // SAFETY: the one check dropped asks that every loop ends, and a recipe's loops are proven short or guarded.
         let module = &unsafe { device.create_shader_module_trusted(describe(source), checks) };

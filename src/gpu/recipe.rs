@@ -2,7 +2,6 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use naga::valid::Capabilities;
 use wgpu::{BufferBindingType, Features, ShaderStages};
 
 use super::layout::Layout;
@@ -11,7 +10,7 @@ use super::{BuildOptions, Gpu};
 use crate::diagnostic::Diagnostic;
 use crate::scene::Scene;
 use crate::scene::plan::Pass;
-use crate::shader;
+use crate::shader::naga_mends;
 use crate::shader::rewrite::{self, Variable, budget, literals};
 
 /// What a pass does to the picture.
@@ -59,7 +58,7 @@ impl<'a> Recipe<'a> {
             numbers: Vec::new(),
             key: 0,
         };
-        rewrite::spill_arguments(&mut recipe.module);
+        naga_mends::spill_arguments(&mut recipe.module);
         if gpu.info.backend == wgpu::Backend::Dx12 {
             rewrite::expose_built_ins(&mut recipe.module);
         }
@@ -138,18 +137,13 @@ fn pass_module(
         rewrite::show(&mut module, &scene.shader.source.text, fragment, &variable.function, &variable.name)
             .map_err(|error| pass.place.error(error.to_string()))?;
     }
+    naga_mends::flatten_uniforms(&mut module);
     for bound in &pass.bindings {
         layout.add(&mut module.global_variables[bound.variable], bound.layout, bound.stages);
     }
     naga::compact::compact(&mut module, naga::compact::KeepUnused::No);
-    if module.overrides.is_empty() {
-        return Ok(module);
-    }
-    let constants = shader::override_values(&module, |name| Some(scene.fields.get(name)?.value(&options.overrides)[0]));
-    let info = scene.shader.validate(&module, Capabilities::all())?;
-    let resolved = naga::back::pipeline_constants::process_overrides(&module, &info, None, &constants);
-    resolved.map(|(module, _)| module.into_owned()).map_err(|error| {
-        let cause = crate::diagnostic::causes(&error).pop().unwrap_or_default();
+    let value = |name: &str| Some(scene.fields.get(name)?.value(&options.overrides)[0]);
+    naga_mends::resolve_overrides(module, value).map_err(|cause| {
         pass.place.error(format!("the values of the overrides do not work in `{}`: {cause}", pass.name))
     })
 }

@@ -8,7 +8,6 @@ use super::manifest::Filter;
 use super::plan::{Binding, Pass, Resource, ResourceKind, Source};
 use super::planner::Planner;
 use crate::diagnostic::Diagnostic;
-use crate::params::Field;
 use crate::shader::Shader;
 
 /// The suffix under which generated code reads the `output` texture. No name of a user's ends so.
@@ -84,16 +83,7 @@ impl Planner<'_> {
     ) -> Result<(Source, BindingType), Diagnostic> {
         let buffer = |ty| BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
         if let Some(block) = self.fields.blocks.iter().position(|block| block.variable == handle) {
-            // naga 30 writes invalid SPIR-V for a matrix of two rows in a uniform's nested struct. Read-only storage
-            // has the same layout, and no such trouble.
-            let fields = &self.fields.all[self.fields.nodes[self.fields.blocks[block].node].fields.clone()];
-            let trips_naga =
-                |field: &Field| field.shape.columns > 1 && field.shape.rows == 2 && field.path.matches('.').count() > 1;
-            let ty = match fields.iter().any(trips_naga) {
-                true => wgpu::BufferBindingType::Storage { read_only: true },
-                false => wgpu::BufferBindingType::Uniform,
-            };
-            return Ok((Source::Uniform(block), buffer(ty)));
+            return Ok((Source::Uniform(block), buffer(wgpu::BufferBindingType::Uniform)));
         }
         let (index, previous) = self.resource_of(handle)?;
         let variable = &self.shader.module.global_variables[handle];

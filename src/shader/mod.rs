@@ -8,6 +8,7 @@ pub mod hints;
 mod include;
 mod limits;
 pub mod lookalikes;
+pub mod naga_mends;
 pub mod outline;
 pub mod reads;
 pub mod rewrite;
@@ -18,7 +19,7 @@ mod wgsl;
 
 use std::path::Path;
 
-use naga::valid::{Capabilities, ModuleInfo, ValidationError, ValidationFlags, Validator};
+use naga::valid::{Capabilities, ModuleInfo, ValidationError, Validator};
 use naga::{Module, ShaderStage};
 
 use self::frontend::{Conventions, Frontend, Parsed};
@@ -45,16 +46,16 @@ impl Shader {
     pub fn load(reader: &mut Reader, path: &Path) -> Result<Self, Diagnostic> {
         let frontend = frontend::of_file(reader, path);
         let parsed = frontend.parse(reader, path).map_err(|problem| blame_lookalikes(problem, reader))?;
-        let Parsed { source, module, hints, conventions, warnings } = parsed;
-        let info = check(frontend, &source, &module)?;
+        let Parsed { source, mut module, hints, conventions, warnings } = parsed;
+        let info = check(frontend, &source, &mut module)?;
         Ok(Self { source, module, info, hints, conventions, warnings, frontend })
     }
 
     /// The same shader with generated declarations after it.
     pub fn extended(mut self, wgsl: &str) -> Result<Self, Diagnostic> {
         self.source.push_generated(wgsl);
-        let module = self.frontend.parse_extended(&self.source)?;
-        Ok(Self { info: check(self.frontend, &self.source, &module)?, module, ..self })
+        let mut module = self.frontend.parse_extended(&self.source)?;
+        Ok(Self { info: check(self.frontend, &self.source, &mut module)?, module, ..self })
     }
 
     /// Validates a module that was made from this shader's.
@@ -65,7 +66,14 @@ impl Shader {
     /// The module, at the cost of a second parse if naga has dropped the name of a `let`.
     pub fn with_every_name(&self) -> std::borrow::Cow<'_, Module> {
         use std::borrow::Cow;
-        rewrite::separate_aliases(&self.source.text).map_or(Cow::Borrowed(&self.module), Cow::Owned)
+        let separated = rewrite::separate_aliases(&self.source.text).and_then(|text| {
+            let mut source = self.source.clone();
+            source.text = text;
+            let mut module = self.frontend.parse_extended(&source).ok()?;
+            // A second name for a pointer cannot become a `var`.
+            check(self.frontend, &source, &mut module).is_ok().then_some(module)
+        });
+        separated.map_or(Cow::Borrowed(&self.module), Cow::Owned)
     }
 
     pub fn error(&self, span: naga::Span, message: impl Into<String>) -> Diagnostic {
@@ -107,15 +115,6 @@ impl Shader {
     }
 }
 
-/// The values of a module's overrides, looked up by name and keyed as naga wants them.
-pub fn override_values(module: &Module, value: impl Fn(&str) -> Option<f64>) -> naga::back::PipelineConstants {
-    let entry = |(_, constant): (_, &naga::Override)| {
-        let name = constant.name.as_ref()?;
-        Some((constant.id.map_or_else(|| name.clone(), |id| id.to_string()), value(name)?))
-    };
-    module.overrides.iter().filter_map(entry).collect()
-}
-
 fn constant_value(module: &Module, expression: naga::Handle<naga::Expression>) -> Option<f64> {
     use naga::{Expression, Literal};
     Some(match module.global_expressions[expression] {
@@ -149,10 +148,15 @@ fn blame_lookalikes(problem: Diagnostic, reader: &mut Reader) -> Diagnostic {
     }
 }
 
-fn check(frontend: &dyn Frontend, source: &Composed, module: &Module) -> Result<ModuleInfo, Diagnostic> {
-    let info = validate(frontend, source, module, Capabilities::all())?;
-    limits::check_module(source, module)?;
-    Ok(info)
+fn check(frontend: &dyn Frontend, source: &Composed, module: &mut Module) -> Result<ModuleInfo, Diagnostic> {
+    let within_limits = limits::check_module(source, module);
+    let mut validated = validate(frontend, source, module, Capabilities::all());
+    // The limits also bound how many copies of a function the mends make.
+    if validated.is_err() && within_limits.is_ok() {
+        naga_mends::for_validator(module).map_err(|(span, message)| source.error(span.to_range(), message))?;
+        validated = validate(frontend, source, module, Capabilities::all());
+    }
+    validated.and_then(|info| within_limits.map(|()| info))
 }
 
 fn validate(
@@ -161,7 +165,7 @@ fn validate(
     module: &Module,
     capabilities: Capabilities,
 ) -> Result<ModuleInfo, Diagnostic> {
-    Validator::new(ValidationFlags::all(), capabilities).validate(module).map_err(|error| {
+    Validator::new(naga_mends::VALIDATION, capabilities).validate(module).map_err(|error| {
         // naga goes from the outermost cause and span to the innermost, which is the mistake itself.
         let mut messages = causes(error.as_inner());
         let place = error.spans().filter_map(|(span, _)| span.to_range()).last();

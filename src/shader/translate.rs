@@ -1,10 +1,10 @@
 //! One entry point as HLSL, GLSL or MSL, written to be read.
 
-use naga::back::{glsl, hlsl, msl, pipeline_constants};
+use naga::back::{glsl, hlsl, msl};
 use naga::valid::{Capabilities, ModuleInfo};
 use naga::{AddressSpace, Module, ResourceBinding, TypeInner};
 
-use super::{Shader, on_compiler_stack, override_values};
+use super::{Shader, naga_mends, on_compiler_stack};
 use crate::diagnostic::{Diagnostic, causes};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -42,16 +42,15 @@ pub fn translate(
 ) -> Result<String, Diagnostic> {
     on_compiler_stack(|| {
         let entry = &shader.module.entry_points[entry];
-        let failure = |error: &dyn std::error::Error| {
-            let cause = causes(error).pop().unwrap_or_default();
+        let refuse = |cause: String| {
             shader.error_at_function(&entry.name, format!("`{}` has no {} form: {cause}", entry.name, target.name()))
         };
+        let failure = |error: &dyn std::error::Error| refuse(causes(error).pop().unwrap_or_default());
         let mut module = Module { entry_points: vec![entry.clone()], ..shader.module.clone() };
+        naga_mends::flatten_uniforms(&mut module);
         naga::compact::compact(&mut module, naga::compact::KeepUnused::No);
+        let module = naga_mends::resolve_overrides(module, &overrides).map_err(refuse)?;
         let info = shader.validate(&module, Capabilities::all())?;
-        let constants = override_values(&module, &overrides);
-        let (module, info) =
-            pipeline_constants::process_overrides(&module, &info, None, &constants).map_err(|error| failure(&error))?;
         match target {
             Target::Hlsl => write_hlsl(&module, &info).map_err(|error| failure(&error)),
             Target::Glsl => write_glsl(&module, &info).map_err(|error| failure(&error)),

@@ -35,7 +35,7 @@ impl Layouts {
             0 => (scalar.into(), number.into()),
             1 => (format!("vec{rows}<{scalar}>"), each(rows, &number)),
             2 => (format!("mat{columns}x{rows}f"), each(columns, &each(rows, &number))),
-            3 => (format!("array<vec4f, {columns}>"), each(columns, &each(4, &number))),
+            3 => (format!("array<vec{rows}<{scalar}>, {columns}>"), each(columns, &each(rows, &number))),
             4 => self.structure(depth - 1),
             _ => {
                 let (element, inner) = self.structure(depth - 1);
@@ -48,11 +48,9 @@ impl Layouts {
         let (mut members, mut accessors) = (String::new(), Vec::new());
         for index in 0..self.rng.usize(1..=4) {
             let (ty, inner) = self.ty(depth);
-            // The uniform address space wants structs and arrays on 16 bytes.
             let attribute = match self.rng.u32(..6) {
-                _ if index == 0 || ty.starts_with(['S', 'a']) => "@align(16)",
                 0 => "@align(32)",
-                1 => "@size(80)",
+                1 if !ty.starts_with(['S', 'a']) => "@size(80)",
                 _ => "",
             };
             write!(members, "{attribute} m{index}: {ty}, ").unwrap();

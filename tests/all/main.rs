@@ -31,4 +31,5 @@ mod show;
 mod showpieces;
 mod speed;
 mod support;
+mod wgsl;
 mod window;

@@ -1,12 +1,11 @@
 //! Rewrites of naga's IR. Each takes a valid module and leaves a valid one.
 
 pub mod budget;
-mod code;
+pub(super) mod code;
 mod cost;
 mod folding;
 pub mod literals;
 mod show;
-mod spill;
 #[cfg(test)]
 mod tests;
 mod trips;
@@ -16,7 +15,6 @@ pub(super) mod walk;
 pub use code::expose_built_ins;
 pub use cost::inlined_size;
 pub use show::show;
-pub use spill::spill_arguments;
 pub use variables::{ShowError, Variable, find, separate_aliases, variables};
 
 /// Drops all that cannot change what the entry points compute, so that an edit to anything else

@@ -114,8 +114,10 @@ fn every_variable_can_be_shown() {
 #[test]
 fn a_second_name_does_not_hide_the_first() {
     let source = "@fragment fn fs(@builtin(position) p: vec4f) { let a = p.x; let b = a; let outlet = b; }";
-    let names: Vec<_> =
-        variables(&separate_aliases(source).unwrap(), "fs").into_iter().map(|variable| variable.name).collect();
+    let names: Vec<_> = variables(&naga::front::wgsl::parse_str(&separate_aliases(source).unwrap()).unwrap(), "fs")
+        .into_iter()
+        .map(|variable| variable.name)
+        .collect();
     assert_eq!(names, ["a", "b", "outlet"]);
 }
 

@@ -68,9 +68,9 @@ pub fn find<'a>(variables: &'a [Variable], query: &str) -> Result<&'a Variable, 
     }
 }
 
-/// After `let b = a;` naga remembers only the name `b`. This parses `source` again with each such
+/// After `let b = a;` naga remembers only the name `b`. This is `source` with each such
 /// `let` as a `var`, which keeps both names and every span. `None` if there is nothing to gain.
-pub fn separate_aliases(source: &str) -> Option<Module> {
+pub fn separate_aliases(source: &str) -> Option<String> {
     let in_name = |c: char| c == '_' || c.is_alphanumeric();
     let is_name = |text: &str| !text.is_empty() && text.chars().all(in_name);
     let mut separated = source.to_owned();
@@ -82,14 +82,7 @@ pub fn separate_aliases(source: &str) -> Option<Module> {
             separated.replace_range(at..at + 3, "var");
         }
     }
-    if separated == source {
-        return None;
-    }
-    // A second name for a pointer cannot become a `var`.
-    let module = naga::front::wgsl::parse_str(&separated).ok()?;
-    let mut validator =
-        naga::valid::Validator::new(naga::valid::ValidationFlags::all(), naga::valid::Capabilities::all());
-    validator.validate(&module).is_ok().then_some(module)
+    (separated != source).then_some(separated)
 }
 
 #[derive(Clone, Copy)]

@@ -14,6 +14,7 @@ use naga::{Module, TypeInner};
 
 pub use self::compute_toys::ComputeToys;
 use super::frontend::{Conventions, Frontend, Parsed};
+use super::naga_mends::{self, ParseFailure};
 use super::{Composed, hints, limits, tokens};
 use crate::diagnostic::Diagnostic;
 use crate::sources::Reader;
@@ -43,7 +44,10 @@ impl Frontend for Wgsl {
 
     fn parse_extended(&self, source: &Composed) -> Result<Module, Diagnostic> {
         limits::check_text(source)?;
-        naga::front::wgsl::parse_str(&source.text).map_err(|error| parse_errors::explain(&error, source))
+        naga_mends::parse_wgsl(&source.text).map_err(|failure| match failure {
+            ParseFailure::Naga(error, span) => parse_errors::explain(&error, span.to_range(), source),
+            ParseFailure::Mend((span, message)) => source.error(span.to_range(), message),
+        })
     }
 
     fn type_name(&self, ty: &TypeInner, module: &Module) -> String {

@@ -1,6 +1,7 @@
 //! naga's complaints about WGSL text, with the likely cure for what beginners get wrong.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use naga::front::wgsl::ParseError;
 use naga::keywords::wgsl::BUILTIN_IDENTIFIERS;
@@ -12,8 +13,8 @@ use crate::shader::tokens::{Kind, Token, tokens};
 /// Labels that only say the message again.
 const ECHOES: [&str; 2] = ["invalid accessor", "unknown identifier"];
 
-pub fn explain(error: &ParseError, source: &Composed) -> Diagnostic {
-    let (message, range) = (error.message(), error.labels().next().and_then(|(span, _)| span.to_range()));
+pub fn explain(error: &ParseError, range: Option<Range<usize>>, source: &Composed) -> Diagnostic {
+    let message = error.message();
     let reached_the_end = message.ends_with("found \"\"");
     let mut problem = source.error(range.clone(), message.replace("found \"\"", "found the end of the file"));
     let labels = error.labels().map(|(_, label)| label).chain(error.notes());

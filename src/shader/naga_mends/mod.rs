@@ -1,0 +1,98 @@
+//! Where naga 30 refuses valid WGSL or translates it wrongly. Each mend can go when naga no longer needs it.
+//!
+//! Those for the parser and the validator run only after naga has refused, and every span stays in the user's text.
+
+mod constant;
+mod expressions;
+mod integers;
+mod overrides;
+mod pointers;
+mod returns;
+mod spill;
+mod swizzles;
+mod text;
+mod uniforms;
+
+use std::collections::HashSet;
+
+use naga::back::{PipelineConstants, pipeline_constants};
+use naga::front::wgsl::{ParseError, parse_str};
+use naga::valid::{Capabilities, ValidationFlags, Validator};
+use naga::{Module, Span};
+
+pub use self::spill::spill_arguments;
+pub use self::uniforms::flatten as flatten_uniforms;
+use crate::diagnostic::causes;
+
+/// [`flatten_uniforms`] lifts naga's rules for the layout of uniforms. Its parser checks the others.
+pub const VALIDATION: ValidationFlags = ValidationFlags::all().difference(ValidationFlags::STRUCT_LAYOUTS);
+
+/// Each swizzle that shares its name with a struct's member costs one more parse, up to this much text in all.
+const MAX_REPARSED_BYTES: usize = 16 << 20;
+
+/// A mistake that a mend has come upon.
+pub type Refusal = (Span, String);
+
+pub enum ParseFailure {
+    /// With the place of its first label in the text that was given.
+    Naga(Box<ParseError>, Span),
+    Mend(Refusal),
+}
+
+pub fn parse_wgsl(text: &str) -> Result<Module, ParseFailure> {
+    if let Ok(module) = parse_str(text) {
+        return Ok(module);
+    }
+    let mut swizzles = HashSet::new();
+    loop {
+        let text::Mended { edited, assigned, doubtful } = text::mend(text, &swizzles);
+        let error = match parse_str(&edited.text) {
+            Ok(mut module) => {
+                edited.restore_spans(&mut module);
+                return swizzles::spread_stores(&mut module, &assigned).map(|()| module).map_err(ParseFailure::Mend);
+            }
+            Err(error) => error,
+        };
+        let span = edited.original(error.labels().next().map(|(span, _)| span).unwrap_or_default());
+        let place = span.to_range().unwrap_or_default();
+        let is_target = error.message().contains("left-hand side") || error.message().starts_with("increment");
+        match doubtful.into_iter().rfind(|accessor| is_target && place.contains(&accessor.start)) {
+            Some(accessor) if swizzles.len() * text.len() < MAX_REPARSED_BYTES => swizzles.insert(accessor),
+            _ => return Err(ParseFailure::Naga(Box::new(error), span)),
+        };
+    }
+}
+
+/// For a module that the validator has refused.
+pub fn for_validator(module: &mut Module) -> Result<(), Refusal> {
+    returns::fill_unreachable(module);
+    integers::hide_lets_from_validator(module);
+    pointers::specialise(module)
+}
+
+/// The last step before wgpu.
+pub fn for_back_end(module: &mut Module, backend: wgpu::Backend) {
+    integers::mask_shifts(module);
+    if backend == wgpu::Backend::Gl {
+        integers::define_division(module);
+        integers::clamp_conversions(module);
+    }
+}
+
+/// A valid module with the values of its overrides, looked up by name, in their place.
+pub fn resolve_overrides(mut module: Module, value: impl Fn(&str) -> Option<f64>) -> Result<Module, String> {
+    if module.overrides.is_empty() {
+        return Ok(module);
+    }
+    let entry = |(_, declared): (_, &naga::Override)| Some((override_key(declared)?, value(declared.name.as_ref()?)?));
+    let given: PipelineConstants = module.overrides.iter().filter_map(entry).collect();
+    let cause = |error: &dyn std::error::Error| causes(error).pop().unwrap_or_default();
+    let info = Validator::new(VALIDATION, Capabilities::all()).validate(&module).map_err(|error| cause(&error))?;
+    overrides::evaluate(&mut module, &given);
+    let resolved = pipeline_constants::process_overrides(&module, &info, None, &given);
+    resolved.map(|(module, _)| module.into_owned()).map_err(|error| cause(&error))
+}
+
+fn override_key(declared: &naga::Override) -> Option<String> {
+    declared.id.map(|id| id.to_string()).or_else(|| declared.name.clone())
+}
