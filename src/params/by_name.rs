@@ -5,19 +5,13 @@ use crate::names::{Name, plain_name};
 use crate::shader::hints::{Hints, Widget};
 
 /// What holds the values of another moment.
-const PAST: [&str; 4] = ["previous", "prev", "last", "old"];
+const PAST: &str = "previous prev last old";
 /// What has a point of view, and a size, of its own.
-#[rustfmt::skip]
-const VIEWERS: [&str; 16] = [
-    "light", "lights", "shadow", "shadows", "sun", "lamp", "spot", "spotlight", "projector", "probe", "cascade", "decal",
-    "mirror", "portal", "reflection", "minimap",
-];
+const VIEWERS: &str = "light lights spotlight pointlight dirlight sunlight sun moon lamp spot shadow shadows shadowmap \
+    caster cascade projector probe decal mirror portal reflection minimap";
 /// What has a size of its own.
-#[rustfmt::skip]
-const SIZED: [&str; 18] = [
-    "texture", "tex", "image", "img", "map", "heightmap", "shadowmap", "atlas", "grid", "tile", "cell", "sprite", "font",
-    "glyph", "video", "volume", "terrain", "mesh",
-];
+const SIZED: &str = "texture tex image img map heightmap atlas lut noise grid tile cell voxel voxels volume sprite \
+    font glyph brush video terrain cloth mesh";
 /// Words that name no particular thing, so that a struct called by them alone may well hold the app's values.
 const GENERAL: &str = "ub ubo uni unif uniform uniforms param params parameters global globals const consts constants \
     config cfg settings options input inputs data info state context ctx env common system sys app host engine builtin \
@@ -45,11 +39,11 @@ impl Fields {
 
     /// Whether the structs around a field are too general to be what it measures, or hold other values of the app's.
     pub fn is_among_app_values(&self, index: usize) -> bool {
-        let is_owner = |node: &&Node| !node.children.is_empty() && node.fields.contains(&index);
-        let owners: Vec<_> = self.nodes.iter().filter(is_owner).collect();
+        let path = &self.all[index].path;
+        let owners: Vec<_> = path.rmatch_indices('.').filter_map(|(dot, _)| self.find(&path[..dot]).ok()).collect();
         let mut siblings = owners.iter().take(1).flat_map(|parent| &self.all[parent.fields.clone()]);
         owners.iter().all(|owner| !owner.hints.manual && !is_set_by_hand(&owner.hints, Feed::Resolution))
-            && [&PAST[..], &VIEWERS, &SIZED].iter().all(|words| owner_named(&owners, words).is_none())
+            && [PAST, VIEWERS, SIZED].iter().all(|words| owner_named(&owners, words).is_none())
             && (particular_owner(&owners).is_none() || siblings.any(|field| field.feed.is_some()))
     }
 
@@ -103,6 +97,7 @@ impl Fields {
     fn spelling(&self, node: &Node, parent: Option<&Node>) -> Option<(String, Feed)> {
         let shape = self.all.get(node.fields.clone())?.first()?.shape;
         let prefixes = parent.into_iter().flat_map(|parent| [parent.name.as_str(), &*parent.type_name]);
+        let prefixes = prefixes.filter(|prefix| prefix.len() > 1);
         // `frame_time` is how long a frame takes, but `frame.time` is the time.
         let prefixed =
             prefixes.map(|prefix| format!("{prefix}_{}", node.name)).filter(|name| plain_name(name) != "frametime");
@@ -122,11 +117,12 @@ fn objection(node: &Node, owners: &[&Node], feed: Feed) -> Option<[String; 2]> {
     if matches!(feed, ViewProjection | ViewMatrix | Projection) && node.name.starts_with(['i', 'I']) {
         return Some(["its `i` may mean the inverse".into(), "`i`가 역행렬을 뜻할 수도 있어".into()]);
     }
-    let strangers: &[&[&str]] = match feed {
-        Resolution | ScreenWidth | ScreenHeight | Aspect => &[&PAST, &VIEWERS, &SIZED],
-        GroundHit => &[&PAST],
-        _ if feed.follows_camera() || matches!(feed, Projection | InverseProjection) => &[&PAST, &VIEWERS],
-        _ => &[&PAST],
+    let strangers: &[&str] = match feed {
+        Resolution | ScreenWidth | ScreenHeight | Aspect => &[PAST, VIEWERS, SIZED],
+        _ if feed.follows_camera() && feed != GroundHit || matches!(feed, Projection | InverseProjection) => {
+            &[PAST, VIEWERS]
+        }
+        _ => &[PAST],
     };
     // `shadow.screen_size` and `light.camera_position` say whose they mean.
     let is_explicit = Name::new(&node.name).has_any(&["screen", "window", "canvas", "camera"]);
@@ -149,11 +145,15 @@ fn names<'a>(owners: &[&'a Node]) -> impl Iterator<Item = &'a str> {
     owners.iter().flat_map(|&owner| [owner.name.as_str(), &*owner.type_name])
 }
 
-fn owner_named<'a>(owners: &[&'a Node], words: &[&str]) -> Option<&'a str> {
-    names(owners).find(|name| Name::new(name).has_any(words))
+fn owner_named<'a>(owners: &[&'a Node], words: &str) -> Option<&'a str> {
+    names(owners).find(|name| Name::new(name).words().any(|word| lists(words, word)))
 }
 
 fn particular_owner<'a>(owners: &[&'a Node]) -> Option<&'a str> {
-    let is_general = |word: &str| word.len() == 1 || GENERAL.split(' ').any(|general| general == word);
+    let is_general = |word: &str| word.len() == 1 || lists(GENERAL, word);
     names(owners).find(|name| !Name::new(name).words().all(is_general))
+}
+
+fn lists(words: &str, word: &str) -> bool {
+    words.split(' ').any(|listed| listed == word)
 }

@@ -3,7 +3,7 @@
 use naga::{GlobalVariable, Handle, ImageClass, ImageDimension, TypeInner};
 use wgpu::{TextureDimension, TextureFormat, TextureUsages};
 
-use super::bindings::{self, resource_name};
+use super::bindings::{self, SHOWN, resource_name};
 use super::count::Count;
 use super::image::Image;
 use super::manifest::{Formula, Name, PassEntry, ResourceEntry};
@@ -40,6 +40,17 @@ impl<'a> Planner<'a> {
     pub fn resource_of(&mut self, handle: Handle<GlobalVariable>) -> Result<(usize, bool), Diagnostic> {
         let variable = &self.shader.module.global_variables[handle];
         let (name, previous) = self.split_name(variable);
+        // With a `scene.ron`, these suffixes are meant.
+        if let Some(own) =
+            variable.name.as_deref().filter(|own| self.is_inferred && *own != name && !own.ends_with(SHOWN))
+        {
+            let [english, korean] = if previous {
+                ["the previous state of", "의 직전 상태"]
+            } else {
+                ["another name for", "의 다른 이름"]
+            };
+            self.assume(own, format!("{english} `{name}`"), format!("`{name}`{korean}입니다"));
+        }
         if let Some(index) = self.resources.iter().position(|resource| resource.name == name) {
             return Ok((index, previous));
         }

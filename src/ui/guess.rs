@@ -26,6 +26,8 @@ pub fn list(ui: &mut Ui, cx: &Cx, scene: &Scene) {
     let height = ui.available_height() * LIST_SHARE;
     CollapsingHeader::new(title).id_salt("guessed").icon(arrow).show_unindented(ui, |ui| {
         ScrollArea::vertical().max_height(height).auto_shrink([false, true]).show(ui, |ui| {
+            // Clear of the scroll bar.
+            ui.set_max_width(ui.available_width() - 10.0);
             guesses.into_iter().take(MAX_REPORTED).for_each(|guess| describe(ui, cx, guess));
         });
     });

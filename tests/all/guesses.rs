@@ -53,6 +53,7 @@ fn hints_whole_words_and_the_struct_around_a_field_decide_its_feed() {
         ("atlas", "A", "resolution: vec2f", None),
         ("blur", "Blur", "resolution: vec2f", Some(Resolution)),
         ("leaf", "Leaf", "aspect: f32", None),
+        ("u", "Leaf", "aspect: f32", None),
         ("ocean", "Ocean", "aspect: f32, time: f32", Some(Aspect)),
         ("rect", "Rect", "width: f32, height: f32", None),
         ("params", "Params", "width: f32, height: f32", Some(ScreenWidth)),

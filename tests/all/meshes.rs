@@ -77,7 +77,7 @@ fn packed_attributes_are_unpacked() {
         (accessor(5122, "VEC3", false, 8), bytemuck::cast_slice(&[-4i16, 0, 0, 9, 4, 0, 0, 9, 0, 8, 0, 9])),
         (accessor(5120, "VEC3", true, 4), bytemuck::cast_slice(&[-128i8, 0, 0, 9, 0, 127, 0, 9, 0, 0, 127, 9])),
         (accessor(5123, "VEC2", true, 0), bytemuck::cast_slice(&[0u16, 0, 65535, 0, 0, 65535])),
-        (accessor(5121, "VEC3", true, 4), &[255, 0, 0, 9, 0, 255, 0, 9, 0, 0, 51, 9][..]),
+        (accessor(5121, "VEC3", false, 4), &[255, 0, 0, 9, 0, 255, 0, 9, 0, 0, 51, 9][..]),
     ];
     let texture = json!({"extensions": {"KHR_texture_transform": {"scale": [2, 4], "offset": [1, 0]}}});
     let mesh = gltf(

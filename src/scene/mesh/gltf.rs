@@ -7,14 +7,13 @@ use std::sync::Arc;
 use base64::Engine;
 use glam::{Mat4, Quat, Vec2, Vec3, Vec4};
 
-use super::gltf_json::{Accessor, Document, Node, Primitive, item};
+use super::gltf_json::{Accessor, Document, Node, Primitive, QUANTISATION, item};
 use super::{COLOR, MAX_INDICES, MAX_VERTICES, Mesh, NORMAL, POSITION, TANGENT, UV, transform_vertex};
 use crate::names::Name;
 use crate::sources::{self, Reader};
 
 const SEMANTICS: [(usize, &str); 5] =
     [(POSITION, "POSITION"), (NORMAL, "NORMAL"), (TANGENT, "TANGENT"), (UV, "TEXCOORD_0"), (COLOR, "COLOR_0")];
-const QUANTISATION: &str = "KHR_mesh_quantization";
 const READ_EXTENSIONS: [&str; 3] = [QUANTISATION, "EXT_mesh_gpu_instancing", "KHR_node_visibility"];
 /// An extension with one of these words in its name leaves the geometry alone.
 const OTHER_CONCERNS: [&str; 9] =
@@ -30,12 +29,13 @@ pub fn read(reader: &mut Reader, path: &Path, bytes: &[u8]) -> Result<Mesh, Stri
     let (json, binary) = split_chunks(bytes)?;
     let json = encoding_rs::UTF_8.decode(json).0;
     // Some tools pad the chunk with zeros.
-    let document: Document = serde_json::from_str(json.trim_end_matches('\0'))
+    let mut document: Document = serde_json::from_str(json.trim_end_matches('\0'))
         .map_err(|error| format!("its JSON is not that of glTF 2: {error}"))?;
     let is_harmless = |name: &str| READ_EXTENSIONS.contains(&name) || Name::new(name).has_any(&OTHER_CONCERNS);
     if let Some(name) = document.extensions_required.iter().find(|name| !is_harmless(name)) {
         return Err(format!("it needs {name}, which Sward does not read; export it without that"));
     }
+    document.normalise_fractions();
     let mut load = |uri: Option<&str>| -> Result<Arc<[u8]>, String> {
         let Some(uri) = uri else { return Ok(binary.into()) };
         if let Some((_, data)) = uri.strip_prefix("data:").and_then(|rest| rest.split_once(";base64,")) {
@@ -176,10 +176,9 @@ impl File<'_> {
 
     /// A tool that packs uv into integers leaves their scale and offset with the material's texture.
     fn restore_uv(&self, part: &mut Mesh, primitive: &Primitive) {
-        let Document { accessors, materials, extensions_required, .. } = self.document;
+        let Document { accessors, materials, .. } = self.document;
         let uv = primitive.attributes.get("TEXCOORD_0").and_then(|&index| accessors.get(index));
-        let is_packed = uv.is_some_and(|uv| uv.component_type != Accessor::FLOAT)
-            && extensions_required.iter().any(|name| name == QUANTISATION);
+        let is_packed = uv.is_some_and(|uv| uv.component_type != Accessor::FLOAT) && self.document.is_quantised();
         let material = primitive.material.and_then(|index| materials.get(index)).filter(|_| is_packed);
         if let Some(transform) = material.and_then(super::gltf_json::uv_transform) {
             for vertex in &mut part.vertices {

@@ -6,6 +6,8 @@ use glam::{Affine2, Mat4, Quat, Vec2, Vec3};
 use serde::Deserialize;
 use serde_json::Value;
 
+pub const QUANTISATION: &str = "KHR_mesh_quantization";
+
 /// Accessors by semantic.
 type Attributes = HashMap<String, usize>;
 
@@ -27,6 +29,24 @@ pub struct Document {
     pub accessors: Vec<Accessor>,
     pub buffer_views: Vec<BufferView>,
     pub buffers: Vec<Buffer>,
+}
+
+impl Document {
+    pub fn is_quantised(&self) -> bool {
+        self.extensions_required.iter().any(|name| name == QUANTISATION)
+    }
+
+    /// Marks as `normalized` the integers that can only be fractions, which some tools forget to do.
+    pub fn normalise_fractions(&mut self) {
+        let semantics = if self.is_quantised() { &["COLOR_0"][..] } else { &["COLOR_0", "TEXCOORD_0"] };
+        for primitive in self.meshes.iter().flat_map(|mesh| &mesh.primitives) {
+            for &index in semantics.iter().filter_map(|semantic| primitive.attributes.get(*semantic)) {
+                if let Some(accessor) = self.accessors.get_mut(index) {
+                    accessor.normalized = true;
+                }
+            }
+        }
+    }
 }
 
 #[derive(Default, Deserialize)]

@@ -35,6 +35,14 @@ fn values_presets_steps_and_scenes_show_in_the_state_and_the_frame() {
 }
 
 #[test]
+fn what_a_camera_leaves_out_is_the_scene_s() {
+    let sandbox = course();
+    sandbox.write("course/shaders/paint/scene.ron", "(camera: (distance: 7, target: (1, 2, 3)))");
+    let camera = &Served::of(sandbox, &[]).put("camera", json!({"yaw": 2}))["camera"];
+    assert_eq!(*camera, json!({"yaw": 2.0, "pitch": 0.5, "distance": 7.0, "target": [1.0, 2.0, 3.0]}));
+}
+
+#[test]
 fn a_step_can_show_a_variable_without_a_window() {
     let sandbox = course();
     sandbox.write(MAIN, "@fragment fn paint(@builtin(position) at: vec4f) -> @location(0) vec4f {\n let tint = vec3f(0.0, 0.0, min(at.x * 9.0, 1.0));\n return vec4f(tint.bgr, 1.0); }");
