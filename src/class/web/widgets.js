@@ -86,7 +86,8 @@ function number({ path, shape, hints }, index, range, change) {
   /** @param {number} value */
   const tidy = (value) => (isWhole ? Math.round(value) : Number(value.toPrecision(4)));
 
-  const label = names(hints.labels, hints.labels_ko)[index] ?? (shape.rows > 1 && shape.columns === 1 ? "xyzw"[index] : "");
+  const label =
+    names(hints.labels, hints.labels_ko)[index] ?? (shape.rows > 1 && shape.columns === 1 ? "xyzw"[index] : "");
   const ariaLabel = `${path} ${label}`.trim();
   const box = make("input", { type: "number", step: "any", ariaLabel });
   box.onchange = () => {
