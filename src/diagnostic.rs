@@ -105,7 +105,8 @@ impl Diagnostic {
         let likeness = |name: &S| strsim::jaro_winkler(&wrong, &name.as_ref().to_lowercase());
         let mut ranked: Vec<_> = known.into_iter().map(|name| (likeness(&name), name)).collect();
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-        ranked.dedup_by(|a, b| a.1.as_ref() == b.1.as_ref());
+        let mut seen = std::collections::HashSet::new();
+        ranked.retain(|(_, name)| seen.insert(name.as_ref().to_owned()));
         let near = ranked.iter().take(3).take_while(|(likeness, _)| *likeness > 0.78).count();
         let quoted = |count| ranked.iter().take(count).map(|(_, name)| format!("`{}`", name.as_ref()));
         match (near, ranked.len()) {

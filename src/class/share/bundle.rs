@@ -85,7 +85,7 @@ impl Bundle {
             let order = format!("(scenes: [{}])\n", ron::to_string(&place.name).ok()?);
             files.insert("shaders/course.ron".into(), order.into());
         }
-        let folder = if names::is_safe(&format!("{}/x.ron", place.name)) { &place.name } else { "scene" };
+        let folder = if names::is_safe_part(&place.name) { &place.name } else { "scene" };
         let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
         for (name, bytes) in &files {
             zip.start_file(format!("{folder}/{name}"), zip::write::SimpleFileOptions::default()).ok()?;

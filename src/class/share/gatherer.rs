@@ -10,7 +10,7 @@ use serde_json::json;
 
 use super::bundle::Bundle;
 use super::listing::Listings;
-use super::names::Names;
+use super::names::{self, Names};
 use crate::class::hub::Hub;
 use crate::class::protocol::{Files, Section};
 use crate::course::SceneRef;
@@ -59,11 +59,10 @@ impl Gatherer {
     }
 
     fn files_of_compared(&mut self, Request { place, compared, .. }: &Request) -> Vec<PathBuf> {
-        let Some(course) = place.course.as_ref().filter(|_| !compared.is_empty()) else { return Vec::new() };
+        let Some(course) = &place.course else { return Vec::new() };
         let (mut known, mut files) = (std::mem::take(&mut self.compared), Vec::new());
-        let scenes = course.scenes(&mut Reader::default());
-        for (scene, preset) in compared {
-            let Some(scene) = scenes.iter().find(|known| known.name == *scene) else { continue };
+        for (scene, preset) in compared.iter().filter(|(scene, _)| names::is_safe_part(scene)) {
+            let scene = course.scene(scene);
             let read = self.compared.entry(scene.shader.clone()).or_insert_with(|| {
                 known.remove(&scene.shader).filter(Reader::is_current).unwrap_or_else(|| {
                     let mut read = Reader::default();
@@ -104,7 +103,7 @@ impl Job for Gatherer {
         for path in paths.iter().chain(inputs) {
             let name = names.name(path);
             if Some(path) == image.as_ref() {
-                // It travels under the name that gives it the same part in the copy, and under its own only if it has one.
+                // Under this name it plays the same part in the copy, wherever it lies here.
                 _ = bundle.add(reader, path, names.name(&test_image_path(&place.shader, &sources::extension(path))));
                 if name.is_none() {
                     continue;

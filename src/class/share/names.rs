@@ -15,14 +15,16 @@ const MAX_PART_BYTES: usize = 240;
 
 /// Whether a name stays inside a folder on every system, and is that of a file that a scene could use.
 pub fn is_safe(name: &str) -> bool {
-    let is_odd = |part: &str| {
-        !(1..=MAX_PART_BYTES).contains(&part.len())
-            || part.trim_matches(['.', ' ']) != part
-            || part.contains(|c: char| c.is_control() || r#"\:*?"<>|"#.contains(c))
-            || is_short_alias(part)
-            || sources::is_device_name(part)
-    };
-    name.split('/').count() <= MAX_DEPTH && !name.split('/').any(is_odd) && FileKind::of(Path::new(name)).is_some()
+    name.split('/').count() <= MAX_DEPTH && name.split('/').all(is_safe_part) && FileKind::of(Path::new(name)).is_some()
+}
+
+/// Whether every system takes this for the name of one ordinary file or folder.
+pub fn is_safe_part(part: &str) -> bool {
+    (1..=MAX_PART_BYTES).contains(&part.len())
+        && part.trim_matches(['.', ' ']) == part
+        && !part.contains(|c: char| c.is_control() || r#"/\:*?"<>|"#.contains(c))
+        && !is_short_alias(part)
+        && !sources::is_device_name(part)
 }
 
 /// On Windows, `GIT~1` is another name for `.git`.

@@ -93,6 +93,13 @@ fn a_bad_request_is_explained_and_changes_nothing() {
 }
 
 #[test]
+fn the_open_scene_is_suggested_once() {
+    let served = Served::start(&[]);
+    let (_, answer) = served.with_code(&served.token, "PUT", "/api/scene", r#"{"name": "zzz"}"#);
+    assert_eq!(String::from_utf8_lossy(&answer).matches("`paint`").count(), 1);
+}
+
+#[test]
 fn the_event_stream_brings_changes_and_diagnostics() {
     let served = Served::start(&[]);
     let host = served.url.trim_start_matches("http://");
