@@ -8,13 +8,14 @@ mod fonts;
 mod pacing;
 mod screen;
 mod session;
+mod xim;
 
 use std::sync::Arc;
 use std::thread::JoinHandle;
 use std::time::Instant;
 
 use winit::application::ApplicationHandler;
-use winit::event::WindowEvent;
+use winit::event::{DeviceEvent, DeviceId, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
 use winit::window::WindowId;
 
@@ -123,6 +124,12 @@ impl ApplicationHandler<Wakeup> for App {
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         self.advance(event_loop, |session| session.handle(&event));
+    }
+
+    fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
+        if let (Some(session), DeviceEvent::Key(key)) = (&mut self.session, event) {
+            session.xim.device_key(&key);
+        }
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {

@@ -12,6 +12,7 @@ use super::attributes::attributes;
 use super::fonts::SystemFonts;
 use super::pacing::Pacing;
 use super::screen::{self, Layers, Screen};
+use super::xim::Xim;
 use super::{Launch, Start, Wakeup, no_window};
 use crate::diagnostic::Diagnostic;
 use crate::gpu::{BuildOptions, Gpu, GpuOptions};
@@ -28,6 +29,7 @@ pub struct Session {
     playground: Playground,
     screen: Screen,
     input: egui_winit::State,
+    pub(super) xim: Xim,
     viewport: ViewportInfo,
     fonts: Arc<SystemFonts>,
     window: Arc<Window>,
@@ -90,6 +92,7 @@ impl Session {
             playground,
             screen,
             input,
+            xim: Xim::new(&window),
             viewport,
             fonts,
             window,
@@ -126,7 +129,12 @@ impl Session {
     }
 
     pub fn handle(&mut self, event: &WindowEvent) -> Result<(), Diagnostic> {
+        self.xim.window_event(event);
         match event {
+            WindowEvent::RedrawRequested if let Some(until) = self.xim.delays_frame() => {
+                self.pacing.ask(until);
+                return Ok(());
+            }
             WindowEvent::RedrawRequested => return self.frame(),
             WindowEvent::CloseRequested => {
                 // Panels get a frame in which to object.
@@ -236,6 +244,7 @@ impl Session {
             ctx.run_ui(input, |ui| self.workbench.show(ui, &mut self.playground, &mut self.screen.textures));
         let primitives = ctx.tessellate(output.shapes, output.pixels_per_point);
         self.screen.set_interface(primitives, output.pixels_per_point, output.textures_delta);
+        self.xim.hold_back(&ctx, &mut output.platform_output.ime);
         self.input.handle_platform_output(&self.window, output.platform_output);
         let commands = output.viewport_output.remove(&ViewportId::ROOT).map(|root| root.commands).unwrap_or_default();
         self.is_closed &= !commands.contains(&ViewportCommand::CancelClose);

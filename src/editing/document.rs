@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use similar::{TextDiff, TextMerge};
 
 use super::drafts::Draft;
-use super::{Buffer, Stored};
+use super::{Buffer, LegacyEncoding, Stored};
 use crate::diagnostic::Diagnostic;
-use crate::sources::{self, MAX_TEXT_BYTES, Reader};
+use crate::sources::{self, MAX_TEXT_BYTES, Reader, SourceFile};
 
 /// Lines are compared on the UI thread, in time that grows with the square of their number where all differ.
 const MAX_MERGED_BYTES: usize = 512 << 10;
@@ -89,6 +89,18 @@ impl Document {
 
     pub fn unreadable(&self) -> Option<&Diagnostic> {
         self.unreadable.as_ref()
+    }
+
+    /// Whether the file could be read, but not as text.
+    pub fn is_misencoded(&self) -> bool {
+        self.unreadable.as_ref().is_some_and(|problem| problem.span.is_some())
+    }
+
+    /// Makes unsaved text of such a file. Saving it writes UTF-8, and leaves a backup.
+    pub fn read_as(&mut self, encoding: LegacyEncoding) -> Result<(), Diagnostic> {
+        let text = encoding.decode(&Reader::default().bytes(&self.path)?);
+        self.buffer.set_text(&SourceFile::decode(&self.path, text.as_bytes())?.text);
+        Ok(())
     }
 
     pub fn look_at_disk(&mut self) {

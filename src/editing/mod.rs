@@ -5,6 +5,7 @@ mod disk_watch;
 mod document;
 mod drafts;
 pub mod files;
+mod legacy;
 mod motion;
 mod number;
 mod rows;
@@ -17,6 +18,7 @@ mod workspace;
 
 pub use self::buffer::{Buffer, Run, Selection};
 pub use self::document::{Document, Saved};
+pub use self::legacy::LegacyEncoding;
 pub use self::motion::Motion;
 pub use self::number::Number;
 pub use self::rows::{Row, Rows, width};

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::Buffer;
+use super::{Buffer, Selection};
+use crate::shader::lookalikes;
 
 impl Buffer {
     /// Every place that holds the query. Letter case counts only if the query has a capital.
@@ -28,5 +29,18 @@ impl Buffer {
         }
         text.push_str(&self.text()[copied..]);
         self.set_text(&text);
+    }
+
+    /// Puts ASCII in place of what only looks like it in a shader's code, as one step of the history.
+    pub fn replace_lookalikes(&mut self) {
+        let (line, column) = (self.line_of(self.selection().caret), self.column_of(self.selection().caret));
+        let (mut text, mut copied) = (String::new(), 0);
+        for (bytes, lookalike) in lookalikes::in_code(self.text()) {
+            text.extend(self.text()[copied..bytes.start].chars().chain(lookalike.ascii));
+            copied = bytes.end;
+        }
+        text.push_str(&self.text()[copied..]);
+        self.set_text(&text);
+        self.select(Selection::at(self.offset_of(line, column)));
     }
 }

@@ -2,6 +2,10 @@
 
 use super::preview::texel_scalar;
 
+/// A value is extreme if it is this many times larger than three quarters of the others that are not 0.
+const EXTREME: f32 = 8.0;
+const HEAD_BYTES: usize = size_of::<[[u32; 4]; 4]>();
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Look {
     pub channels: Channels,
@@ -61,6 +65,8 @@ impl Crop {
 pub struct Survey {
     /// The lowest and highest finite value of each channel, if it has any.
     pub ranges: [Option<[f32; 2]>; 4],
+    /// The same without the extremes, such as the sun in a sky.
+    pub usual: [Option<[f32; 2]>; 4],
     /// Texels with one in any channel.
     pub nans: u32,
     pub infinities: u32,
@@ -71,13 +77,43 @@ impl Survey {
         let [low, high, _, [nans, infinities, ..]] = parts(findings);
         let float = |key: u32| f32::from_bits(if key >> 31 == 1 { key & !(1 << 31) } else { !key });
         let range = |channel: usize| (high[channel] != 0).then(|| [float(!low[channel]), float(high[channel])]);
-        Self { ranges: std::array::from_fn(range), nans, infinities }
+        let samples: Vec<[f32; 4]> =
+            findings[HEAD_BYTES..].as_chunks::<16>().0.iter().map(|texel| bytemuck::cast(*texel)).collect();
+        let usual = |channel| Some(without_extremes(range(channel)?, samples.iter().map(|texel| texel[channel])));
+        Self { ranges: std::array::from_fn(range), usual: std::array::from_fn(usual), nans, infinities }
     }
 
     /// The range that holds all the channels of a mask.
     pub fn range(&self, mask: [bool; 4]) -> Option<[f32; 2]> {
-        let shown = self.ranges.into_iter().zip(mask).filter_map(|(range, shown)| range.filter(|_| shown));
-        shown.reduce(|[low, high], [other_low, other_high]| [low.min(other_low), high.max(other_high)])
+        joined(self.ranges, mask)
+    }
+
+    pub fn usual_range(&self, mask: [bool; 4]) -> Option<[f32; 2]> {
+        joined(self.usual, mask)
+    }
+
+    /// Whether red, green and blue all have extremes, as a picture of a light source does.
+    pub fn has_highlights(&self) -> bool {
+        (0..3).all(|channel| self.usual[channel] != self.ranges[channel])
+    }
+}
+
+fn joined(ranges: [Option<[f32; 2]>; 4], mask: [bool; 4]) -> Option<[f32; 2]> {
+    let shown = ranges.into_iter().zip(mask).filter_map(|(range, shown)| range.filter(|_| shown));
+    shown.reduce(|[low, high], [other_low, other_high]| [low.min(other_low), high.max(other_high)])
+}
+
+/// Zeros are left out of the count, or all that a nearly empty texture holds would be extreme.
+fn without_extremes(range: [f32; 2], samples: impl Iterator<Item = f32>) -> [f32; 2] {
+    let mut sizes: Vec<_> = samples.filter(|value| value.is_normal()).map(f32::abs).collect();
+    sizes.sort_by(f32::total_cmp);
+    match sizes.get(sizes.len() * 3 / 4).map(|size| size * EXTREME) {
+        Some(limit) if range.iter().any(|end| end.abs() > limit) => {
+            // Short of the limit, since a glow leads up to it.
+            let reach = sizes[sizes.partition_point(|&size| size <= limit) * 9 / 10];
+            range.map(|end| end.clamp(-reach, reach))
+        }
+        _ => range,
     }
 }
 
@@ -88,7 +124,7 @@ pub fn texel_value(findings: &[u8], format: wgpu::TextureFormat) -> Vec<f64> {
     channels.map(|bits| texel_scalar(format).read(&bits.to_le_bytes())).collect()
 }
 
-/// The shader's `Findings`.
+/// The shader's `Findings`, up to its samples.
 fn parts(findings: &[u8]) -> [[u32; 4]; 4] {
-    bytemuck::pod_read_unaligned(findings)
+    bytemuck::pod_read_unaligned(&findings[..HEAD_BYTES])
 }

@@ -11,7 +11,7 @@ use crate::params::Scalar;
 const FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
 /// The sizes of `Request` and `Findings` in the shader.
 const REQUEST_BYTES: u64 = 96;
-const FINDINGS_BYTES: u64 = 64;
+const FINDINGS_BYTES: u64 = 64 + 32 * 32 * 16;
 const SURVEY_WORKGROUPS: u32 = 8;
 
 pub struct Preview {

@@ -25,6 +25,8 @@ struct Findings {
     texel: vec4u,
     nans: atomic<u32>,
     infinities: atomic<u32>,
+    // An even grid of texels, by which a few extreme values are told from the rest.
+    samples: array<vec4f, SAMPLES * SAMPLES>,
 }
 
 @group(0) @binding(1) var<uniform> request: Request;
@@ -33,6 +35,7 @@ struct Findings {
 const EXPONENT = vec4u(0x7f800000u);
 const SIGN = vec4u(0x80000000u);
 const MOST_TAPS = 4.0;
+const SAMPLES = 32u;
 
 // Compilers may assume that `x != x` is false, so look at the bits.
 fn is_nan(value: vec4f) -> vec4<bool> {
@@ -108,6 +111,10 @@ fn survey(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) gro
     }
     atomicAdd(&findings.nans, nans);
     atomicAdd(&findings.infinities, infinities);
+    if all(id.xy < vec2u(SAMPLES)) {
+        let at = (2u * id.xy + 1u) * request.size / (2u * SAMPLES);
+        findings.samples[id.y * SAMPLES + id.x] = vec4f(fetch(vec3u(at, request.slice)));
+    }
 }
 
 @compute @workgroup_size(1)

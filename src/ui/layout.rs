@@ -47,7 +47,7 @@ impl Workbench {
         self.presets.dialog(ui, cx);
         self.shows_help = self.shows_help && help::show(ui, cx);
         self.act(ui, cx, was_typing);
-        self.toasts.show(ui, self.picture);
+        self.toasts.show(ui, cx, self.picture);
     }
 
     /// A pane keeps one size for presenting and another for work.

@@ -12,6 +12,8 @@ mod guess;
 mod help;
 pub mod icons;
 mod inspector;
+mod key_order;
+pub mod korean;
 mod layout;
 mod lesson;
 mod markdown;

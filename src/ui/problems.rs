@@ -60,7 +60,7 @@ impl Problems {
             let name = cx.tr("Show or hide the warnings", "경고 보이기 / 숨기기");
             self.shows_warnings ^= widgets::drop_down(ui, text.color(palette(ui).warning), name).clicked();
             if !self.shows_warnings {
-                ui.add(Label::new(with_code(ui, &warnings[0].message, palette(ui).weak)).truncate());
+                ui.add(Label::new(with_code(ui, &cx.say(&warnings[0].message), palette(ui).weak)).truncate());
             }
         });
         if self.shows_warnings {
@@ -76,7 +76,7 @@ fn show_problem(ui: &mut Ui, cx: &mut Cx, problem: &Diagnostic, is_bare: bool) {
         widgets::icon(ui, Icon::Warning, colour);
         ui.vertical(|ui| {
             ui.spacing_mut().item_spacing.y = 4.0;
-            ui.add(Label::new(with_code(ui, &problem.message, palette.strong)).selectable(true));
+            ui.add(Label::new(with_code(ui, &cx.say(&problem.message), palette.strong)).selectable(true));
             if let Some(file) = &problem.file {
                 let (line, column) = problem.span.as_ref().map_or((1, 1), |span| (span.line, span.column));
                 let place = RichText::new(short_location(cx, problem)).monospace();
@@ -99,7 +99,7 @@ fn show_problem(ui: &mut Ui, cx: &mut Cx, problem: &Diagnostic, is_bare: bool) {
                     "아무 편집기에서나 저장하거나, 이름을 눌러 여기에서 작성하세요.",
                 ));
             }
-            problem.hints.iter().for_each(|hint| _ = ui.label(with_code(ui, hint, palette.weak)));
+            problem.hints.iter().for_each(|hint| _ = ui.label(with_code(ui, &cx.say(hint), palette.weak)));
         });
     });
 }

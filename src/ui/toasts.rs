@@ -6,7 +6,7 @@ use egui::{Align2, Area, Frame, Order, Rect, Sense, Ui, vec2};
 
 use super::icons::Icon;
 use super::theme::palette;
-use super::widgets;
+use super::{Cx, widgets};
 use crate::diagnostic::Diagnostic;
 
 const MOST_SHOWN: usize = 4;
@@ -30,7 +30,7 @@ impl Toasts {
     }
 
     /// At the bottom of `over`. Pointing at one keeps it, and a click dismisses it.
-    pub fn show(&mut self, ui: &Ui, over: Rect) {
+    pub fn show(&mut self, ui: &Ui, cx: &Cx, over: Rect) {
         let now = ui.input(|input| input.time);
         self.0.retain(|toast| toast.ends.is_none_or(|ends| now < ends));
         if self.0.is_empty() {
@@ -40,7 +40,7 @@ impl Toasts {
         area.fixed_pos(over.center_bottom() - vec2(0.0, 12.0)).show(ui.ctx(), |ui| {
             ui.set_max_width((over.width() - 24.0).clamp(280.0, 520.0));
             for toast in &mut self.0 {
-                let response = toast.show(ui);
+                let response = toast.show(ui, cx);
                 let lasts = if toast.notice.is_ok() { NOTICE_SECONDS } else { ERROR_SECONDS };
                 let ends = match toast.ends {
                     _ if response.clicked() => now,
@@ -55,7 +55,7 @@ impl Toasts {
 }
 
 impl Toast {
-    fn show(&self, ui: &mut Ui) -> egui::Response {
+    fn show(&self, ui: &mut Ui, cx: &Cx) -> egui::Response {
         let palette = palette(ui);
         let shown = Frame::popup(ui.style()).inner_margin(vec2(12.0, 9.0)).show(ui, |ui| {
             ui.horizontal_top(|ui| {
@@ -66,8 +66,9 @@ impl Toast {
                 ui.vertical(|ui| match &self.notice {
                     Ok(text) => _ = ui.label(text),
                     Err(problem) => {
-                        ui.label(&problem.message);
-                        problem.location().iter().chain(&problem.hints).for_each(|line| _ = ui.weak(line));
+                        ui.label(cx.say(&problem.message));
+                        problem.location().into_iter().for_each(|place| _ = ui.weak(place));
+                        problem.hints.iter().for_each(|hint| _ = ui.weak(cx.say(hint)));
                     }
                 });
             });

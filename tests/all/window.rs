@@ -1,6 +1,8 @@
 //! The real window, on a private X server. These need Xvfb and xdotool, and fail without them.
 #![cfg(target_os = "linux")]
 
+mod input_method;
+
 use std::io::{BufRead, BufReader};
 use std::os::unix::fs::FileExt;
 use std::process::{Child, Command, Stdio};
@@ -32,6 +34,11 @@ struct Window {
 
 impl Window {
     fn open(shader: &str, args: &[&str]) -> Self {
+        Self::open_after(shader, args, |_, _| ())
+    }
+
+    /// `prepare` gets the display and the command, once the server is up.
+    fn open_after(shader: &str, args: &[&str], prepare: impl FnOnce(&str, &mut Command)) -> Self {
         let sandbox = Sandbox::with(&[("a.wgsl", shader)]);
         let size = format!("{}x{}", SCREEN[0], SCREEN[1]);
         let mut server = Command::new("Xvfb");
@@ -43,6 +50,7 @@ impl Window {
 
         let mut app = sandbox.command(&[&["a.wgsl", "--size", &size], args].concat());
         app.env("DISPLAY", &display).env_remove("WAYLAND_DISPLAY").env("WINIT_X11_SCALE_FACTOR", "1");
+        prepare(&display, &mut app);
         let log = std::fs::File::create(sandbox.path("log")).unwrap();
         Self { app: Process(app.stderr(log).spawn().unwrap()), _server: server, display, sandbox }
     }

@@ -83,7 +83,9 @@ impl Following {
                 let detail = format!("{} {folder}", cx.tr("Your files are in", "파일 위치:"));
                 (cx.tr("On your own", "따로 해 보는 중"), palette(ui).strong, detail)
             }
-            Some(problem) => (cx.tr("Reconnecting…", "다시 연결 중…"), palette(ui).warning, problem.message.clone()),
+            Some(problem) => {
+                (cx.tr("Reconnecting…", "다시 연결 중…"), palette(ui).warning, cx.say(&problem.message).into())
+            }
             None => {
                 let detail =
                     cx.tr("Change a value or a file to break away.", "값이나 파일을 바꾸면 따로 해 볼 수 있습니다.");

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::Editor;
 use crate::course::STARTER;
 use crate::diagnostic::Diagnostic;
-use crate::editing::{Saved, files};
+use crate::editing::{LegacyEncoding, Saved, files};
 use crate::sources;
 use crate::ui::Cx;
 
@@ -23,6 +23,8 @@ pub enum Action {
     Merge,
     /// Back to the built-in course's file.
     Restore,
+    ReadAs(LegacyEncoding),
+    ReplaceLookalikes,
     WriteLesson,
     /// Fills a new shader with the starter scene.
     StartFromExample,
@@ -55,6 +57,17 @@ impl Editor {
             Action::StartFromExample => {
                 document.buffer.set_text(STARTER);
                 self.go_to(path, 1, 1).take_focus();
+            }
+            Action::ReadAs(encoding) => {
+                let span = document.unreadable().and_then(|problem| problem.span.clone());
+                match document.read_as(encoding) {
+                    Ok(()) => self.go_to(path, span.map_or(1, |span| span.line), 1).take_focus(),
+                    Err(problem) => cx.notify(Err(problem)),
+                }
+            }
+            Action::ReplaceLookalikes => {
+                document.buffer.replace_lookalikes();
+                self.areas.entry(path).or_default().take_focus();
             }
             Action::Merge => document.merge(),
             Action::KeepMine => {

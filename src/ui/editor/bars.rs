@@ -128,7 +128,10 @@ pub fn status(ui: &mut Ui, cx: &Cx, document: &Document) -> Option<Action> {
         Some(problem) => {
             let colour = if problem.is_error() { palette.error } else { palette.warning };
             let label = ui.add(
-                Button::new(RichText::new(&problem.message).small().color(colour)).small().frame(false).truncate(),
+                Button::new(RichText::new(cx.say(&problem.message)).small().color(colour))
+                    .small()
+                    .frame(false)
+                    .truncate(),
             );
             let label = label.accessible_name(cx.tr("Go to the problem", "문제가 있는 곳으로"));
             label.on_hover_cursor(egui::CursorIcon::PointingHand).clicked().then_some(Action::GoToProblem)

@@ -6,10 +6,12 @@ use std::path::Path;
 use egui::{Color32, Rect, Response, RichText, Shape, StrokeKind, Ui, pos2};
 
 use super::find::Find;
+use crate::course::lesson::Language;
 use crate::diagnostic::Diagnostic;
 use crate::editing::Buffer;
 use crate::ui::Cx;
 use crate::ui::code::{Grid, LaidRow};
+use crate::ui::korean;
 use crate::ui::theme::palette;
 
 pub struct Marks<'a> {
@@ -17,6 +19,7 @@ pub struct Marks<'a> {
     pub is_code: bool,
     pub problems: Vec<&'a Diagnostic>,
     pub find: &'a mut Find,
+    pub language: Language,
 }
 
 pub fn problems<'a>(cx: &Cx<'a>, path: &Path) -> Vec<&'a Diagnostic> {
@@ -33,7 +36,7 @@ impl Marks<'_> {
         rows: &[LaidRow],
         underlined: Option<Range<usize>>,
     ) {
-        let (palette, painter) = (palette(ui), ui.painter());
+        let (palette, painter, language) = (palette(ui), ui.painter(), self.language);
         let (selection, caret_line) = (buffer.selection().range(), buffer.line_of(buffer.selection().caret));
         let brackets = buffer.bracket_pair().filter(|_| self.is_code && response.has_focus());
         let problems: Vec<_> =
@@ -47,7 +50,7 @@ impl Marks<'_> {
             if let Some(problem) = problem {
                 painter.rect_filled(band, 0, colour_of(problem).gamma_multiply(0.13));
                 if response.hover_pos().is_some_and(|place| band.contains(place)) {
-                    response.clone().on_hover_ui_at_pointer(|ui| explain(ui, problem, colour_of(problem)));
+                    response.clone().on_hover_ui_at_pointer(|ui| explain(ui, language, problem, colour_of(problem)));
                 }
             } else if line == caret_line && selection.is_empty() {
                 painter.rect_filled(band, 0, palette.text.gamma_multiply(0.06));
@@ -91,10 +94,10 @@ fn bytes_of(problem: &Diagnostic, buffer: &Buffer) -> Option<Range<usize>> {
     Some(start..end.max(start + 1))
 }
 
-fn explain(ui: &mut Ui, problem: &Diagnostic, colour: Color32) {
+fn explain(ui: &mut Ui, language: Language, problem: &Diagnostic, colour: Color32) {
     ui.set_max_width(ui.spacing().tooltip_width);
-    ui.label(RichText::new(&problem.message).color(colour));
-    problem.hints.iter().for_each(|hint| drop(ui.label(hint)));
+    ui.label(RichText::new(korean::say(language, &problem.message)).color(colour));
+    problem.hints.iter().for_each(|hint| drop(ui.label(korean::say(language, hint))));
 }
 
 fn squiggle(rect: Rect, colour: Color32) -> Shape {

@@ -79,8 +79,12 @@ impl Editor {
         if ui.available_height() > SHORT {
             action = action.or(status.show(ui, |ui| bars::status(ui, cx, document)).inner);
         }
-        let mut marks =
-            Marks { find: &mut self.find, is_code: files::is_code(&path), problems: marks::problems(cx, &path) };
+        let mut marks = Marks {
+            find: &mut self.find,
+            is_code: files::is_code(&path),
+            problems: marks::problems(cx, &path),
+            language: cx.playground.language(),
+        };
         area.show(ui, cx, &path, &mut document.buffer, &mut marks);
         if let Some(problem) = document.buffer.take_refusal() {
             cx.notify(Err(problem.in_file(&path)));

@@ -127,9 +127,8 @@ impl Form {
         let first = self.first_file(&out, self.format());
         ui.weak(self.summary(cx, &first));
         if let Some(problem) = problem {
-            let lines = [&problem.message].into_iter().chain(&problem.hints).cloned().collect::<Vec<_>>();
             let place = problem.span.as_ref().and(problem.location()).map(|place| place + ": ").unwrap_or_default();
-            ui.colored_label(palette(ui).error, place + &lines.join("\n"));
+            ui.colored_label(palette(ui).error, place + &cx.explain(problem));
         }
         let verb =
             if sources::is_file(&first) { cx.tr("Replace the file", "덮어쓰기") } else { cx.tr("Save", "저장") };

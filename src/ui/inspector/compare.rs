@@ -38,7 +38,7 @@ pub fn show(ui: &mut Ui, cx: &Cx, rival: &mut Option<Rival>) {
         });
         ui.add_space(4.0);
         match (cx.playground.rival_problem(), cx.playground.rival().and_then(|other| ratio(cx.playground, other))) {
-            (Some(problem), _) => controls::problem(ui, problem),
+            (Some(problem), _) => controls::problem(ui, cx, problem),
             (None, Some(ratio)) => {
                 let lead = cx.tr("GPU time, right ÷ left:", "GPU 시간, 오른쪽 ÷ 왼쪽:");
                 ui.label(RichText::new(format!("{lead} {ratio:.2}")).size(18.0).strong());

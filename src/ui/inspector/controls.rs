@@ -9,7 +9,7 @@ use crate::diagnostic::Diagnostic;
 use crate::gpu::{Readback, Texels};
 use crate::jobs::Pending;
 use crate::ui::theme::{RADIUS, palette};
-use crate::ui::widgets;
+use crate::ui::{Cx, widgets};
 
 const POLL: Duration = Duration::from_millis(20);
 const GAP: f32 = 14.0;
@@ -65,8 +65,9 @@ pub fn note(ui: &mut Ui, text: &str) {
     ui.label(RichText::new(text).weak());
 }
 
-pub fn problem(ui: &mut Ui, problem: &Diagnostic) {
-    ui.label(RichText::new(&problem.message).color(palette(ui).error)).on_hover_text(problem.to_string());
+pub fn problem(ui: &mut Ui, cx: &Cx, problem: &Diagnostic) {
+    let details = problem.location().map(|place| place + "\n").unwrap_or_default() + &cx.explain(problem);
+    ui.label(RichText::new(cx.say(&problem.message)).color(palette(ui).error)).on_hover_text(details);
 }
 
 /// A label on the picture, in a corner of `rect`.

@@ -17,7 +17,7 @@ const ABOUT_UNIT: [f32; 2] = [-0.25, 1.5];
 /// What decides the range.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Ranging {
-    /// 0..1, widened to round numbers where the values need it. It never narrows, so the picture holds steady.
+    /// 0..1, widened to round numbers where the usual values need it. It never narrows, so the picture holds steady.
     #[default]
     Widening,
     /// The lowest and highest value of each frame.
@@ -50,10 +50,10 @@ impl Gauge {
         });
         controls::poll_again(ui, self.survey.is_busy());
         let Some(survey) = self.found() else { return };
-        let (shown, together) = (self.found_range(channels), survey.range(Channels::Colour.mask(channels as u8)));
+        let (shown, together) = (self.found_range(channels), survey.usual_range(Channels::Colour.mask(channels as u8)));
         for (channel, range) in self.look.ranges.iter_mut().enumerate() {
-            let is_apart = self.has_unrelated_channels || channel == 3;
-            *range = match (self.ranging, if is_apart { survey.ranges[channel] } else { together }) {
+            let is_apart = (self.has_unrelated_channels && !survey.has_highlights()) || channel == 3;
+            *range = match (self.ranging, if is_apart { survey.usual[channel] } else { together }) {
                 (Ranging::Widening, Some(found)) => widened(*range, found),
                 (Ranging::Fitting, _) => shown.unwrap_or(*range),
                 _ => *range,

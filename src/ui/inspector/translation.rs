@@ -79,7 +79,7 @@ impl TranslationView {
         let is_new = std::mem::replace(&mut self.scrolled_for, subject) != self.scrolled_for;
         let text = match text {
             Ok(text) => text,
-            Err(problem) => return controls::problem(ui, problem),
+            Err(problem) => return controls::problem(ui, cx, problem),
         };
         self.code.take_if(|code| code.text() != text);
         let code = self.code.get_or_insert_with(|| CodeView::listing(text));

@@ -68,7 +68,7 @@ impl VariableView {
                 Some(title) => {
                     ui.label(RichText::new(title).monospace().strong());
                     match cx.playground.shown_problem() {
-                        Some(problem) => controls::problem(ui, problem),
+                        Some(problem) => controls::problem(ui, cx, problem),
                         None => {
                             self.gauge.show(ui, cx, self.reading().names);
                             controls::note(

@@ -59,7 +59,7 @@ impl Wipe {
         controls::badge(ui, right_half, Align2::RIGHT_TOP, |ui| {
             goes_on = !widgets::icon_button(ui, Icon::Close, cx.tr("Stop comparing", "비교 끝내기")).clicked();
             match problem {
-                Some(problem) => controls::problem(ui, problem),
+                Some(problem) => controls::problem(ui, cx, problem),
                 None => label(ui, cx, rival),
             }
         });

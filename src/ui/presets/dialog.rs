@@ -50,7 +50,7 @@ fn ask_name(ui: &Ui, cx: &Cx, [title, verb]: [&str; 2], name: &mut String, own: 
         let mut others = cx.playground.shelf().presets.keys().filter(|known| Some(known.as_str()) != own);
         let objection = match cx.playground.place().presets.path_of(name) {
             _ if name.is_empty() => None,
-            Err(problem) => Some(problem.message),
+            Err(problem) => Some(cx.say(&problem.message).into_owned()),
             Ok(_) if others.any(|known| fold(known) == fold(name)) => {
                 Some(cx.tr("A preset has this name already.", "같은 이름의 프리셋이 이미 있습니다.").into())
             }

@@ -90,8 +90,8 @@ impl Presets {
 
     fn choice(&mut self, response: Response, cx: &mut Cx, name: Option<&str>) {
         let note = match name.and_then(|name| cx.playground.shelf().presets.get(name)) {
-            Some(Ok(preset)) => note_of(preset, cx),
-            Some(Err(problem)) => Some(problem.message.as_str()),
+            Some(Ok(preset)) => note_of(preset, cx).map(Into::into),
+            Some(Err(problem)) => Some(cx.say(&problem.message)),
             None => None,
         };
         let response = if let Some(note) = note { response.on_hover_text(note) } else { response };
