@@ -8,12 +8,12 @@ use crate::diagnostic::Diagnostic;
 
 /// Open brackets and blocks, with each `else` of a chain counting as one more.
 pub(super) const MAX_NESTING: usize = 400;
-const MAX_OPERATORS: usize = 2_000;
+pub(super) const MAX_OPERATORS: usize = 2_000;
 /// naga's time grows with the square of a function's length.
-const MAX_FUNCTION_TOKENS: usize = 100_000;
+pub(super) const MAX_FUNCTION_TOKENS: usize = 100_000;
 /// Drivers inline every call, so this is the size that they compile.
 const MAX_INLINED_EXPRESSIONS: usize = 1_000_000;
-const MAX_VARIABLE_BYTES: u32 = 256 << 10;
+pub(super) const MAX_VARIABLE_BYTES: u32 = 256 << 10;
 
 /// What has piled up inside one pair of brackets, on top of what had outside it.
 #[derive(Clone, Copy, Default)]

@@ -1,5 +1,13 @@
 //! Shadertoy's and glslViewer's GLSL.
 
+#[cfg(target_os = "linux")]
+mod compared;
+mod meaning;
+#[cfg(target_os = "linux")]
+mod mesa;
+#[cfg(target_os = "linux")]
+mod programs;
+
 use sward::course::SceneRef;
 use sward::diagnostic::Diagnostic;
 use sward::shader::hints::Widget;
@@ -56,7 +64,7 @@ fn a_texture_is_the_right_way_up_and_repeats() {
     for text in [
         toy("", "colour = textureLod(iChannel2, at / iResolution.xy + 3.0, 0.0);"),
         toy("", "colour = texelFetch(iChannel0, ivec2(at / iResolution.xy * iChannelResolution[0].xy), 0);"),
-        "uniform sampler2D u_tex0; uniform vec2 u_tex0Resolution;
+        "uniform sampler2D u_tex0; uniform vec2 u_other, u_tex0Resolution;
         vec4 look(sampler2D texture, vec2 p) { return texture2D(texture, p, -8.0); }
         void main() { gl_FragColor = look(u_tex0, gl_FragCoord.xy * 16.0 / u_tex0Resolution); }"
             .into(),
@@ -68,7 +76,7 @@ fn a_texture_is_the_right_way_up_and_repeats() {
 
 /// Each leaves 42 in `r`.
 #[test]
-fn what_naga_refuses_or_gets_wrong_is_respelled() {
+fn declarations_and_macros_as_people_write_them() {
     for (declarations, body) in [
         ("float t = iTime * 21.0;", "r = t;"),
         ("const vec2 d = normalize(vec2(3, 4)); const float k[] = float[](1., 70. * d.x);", "r = k[1];"),
@@ -136,7 +144,16 @@ fn errors_are_at_the_users_own_lines() {
         (toy("", "colour = vec4(sin(1.0);"), 3, 14, "never closed"),
         (toy("float start = nothing;", ""), 1, 15, "`nothing` is not declared"),
         (toy("#define BAD oops", "colour.x = BAD;"), 1, 13, "`oops` is not declared"),
-        (toy("", "colour.x = sqrt(iTime) + sqrt(-1.0);"), 3, 26, "sqrt"),
+        (toy("", "float a[2000000000][2];"), 3, 9, "float[2000000000][2] is larger than 256 KiB"),
+        (toy("", "colour.xx = at;"), 3, 1, "twice"),
+        (toy("", "iTime += 1.0;"), 3, 1, "uniform"),
+        (toy("", "colour.x = at.x % 2.0;"), 3, 12, "mod(a, b)"),
+        (toy("", "if (iFrame) discard;"), 3, 5, "a condition is a bool, and this is int"),
+        (toy("", "colour = vec4(at, 1);"), 3, 10, "vec4 needs 4 values, and gets 3"),
+        (toy("", "colour.x = smoothstp(0., 1., at.x);"), 3, 12, "did you mean `smoothstep`"),
+        (toy("", "colour.x = 1.0；"), 3, 15, "U+FF1B"),
+        (toy("", "dvec2 far;"), 3, 1, "64-bit"),
+        (toy("float f();", "colour.x = f();"), 3, 12, "never defined"),
         (toy("#if 1", ""), 1, 2, "no `#endif`"),
         (toy("#include \"gone.glsl\"", ""), 1, 10, "cannot include"),
         (toy("float f(float x) { return f(x); }", "colour.x = f(1.0);"), 1, 27, "`f`"),

@@ -3,8 +3,9 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use crate::diagnostic::Diagnostic;
-use crate::shader::tokens::is_word_character;
+use naga::Span;
+
+use super::problem::Problem;
 
 const LONG_SYMBOLS: [&str; 22] = [
     "<<=", ">>=", "<<", ">>", "<=", ">=", "==", "!=", "&&", "||", "^^", "++", "--", "+=", "-=", "*=", "/=", "%=", "&=",
@@ -14,28 +15,25 @@ const LONG_SYMBOLS: [&str; 22] = [
 #[derive(Clone, Debug, Default)]
 pub struct Token {
     pub text: Rc<str>,
-    /// A file's index and an offset in it.
-    pub place: Option<(usize, usize)>,
-    /// The file has this very text at that place.
-    pub is_verbatim: bool,
+    /// Where it is written, which may be in a `#define`.
+    pub written: Span,
+    /// Where it is used: the same, or the name of the macro that brought it.
+    pub site: Span,
+    /// What `__LINE__` is here.
+    pub line: i64,
     pub starts_line: bool,
+    pub follows_space: bool,
     /// It names a macro that must not expand again.
     pub is_spent: bool,
     /// The `///` comments above it, or after it on its line.
-    pub docs: Vec<Token>,
+    pub docs: Vec<Doc>,
 }
 
-/// A diagnostic, and the file by its index and the bytes that it is to be placed at.
-#[derive(Debug)]
-pub struct Problem {
-    pub diagnostic: Box<Diagnostic>,
-    pub place: Option<(usize, Range<usize>)>,
-}
-
-impl From<Diagnostic> for Problem {
-    fn from(diagnostic: Diagnostic) -> Self {
-        Self { diagnostic: Box::new(diagnostic), place: None }
-    }
+#[derive(Clone, Debug)]
+pub struct Doc {
+    pub text: Rc<str>,
+    /// Undefined if it stands in no file.
+    pub span: Span,
 }
 
 impl Token {
@@ -51,69 +49,84 @@ impl Token {
         self.text.starts_with(|c: char| c.is_alphabetic() || c == '_')
     }
 
-    /// 1 for an opening bracket, and -1 for a closing one.
-    pub fn nesting(&self) -> i32 {
-        i32::from(self.is_any(&["(", "[", "{"])) - i32::from(self.is_any(&[")", "]", "}"]))
-    }
-
     /// Other text in its place.
-    pub fn becomes(&self, text: &str) -> Vec<Token> {
-        generated(text).into_iter().map(|token| Token { place: self.place, ..token }).collect()
+    pub fn becomes(&self, text: &str) -> Self {
+        Self { text: text.into(), ..self.clone() }
     }
 
     pub fn problem(&self, message: impl Into<String>) -> Problem {
-        let place = self.place.map(|(file, start)| (file, start..start + self.text.len()));
-        Problem { place, ..Diagnostic::error(message).into() }
+        Problem::new(self.written, message)
     }
 }
 
-pub fn generated(text: &str) -> Vec<Token> {
-    lex(text, None)
+/// The tokens of a file that lies at `start` in the composed text.
+pub fn lex(text: &str, start: usize) -> Vec<Token> {
+    scan(text, |bytes| Span::from(start + bytes.start..start + bytes.end))
 }
 
-/// Splits at each comma that is not inside brackets.
-pub fn split_at_commas(tokens: &[Token]) -> impl Iterator<Item = &[Token]> {
-    let mut depth = 0;
-    tokens.split(move |token| {
-        depth += token.nesting();
-        depth == 0 && token.is(",")
-    })
+/// The tokens of text that stands in no file. A problem with it is shown at `span`.
+pub fn generated(text: &str, span: Span) -> Vec<Token> {
+    scan(text, |_| span)
 }
 
-pub fn lex(text: &str, file: Option<usize>) -> Vec<Token> {
+/// The text with its lines joined, and for each join its place there and the bytes removed up to it.
+fn join_lines(text: &str) -> (String, Vec<(usize, usize)>) {
+    let (mut joined, mut joins, mut copied) = (String::new(), Vec::new(), 0);
+    for (at, _) in text.match_indices('\\') {
+        if let Some(end) = ["\r\n", "\n", "\r"].into_iter().find(|end| text[at + 1..].starts_with(end)) {
+            joined.push_str(&text[copied..at]);
+            copied = at + 1 + end.len();
+            joins.push((joined.len(), copied - joined.len()));
+        }
+    }
+    (joined + &text[copied..], joins)
+}
+
+fn scan(text: &str, span_of: impl Fn(Range<usize>) -> Span) -> Vec<Token> {
+    let (text, joins) = join_lines(text);
+    let joins_up_to = |at: usize| joins.partition_point(|&(place, _)| place <= at);
+    let original = |at: usize| at + joins[..joins_up_to(at)].last().map_or(0, |&(_, removed)| removed);
+    let span = |at: usize, length: usize| span_of(original(at)..original(at + length - 1) + 1);
+
     let (mut tokens, mut docs) = (Vec::<Token>::new(), Vec::new());
-    let (mut at, mut starts_line) = (0, true);
+    let (mut at, mut line, mut starts_line, mut last_end) = (0, 1, true, 0);
     while let Some(first) = text[at..].chars().next() {
         let rest = &text[at..];
-        let token = |text: &str| Token {
-            text: text.into(),
-            place: file.map(|file| (file, at)),
-            is_verbatim: true,
-            ..Default::default()
-        };
         at += match rest.as_bytes() {
-            [b'\\', b'\r', b'\n', ..] => 3,
-            [b'\\', b'\n', ..] => 2,
-            [b'/', b'*', ..] => rest[2..].find("*/").map_or(rest.len(), |end| end + 4),
+            [b'/', b'*', ..] => {
+                let length = rest[2..].find("*/").map_or(rest.len(), |end| end + 4);
+                line += rest[..length].matches('\n').count();
+                length
+            }
             [b'/', b'/', ..] => {
-                let mut ends = rest.match_indices('\n').map(|(end, _)| end);
-                let end = ends.find(|&end| !rest[..end].trim_end_matches('\r').ends_with('\\')).unwrap_or(rest.len());
+                let length = rest.find(['\r', '\n']).unwrap_or(rest.len());
                 if rest.starts_with("///") && !rest.starts_with("////") {
-                    let line = rest[..end].split(['\r', '\n', '\\']).next().unwrap_or_default();
                     let owner = tokens.last_mut().filter(|_| !starts_line).map_or(&mut docs, |last| &mut last.docs);
-                    owner.push(Token { is_verbatim: false, ..token(line) });
+                    owner.push(Doc { text: rest[..length].into(), span: span(at, length) });
                 }
-                end
+                length
             }
-            // Pasting files together leaves their BOMs inside.
-            _ if first.is_whitespace() || first == '\u{feff}' => {
-                starts_line |= first == '\n';
-                first.len_utf8()
+            [b'\r', b'\n', ..] => 1,
+            [b'\r' | b'\n', ..] => {
+                (line, starts_line) = (line + 1, true);
+                1
             }
+            // Pasting files together leaves their BOMs inside, and a C string its end.
+            _ if first.is_whitespace() || matches!(first, '\u{feff}' | '\0') => first.len_utf8(),
             _ => {
                 let length = token_length(rest, first);
-                let (starts_line, docs) = (std::mem::take(&mut starts_line), std::mem::take(&mut docs));
-                tokens.push(Token { starts_line, docs, ..token(&rest[..length]) });
+                let written = span(at, length);
+                tokens.push(Token {
+                    text: rest[..length].into(),
+                    written,
+                    site: written,
+                    line: (line + joins_up_to(at)) as i64,
+                    starts_line: std::mem::take(&mut starts_line),
+                    follows_space: at != last_end,
+                    is_spent: false,
+                    docs: std::mem::take(&mut docs),
+                });
+                last_end = at + length;
                 length
             }
         };
@@ -121,16 +134,40 @@ pub fn lex(text: &str, file: Option<usize>) -> Vec<Token> {
     tokens
 }
 
+fn word_length(text: &str) -> usize {
+    text.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(text.len())
+}
+
 fn token_length(text: &str, first: char) -> usize {
     match text.as_bytes() {
-        [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => crate::shader::tokens::number_length(text.as_bytes()),
+        [b'0', b'x' | b'X', ..] => word_length(text),
+        [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => decimal_length(text),
         [b'"', ..] => {
             text[1..].find(['"', '\n']).filter(|&end| text[1 + end..].starts_with('"')).map_or(1, |end| end + 2)
         }
-        _ if is_word_character(first) => text.find(|c| !is_word_character(c)).unwrap_or(text.len()),
+        _ if first.is_alphabetic() || first == '_' => word_length(text),
         _ => LONG_SYMBOLS
             .iter()
             .find(|symbol| text.starts_with(**symbol))
             .map_or(first.len_utf8(), |symbol| symbol.len()),
+    }
+}
+
+fn decimal_length(text: &str) -> usize {
+    let digits = |text| str::trim_start_matches(text, |c: char| c.is_ascii_digit());
+    let mut rest = digits(text);
+    rest = rest.strip_prefix('.').map_or(rest, digits);
+    if let [b'e' | b'E', b'+' | b'-', b'0'..=b'9', ..] = rest.as_bytes() {
+        rest = &rest[2..];
+    }
+    text.len() - rest.len() + word_length(rest)
+}
+
+/// A decimal, octal or hexadecimal number without its suffix.
+pub fn whole_number(text: &str) -> Option<u64> {
+    match text.as_bytes() {
+        [b'0', b'x' | b'X', ..] => u64::from_str_radix(&text[2..], 16).ok(),
+        [b'0', ..] => u64::from_str_radix(text, 8).ok(),
+        _ => text.parse().ok(),
     }
 }

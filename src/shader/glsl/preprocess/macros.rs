@@ -3,12 +3,14 @@
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use super::lexer::{Problem, Token, split_at_commas};
+use crate::shader::glsl::lexer::Token;
+use crate::shader::glsl::problem::Outcome;
 
 /// For a whole shader; a long token counts as several.
 const MAX_TOKENS: usize = 1_000_000;
 /// Calls inside the arguments of calls.
 const MAX_DEPTH: usize = 200;
+const LINE: &str = "__LINE__";
 
 struct Macro {
     parameters: Option<HashMap<Rc<str>, usize>>,
@@ -21,6 +23,7 @@ pub struct Macros {
     /// Those whose expansions are being read.
     active: HashSet<Rc<str>>,
     spent: usize,
+    in_condition: bool,
 }
 
 enum Pending {
@@ -29,10 +32,9 @@ enum Pending {
 }
 
 impl Macros {
-    pub fn define(&mut self, name: &Token, rest: &[Token]) -> Result<(), Problem> {
-        let after_name = name.place.map(|(file, start)| (file, start + name.text.len()));
+    pub fn define(&mut self, name: &Token, rest: &[Token]) -> Outcome<()> {
         let (parameters, body) = match rest {
-            [open, rest @ ..] if open.is("(") && open.place == after_name => {
+            [open, rest @ ..] if open.is("(") && !open.follows_space => {
                 let close = rest.iter().position(|token| token.is(")"));
                 let close = close.ok_or_else(|| open.problem("this bracket is never closed"))?;
                 let names = rest[..close].iter().filter(|token| !token.is(",")).map(|token| token.text.clone());
@@ -45,31 +47,50 @@ impl Macros {
         Ok(())
     }
 
-    pub fn undefine(&mut self, name: &Token) {
-        self.defined.remove(&name.text);
+    pub fn define_number(&mut self, name: &str, value: u64) {
+        let body = vec![Token::default().becomes(&value.to_string())];
+        self.defined.insert(name.into(), Rc::new(Macro { parameters: None, body }));
+    }
+
+    pub fn undefine(&mut self, name: &str) {
+        self.defined.remove(name);
     }
 
     pub fn is_defined(&self, name: &Token) -> bool {
-        self.defined.contains_key(&name.text)
+        self.defined.contains_key(&name.text) || name.is(LINE)
     }
 
-    pub fn expand(&mut self, tokens: Vec<Token>) -> Result<Vec<Token>, Problem> {
+    pub fn expand(&mut self, tokens: Vec<Token>) -> Outcome<Vec<Token>> {
         self.expand_at(tokens, 0)
     }
 
-    fn expand_at(&mut self, tokens: Vec<Token>, depth: usize) -> Result<Vec<Token>, Problem> {
+    /// The same, but the name after `defined` is left as it is, even where a macro brings the two.
+    pub fn expand_condition(&mut self, tokens: Vec<Token>) -> Outcome<Vec<Token>> {
+        self.in_condition = true;
+        let expanded = self.expand(tokens);
+        self.in_condition = false;
+        expanded
+    }
+
+    fn expand_at(&mut self, tokens: Vec<Token>, depth: usize) -> Outcome<Vec<Token>> {
         let mut pending: Vec<_> = tokens.into_iter().rev().map(Pending::Token).collect();
-        let mut expanded = Vec::new();
+        let mut expanded: Vec<Token> = Vec::new();
         while let Some(mut name) = self.next(&mut pending) {
             self.spend(&name, &name)?;
-            name.is_spent |= self.active.contains(&name.text);
+            let is_asked_for =
+                || expanded.iter().rev().take(2).find(|last| !last.is("(")).is_some_and(|last| last.is("defined"));
+            name.is_spent |= self.active.contains(&name.text) || (self.in_condition && is_asked_for());
             let found = self.defined.get(&name.text).filter(|_| !name.is_spent).cloned();
             let is_call = || {
                 let mut following = pending.iter().rev().skip_while(|next| matches!(next, Pending::EndOf(_)));
                 matches!(following.next(), Some(Pending::Token(next)) if next.is("("))
             };
             let Some(found) = found.filter(|found| found.parameters.is_none() || is_call()) else {
-                expanded.push(name);
+                expanded.push(if name.is(LINE) && !name.is_spent {
+                    name.becomes(&name.line.to_string())
+                } else {
+                    name
+                });
                 continue;
             };
             if depth == MAX_DEPTH {
@@ -96,7 +117,7 @@ impl Macros {
         }
     }
 
-    fn spend(&mut self, token: &Token, culprit: &Token) -> Result<(), Problem> {
+    fn spend(&mut self, token: &Token, culprit: &Token) -> Outcome<()> {
         self.spent += 1 + token.text.len() / 16 + token.docs.len();
         match self.spent {
             ..=MAX_TOKENS => Ok(()),
@@ -104,12 +125,7 @@ impl Macros {
         }
     }
 
-    fn arguments(
-        &mut self,
-        name: &Token,
-        count: usize,
-        pending: &mut Vec<Pending>,
-    ) -> Result<Vec<Vec<Token>>, Problem> {
+    fn arguments(&mut self, name: &Token, count: usize, pending: &mut Vec<Pending>) -> Outcome<Vec<Vec<Token>>> {
         let (mut call, mut depth) = (Vec::new(), 0);
         while call.is_empty() || depth > 0 {
             let token = self.next(pending).ok_or_else(|| name.problem("this macro's bracket is never closed"))?;
@@ -117,7 +133,11 @@ impl Macros {
             depth += i32::from(token.is("(")) - i32::from(token.is(")"));
             call.push(token);
         }
-        let arguments: Vec<_> = split_at_commas(&call[1..call.len() - 1]).map(<[_]>::to_vec).collect();
+        let ends_argument = |token: &Token| {
+            depth += i32::from(token.is("(")) - i32::from(token.is(")"));
+            depth == 0 && token.is(",")
+        };
+        let arguments: Vec<_> = call[1..call.len() - 1].split(ends_argument).map(<[_]>::to_vec).collect();
         match arguments.len() == count || (count == 0 && call.len() == 2) {
             true => Ok(arguments),
             false => Err(name.problem(format!("`{}` takes {count} arguments, not {}", name.text, arguments.len()))),
@@ -130,8 +150,9 @@ impl Macros {
         called: &Macro,
         arguments: &[Vec<Token>],
         depth: usize,
-    ) -> Result<Vec<Token>, Problem> {
+    ) -> Outcome<Vec<Token>> {
         let mut replacement: Vec<Token> = Vec::new();
+        let mut joinable_from = 0;
         let is_paste = |at: usize| called.body.get(at).is_some_and(|token| token.is("##"));
         for (at, token) in called.body.iter().enumerate().filter(|(at, _)| !is_paste(*at)) {
             self.spend(token, name)?;
@@ -139,12 +160,19 @@ impl Macros {
             let mut tokens = match called.parameters.as_ref().and_then(|parameters| parameters.get(&token.text)) {
                 Some(&index) if joins_last || is_paste(at + 1) => arguments[index].clone(),
                 Some(&index) => self.expand_at(arguments[index].clone(), depth + 1)?,
-                None => vec![Token { place: token.place.or(name.place), is_verbatim: false, ..token.clone() }],
+                None => {
+                    let written = if token.written.is_defined() { token.written } else { name.written };
+                    vec![Token { written, site: name.site, line: name.line, ..token.clone() }]
+                }
             };
-            if let Some(first) = tokens.first_mut().filter(|_| joins_last)
+            // An empty argument before `##` leaves nothing to join.
+            if !joins_last {
+                joinable_from = replacement.len();
+            }
+            if let Some(first) = tokens.first_mut().filter(|_| replacement.len() > joinable_from)
                 && let Some(last) = replacement.pop()
             {
-                *first = Token { text: format!("{}{}", last.text, first.text).into(), is_verbatim: false, ..last };
+                *first = Token { text: format!("{}{}", last.text, first.text).into(), is_spent: false, ..last };
             }
             tokens.iter().try_for_each(|token| self.spend(token, name))?;
             replacement.append(&mut tokens);

@@ -1,0 +1,105 @@
+//! What OpenGL gives a fragment shader, and what a vertex shader that covers the screen would.
+
+use std::collections::HashSet;
+
+use naga::Literal;
+
+use super::{Host, variables, variables_mut};
+use crate::names::Name as Words;
+use crate::shader::glsl::problem::Outcome;
+use crate::shader::glsl::syntax;
+use crate::shader::glsl::syntax::tree::{
+    Expression, ExpressionKind, Qualifiers, Statement, TypeName, Variable, Variables,
+};
+use crate::shader::glsl::types::Type;
+
+pub const COLOUR: &str = "gl_FragColor";
+
+/// Declared for every shader. OpenGL's y runs up, where WebGPU's runs down.
+pub const SCREEN: &str = "uniform vec2 gl_ScreenSize; /// @auto(resolution)
+    vec4 gl_FragCoord = vec4(sward_position.x, gl_ScreenSize.y - sward_position.y, 0.5, 1.0);";
+
+pub const HOST: Host = Host {
+    declarations: &[
+        (COLOUR, "vec4 gl_FragColor;"),
+        ("gl_FragData", "vec4 gl_FragData[8];"),
+        ("gl_FragDepth", "float gl_FragDepth;"),
+        ("gl_FragDepthEXT", "float gl_FragDepthEXT;"),
+        ("gl_FrontFacing", "const bool gl_FrontFacing = true;"),
+        ("gl_PointCoord", "in vec2 gl_PointCoord;"),
+        ("gl_TexCoord", "in vec4 gl_TexCoord[8];"),
+        ("gl_Color", "in vec4 gl_Color;"),
+        ("gl_DepthRange", "const struct { float near, far, diff; } gl_DepthRange = {0.0, 1.0, 1.0};"),
+        ("gl_MaxDrawBuffers", "const int gl_MaxDrawBuffers = 8;"),
+        ("gl_MaxTextureImageUnits", "const int gl_MaxTextureImageUnits = 16;"),
+        ("gl_MaxFragmentUniformVectors", "const int gl_MaxFragmentUniformVectors = 4096;"),
+        ("gl_MinProgramTexelOffset", "const int gl_MinProgramTexelOffset = -8;"),
+        ("gl_MaxProgramTexelOffset", "const int gl_MaxProgramTexelOffset = 7;"),
+    ],
+    adapt: give_varyings,
+    has_directive: |_| false,
+};
+
+/// The name of the variable in which `main` leaves the picture.
+pub fn output<'a>(own: &'a [Statement], used: &HashSet<&str>) -> Option<&'a str> {
+    let location = |output: &&Variables| match output.qualifiers.location.as_deref() {
+        Some(Expression { kind: ExpressionKind::Literal(Literal::I32(location)), .. }) => *location,
+        _ => 0,
+    };
+    let outputs = own.iter().filter_map(variables).filter(|declaration| declaration.qualifiers.has("out"));
+    let declared = outputs.min_by_key(location).and_then(|output| output.each.first());
+    declared.map(|output| &*output.name.text).or([COLOUR, "gl_FragData"].into_iter().find(|name| used.contains(name)))
+}
+
+fn give_varyings(items: &mut [Statement]) -> Outcome<()> {
+    for Variables { qualifiers, ty, each, .. } in items.iter_mut().filter_map(variables_mut) {
+        if qualifiers.has("in") || qualifiers.has("varying") {
+            for variable in each {
+                let text = varying(qualifiers, ty, variable);
+                variable.initializer = text.map(|text| syntax::initializer(&text, variable.name.site)).transpose()?;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Its initializer, going by its name. What has none is zero.
+fn varying(qualifiers: &Qualifiers, ty: &TypeName, variable: &Variable) -> Option<String> {
+    let one = match &ty.members {
+        Some(members) => {
+            let each =
+                members.iter().flat_map(|member| member.each.iter().map(|one| varying(qualifiers, &member.ty, one)));
+            format!("{{{}}}", each.collect::<Option<Vec<_>>>()?.join(", "))
+        }
+        None => {
+            Type::named(&ty.name.text)?.shape().filter(|shape| !shape.is_matrix())?;
+            format!("{}({})", ty.name.text, by_name(&variable.name.text, qualifiers))
+        }
+    };
+    match [&variable.sizes[..], &ty.sizes[..]] {
+        [[], []] => Some(one),
+        [[Some(Expression { kind: ExpressionKind::Literal(Literal::I32(length @ 1..=32)), .. })], []] => {
+            Some(format!("{{{}}}", vec![one; *length as usize].join(", ")))
+        }
+        _ => None,
+    }
+}
+
+/// A vec4.
+fn by_name(name: &str, qualifiers: &Qualifiers) -> String {
+    let words = Words::new(name);
+    let uv = "gl_FragCoord.xy / gl_ScreenSize";
+    match () {
+        _ if words.ends_with_any(&["fragcoord"]) => {
+            let y =
+                if qualifiers.has("origin_upper_left") { "gl_ScreenSize.y - gl_FragCoord.y" } else { "gl_FragCoord.y" };
+            let shift = if qualifiers.has("pixel_center_integer") { 0.5 } else { 0.0 };
+            format!("vec4(vec2(gl_FragCoord.x, {y}) - {shift}, gl_FragCoord.zw)")
+        }
+        _ if words.has_any(&["uv", "tex", "texcoord", "texture"]) => format!("vec4({uv}, 0, 1)"),
+        _ if words.has_any(&["col", "color", "colour", "vcolor"]) => "vec4(1)".into(),
+        _ if words.has_any(&["norm", "normal", "vnormal"]) => "vec4(0, 0, 1, 0)".into(),
+        _ if words.has_any(&["pos", "position", "vpos", "vposition"]) => format!("vec4(2.0 * {uv} - 1.0, 0, 1)"),
+        _ => format!("vec4({uv}, 0, 1)"),
+    }
+}

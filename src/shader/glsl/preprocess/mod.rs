@@ -1,0 +1,157 @@
+//! Directives and macros.
+
+mod condition;
+mod macros;
+
+use self::macros::Macros;
+use super::host;
+use super::lexer::{Token, lex, whole_number};
+use super::problem::Outcome;
+use crate::shader::Composed;
+use crate::shader::include::{Included, include};
+use crate::sources::Reader;
+
+const EVERYWHERE: [(&str, u64); 3] = [("GL_FRAGMENT_PRECISION_HIGH", 1), ("__FILE__", 0), ("HW_PERFORMANCE", 0)];
+const IN_WEBGL: [&str; 5] =
+    ["GL_ES", "GL_OES_standard_derivatives", "GL_EXT_shader_texture_lod", "GL_EXT_frag_depth", "GL_EXT_draw_buffers"];
+
+struct Preprocessor<'a> {
+    reader: &'a mut Reader,
+    source: &'a mut Composed,
+    macros: Macros,
+    /// Code that has been read since the macros last changed.
+    waiting: Vec<Token>,
+    expanded: Vec<Token>,
+}
+
+/// A file that is being read.
+struct File {
+    index: usize,
+    /// Where it lies in the composed text.
+    start: usize,
+    /// It and the files that include it.
+    depth: usize,
+    /// What `#line` has added to its lines' numbers.
+    renumbered: i64,
+}
+
+/// An `#if` that has not ended.
+struct Open {
+    directive: Token,
+    is_on: bool,
+    /// No later branch may be taken.
+    is_settled: bool,
+}
+
+/// The code of the source's first file. Each file is added to the source's text as it is written.
+pub fn run(reader: &mut Reader, source: &mut Composed) -> Outcome<Vec<Token>> {
+    let mut macros = Macros::default();
+    let predefined = EVERYWHERE.into_iter().chain(IN_WEBGL.map(|name| (name, 1)));
+    predefined.for_each(|(name, value)| macros.define_number(name, value));
+    macros.define_number("__VERSION__", host::version(&source.files[0].text));
+    let mut preprocessor = Preprocessor { reader, source, macros, waiting: Vec::new(), expanded: Vec::new() };
+    preprocessor.file(0, 1)?;
+    preprocessor.flush()?;
+    Ok(preprocessor.expanded)
+}
+
+impl Preprocessor<'_> {
+    fn file(&mut self, index: usize, depth: usize) -> Outcome<()> {
+        let mut file = File { index, start: self.source.text.len(), depth, renumbered: 0 };
+        let text = self.source.files[index].text.clone();
+        self.source.push_for(&text, Some((index, 0)));
+        let mut open: Vec<Open> = Vec::new();
+        for line in lex(&text, file.start).chunk_by_mut(|_, next| !next.starts_line) {
+            line.iter_mut().for_each(|token| token.line = token.line.wrapping_add(file.renumbered));
+            let is_on = open.last().is_none_or(|innermost| innermost.is_on);
+            match &*line {
+                [hash, name, rest @ ..] if hash.is("#") && name.is_any(&["if", "ifdef", "ifndef"]) => {
+                    let holds = is_on && self.holds(name, rest)?;
+                    open.push(Open { directive: name.clone(), is_on: holds, is_settled: holds || !is_on });
+                }
+                [hash, name, rest @ ..] if hash.is("#") && name.is_any(&["elif", "else", "endif"]) => {
+                    let last = open.pop().ok_or_else(|| name.problem(format!("this `#{}` has no `#if`", name.text)))?;
+                    if !name.is("endif") {
+                        let is_on = !last.is_settled && (name.is("else") || self.holds(name, rest)?);
+                        open.push(Open { is_on, is_settled: is_on || last.is_settled, ..last });
+                    }
+                }
+                _ if !is_on => {}
+                [hash] if hash.is("#") => {}
+                [hash, name, rest @ ..] if hash.is("#") => self.directive(name, rest, &mut file)?,
+                code => self.waiting.extend_from_slice(code),
+            }
+        }
+        open.pop().map_or(Ok(()), |unended| Err(unended.directive.problem("this has no `#endif`")))
+    }
+
+    fn holds(&mut self, directive: &Token, rest: &[Token]) -> Outcome<bool> {
+        match (&*directive.text, rest.first()) {
+            ("ifdef", Some(name)) => Ok(self.macros.is_defined(name)),
+            ("ifndef", Some(name)) => Ok(!self.macros.is_defined(name)),
+            ("ifdef" | "ifndef", None) => Err(directive.problem("expected a name after this")),
+            _ => Ok(condition::value(directive, rest, &mut self.macros)? != 0),
+        }
+    }
+
+    fn directive(&mut self, directive: &Token, rest: &[Token], file: &mut File) -> Outcome<()> {
+        match (&*directive.text, rest) {
+            ("define", [name, rest @ ..]) if name.is_name() => {
+                self.flush().and_then(|()| self.macros.define(name, rest))?
+            }
+            ("undef", [name, ..]) => self.flush().map(|()| self.macros.undefine(&name.text))?,
+            ("define" | "undef", _) => return Err(directive.problem("expected a name after this")),
+            ("include", [path, ..]) if path.text.len() > 2 && path.text.starts_with('"') => self.include(path, file)?,
+            ("include", _) => return Err(directive.problem("expected `#include \"FILE\"`")),
+            ("version", _) => self.version(directive, rest)?,
+            ("line", [.., last]) => {
+                let next = condition::value(directive, rest, &mut self.macros)?;
+                file.renumbered = file.renumbered.wrapping_add(next.wrapping_sub(last.line).wrapping_sub(1));
+            }
+            ("extension" | "pragma", _) => {}
+            ("error", words) => {
+                return Err(directive.problem(words.iter().map(|word| &*word.text).collect::<Vec<_>>().join(" ")));
+            }
+            (name, _) if host::has_directive(name) => {}
+            (name, _) => return Err(directive.problem(format!("unknown directive `#{name}`"))),
+        }
+        Ok(())
+    }
+
+    fn version(&mut self, directive: &Token, rest: &[Token]) -> Outcome<()> {
+        let number = rest.first().and_then(|number| whole_number(&number.text));
+        let number = number.ok_or_else(|| directive.problem("expected a number after this"))?;
+        let has_profile = |name| rest.get(1).is_some_and(|profile| profile.is(name));
+        self.macros.define_number("__VERSION__", number);
+        if number != 100 && !has_profile("es") {
+            IN_WEBGL.iter().for_each(|name| self.macros.undefine(name));
+            if number >= 150 {
+                self.macros.define_number("GL_core_profile", 1);
+            }
+            if has_profile("compatibility") {
+                self.macros.define_number("GL_compatibility_profile", 1);
+            }
+        }
+        Ok(())
+    }
+
+    fn include(&mut self, quoted: &Token, from: &File) -> Outcome<()> {
+        let bytes = quoted.written.to_range().map_or(0..0, |bytes| bytes.start - from.start..bytes.end - from.start);
+        match include(
+            self.reader,
+            &mut self.source.files,
+            (from.index, bytes),
+            quoted.text.trim_matches('"'),
+            from.depth,
+        )? {
+            Included::New(index) => self.file(index, from.depth + 1),
+            Included::Before(_) => Ok(()),
+        }
+    }
+
+    fn flush(&mut self) -> Outcome<()> {
+        let expanded = self.macros.expand(std::mem::take(&mut self.waiting))?;
+        self.expanded.extend(expanded);
+        Ok(())
+    }
+}
