@@ -1,5 +1,5 @@
 // The cones of `raymarch`, solved instead of sampled. A pixel's ray
-// visits only the cells that it crosses (walk.wgsl), and an equation
+// visits only the cells along its way (walk.wgsl), and an equation
 // says exactly where it enters each cone (solve.wgsl).
 
 #include "../lib/ball.wgsl"
@@ -30,33 +30,6 @@ const SHOW_HEIGHT = 1u;
 // The heat map's yellow. The march asks as many in 9 of its 90 steps.
 const MANY_CONES = 81.0;
 
-// Chooses how to walk, and the longest legs that keep to the tolerance.
-fn walk_ray(ray: vec3f, start: f32, end: f32) -> Walk {
-    let fall = abs(ray.y);
-    let level = length(ray.xz);
-    let speed = max(abs(ray.x), abs(ray.z)) * cones.frequency;
-
-    // The wind is height² times a sine. These bound its first three
-    // derivatives along the ray.
-    let sway = SWAY * abs(cones.wind) * cones.frequency + 1e-6;
-    let wave = 0.6 * level;
-    let drift = sway * (2.0 * fall + wave);
-    let curve = sway * (2.0 * fall * fall + wave * (4.0 * fall + wave));
-    let twist = sway * wave * (6.0 * fall * (fall + wave) + wave * wave);
-
-    // A parabola strays by twist * length³ / 125 at most.
-    let parabolic = pow(125.0 * params.tolerance / (twist + 1e-9), 1.0 / 3.0);
-    let columns = floor(speed * parabolic);
-    let keeps_ahead = drift + cones.cone_radius * fall < 0.6 * speed;
-    if columns >= 2.0 && keeps_ahead {
-        return walk_columns(ray, start, end, min(columns, 4.0));
-    }
-    // A line strays by curve * length² / 30 on average.
-    let straight = sqrt(30.0 * params.tolerance / curve);
-    let two_cells = 2.0 / (speed + drift + 2.0 * fall);
-    return walk_boxes(ray, start, end, min(straight, two_cells));
-}
-
 // How far a falling ray sinks into the grass, on average. Each cell that
 // it crosses stops it with a chance of one cone's width.
 fn average_sinking(ray: vec3f) -> f32 {
@@ -86,14 +59,14 @@ fn trace(ray: vec3f) -> Hit {
 
     // Towards the horizon a ray skims hundreds of tips, and all it could
     // find is a colour very near their average. So blend into that.
-    let sinking = average_sinking(ray);
-    let average = max(start, to_top) + sinking / abs(rise);
-    let blend = saturate(3.0 * start / params.average_beyond - 2.0)
-        * saturate(3.0 - 20.0 * sinking) * f32(rise < 0.0);
+    var blend = saturate(3.0 * start / params.average_beyond - 2.0) * f32(rise < 0.0);
+    if blend > 0.0 {
+        blend *= saturate(3.0 - 20.0 * average_sinking(ray));
+    }
 
     var walk = Walk(NEVER, 0);
     if blend < 1.0 {
-        walk = walk_ray(ray, start, end);
+        walk = walk_ray(ray, start, end, params.tolerance);
     }
     if rise > 0.0 && walk.nearest >= end {
         return Hit(sky_colour(ray), SKY_REACH, false, walk.cones_asked);
@@ -101,8 +74,11 @@ fn trace(ray: vec3f) -> Hit {
     if walk.nearest == end {
         return Hit(cones.ground_colour, end, true, walk.cones_asked);
     }
-    let blended = mix(walk.nearest, average, blend);
-    let reach = select(min(average, end), blended, walk.nearest < end);
+    var reach = walk.nearest;
+    if blend > 0.0 || reach == NEVER {
+        let average = max(start, to_top) + average_sinking(ray) / abs(rise);
+        reach = select(mix(reach, average, blend), min(average, end), reach == NEVER);
+    }
     return Hit(cone_colour(camera.eye.y + rise * reach), reach, true, walk.cones_asked);
 }
 
