@@ -101,7 +101,10 @@ impl Shader {
 
     /// The value of a `const` that has no type of its own, which naga leaves out of the module.
     pub fn abstract_constant(&self, name: &str) -> Option<f64> {
-        tokens::declared_at(&self.source.text, "const", name)?;
+        // Each name in `scene.ron` comes by here, so only what follows a `const` is read.
+        let text = &self.source.text;
+        let declared = |at: usize| tokens::tokens(&text[at..]).filter(|token| !token.is_comment()).nth(1);
+        text.match_indices("const").find(|(at, _)| declared(*at).is_some_and(|token| token.text == name))?;
         let mut source = self.source.clone();
         source.push_generated(&format!("const value_of_constant = f64({name});"));
         let probe = self.frontend.parse_extended(&source).ok()?;
