@@ -67,16 +67,18 @@ fn behind_hill(point: vec3f) -> bool {
 }
 
 // The cells of a grid, counted in square rings from the middle outward.
-fn spiral(order: u32) -> vec2i {
+fn ring_cell(order: u32) -> vec2i {
     if order == 0u {
         return vec2i(0);
     }
     let ring = i32(0.5 * sqrt(f32(order) + 0.5) + 0.5);
     let step = i32(order) - (2 * ring - 1) * (2 * ring - 1);
-    let along = step % (2 * ring) - ring;
-    let has_turned = step / (2 * ring) % 2 == 1;
-    let half = select(vec2i(along, -ring), vec2i(ring, along), has_turned);
-    return select(half, -half, step >= 4 * ring);
+    // The four sides take turns, each from its middle to its corners.
+    let side = step % 4;
+    let turn = step / 4;
+    let along = select(-turn / 2, turn / 2 + 1, turn % 2 == 1);
+    let half = select(vec2i(along, -ring), vec2i(ring, along), side % 2 == 1);
+    return select(half, -half, side >= 2);
 }
 
 fn judge_tile(cell: vec2i) -> Tile {
@@ -116,7 +118,7 @@ fn cull_tiles(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let under_eye = (camera.eye.xz + 0.5 * field.field_size) / survey.tile_size;
-    let tile = judge_tile(vec2i(floor(under_eye)) + spiral(order));
+    let tile = judge_tile(vec2i(floor(under_eye)) + ring_cell(order));
     tiles_out[order] = tile;
     if any(tile.wanted > vec4u(0u)) {
         seen_out[atomicAdd(&seen_count[0], 1u)] = order;

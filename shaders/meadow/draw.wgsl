@@ -4,12 +4,20 @@
 
 const NEAR_SEGMENTS = 9u;
 const MIDDLE_SEGMENTS = 3u;
+// One half of a blade is this much lighter, and the other darker.
+const FOLD = 0.07;
 
 // Light is worked out for each vertex. Small triangles are slowed by
-// every number that they hand to the fragment stage, so here are four.
-struct BladePoint {
+// every number that they hand to the fragment stage, so here are three.
+struct PlainPoint {
     @builtin(position) clip: vec4f,
     // With MSAA, centroid keeps a thin blade's values inside its edges.
+    @location(0) @interpolate(perspective, centroid) colour: vec3f,
+}
+
+// Only a near blade is wide enough to show a fold down its middle.
+struct BladePoint {
+    @builtin(position) clip: vec4f,
     @location(0) @interpolate(perspective, centroid) colour: vec3f,
     // -1 to 1, from edge to edge.
     @location(1) @interpolate(perspective, centroid) side: f32,
@@ -54,7 +62,15 @@ fn blade_point(blade: Blade, vertex: u32, segments: u32) -> BladePoint {
         light = 2.0 * to_linear(blade.colour);
     }
     let colour = develop(light * canopy_shade(height), spine);
-    return BladePoint(to_clip(world), colour.rgb, side * (1.0 - crowded));
+
+    // The fold softens into a slope of colour before the level changes.
+    let sharp = f32(segments == NEAR_SEGMENTS) * (1.0 - blade.morph);
+    let slope = 1.0 + 1.5 * FOLD * (1.0 - sharp) * side * (1.0 - crowded);
+    return BladePoint(to_clip(world), colour.rgb * slope, side * sharp);
+}
+
+fn without_fold(point: BladePoint) -> PlainPoint {
+    return PlainPoint(point.clip, point.colour);
 }
 
 // A strip's vertices: two at each joint, the tip, and a repeat at either
@@ -75,13 +91,13 @@ fn near_vertex(@builtin(vertex_index) index: u32) -> BladePoint {
 }
 
 @vertex
-fn middle_vertex(@builtin(vertex_index) index: u32) -> BladePoint {
-    return strip_point(index, MIDDLE_SEGMENTS);
+fn middle_vertex(@builtin(vertex_index) index: u32) -> PlainPoint {
+    return without_fold(strip_point(index, MIDDLE_SEGMENTS));
 }
 
 @vertex
-fn far_vertex(@builtin(vertex_index) index: u32) -> BladePoint {
-    return blade_point(blades[index / 3u], index % 3u, 1u);
+fn far_vertex(@builtin(vertex_index) index: u32) -> PlainPoint {
+    return without_fold(blade_point(blades[index / 3u], index % 3u, 1u));
 }
 
 // With `culling` off: every blade of the field, as in the first scene.
@@ -98,8 +114,12 @@ fn every_vertex(
     return blade_point(blade, vertex, NEAR_SEGMENTS);
 }
 
-// One half is a little lighter than the other, as if folded.
 @fragment
 fn blade_fragment(in: BladePoint) -> @location(0) vec4f {
-    return vec4f(in.colour * (1.0 + 0.07 * clamp(8.0 * in.side, -1.0, 1.0)), 1.0);
+    return vec4f(in.colour * (1.0 + FOLD * clamp(8.0 * in.side, -1.0, 1.0)), 1.0);
+}
+
+@fragment
+fn plain_fragment(in: PlainPoint) -> @location(0) vec4f {
+    return vec4f(in.colour, 1.0);
 }

@@ -1,7 +1,7 @@
 // Flowers: a fourth list, filled from the same tiles as the blades.
 
 #include "cull.wgsl"
-#include "grow.wgsl"
+#include "draw.wgsl"
 
 struct Flower {
     root: vec3f,
@@ -59,7 +59,7 @@ fn sow_flowers(
     let presence = saturate(3.0 * (flowers_kept(distance(root, camera.eye)) - place));
     let size = presence * (1.0 - handed_over(root));
 
-    let turf = turf_at(root, land_normal(root));
+    let turf = turf_at(root, land_facing(root));
     let tread = tread_at(spot);
     let turn = TAU * random(seed + 3u);
     let lean = 0.15 * heading(turn) + 0.5 * wind_lean(turf.gust, turn)
@@ -73,13 +73,8 @@ fn sow_flowers(
     );
 }
 
-struct FlowerPoint {
-    @builtin(position) clip: vec4f,
-    @location(0) @interpolate(perspective, centroid) colour: vec4f,
-}
-
 @vertex
-fn flower_vertex(@builtin(vertex_index) index: u32) -> FlowerPoint {
+fn flower_vertex(@builtin(vertex_index) index: u32) -> PlainPoint {
     let flower = flowers[index / FLOWER_VERTICES];
     let part = index % FLOWER_VERTICES / 6u;
     let corner = array(0u, 1u, 2u, 2u, 1u, 3u)[index % 6u];
@@ -92,7 +87,7 @@ fn flower_vertex(@builtin(vertex_index) index: u32) -> FlowerPoint {
         let world = flower.root + flower.head * kite.x + aside;
         let green = to_linear(field.lush_colour) * canopy_shade(kite.x);
         let light = leaf_light(green, -ray, ray, flower.sunshine);
-        return FlowerPoint(to_clip(world), develop(light, world));
+        return PlainPoint(to_clip(world), develop(light, world).rgb);
     }
 
     let nod = on_ground(0.6 * heading(3.0 * flower.turn), 0.0);
@@ -105,10 +100,5 @@ fn flower_vertex(@builtin(vertex_index) index: u32) -> FlowerPoint {
     let colour = select(flower.colour, 0.6 * YELLOW, corner == 0u);
     let sun = 0.3 + 0.3 * abs(dot(up - 0.35 * way, survey.sun));
     let light = colour * (skylight() + survey.sunlight * flower.sunshine * sun);
-    return FlowerPoint(to_clip(world), develop(light, world));
-}
-
-@fragment
-fn flower_fragment(in: FlowerPoint) -> @location(0) vec4f {
-    return in.colour;
+    return PlainPoint(to_clip(world), develop(light, world).rgb);
 }

@@ -9,7 +9,7 @@ const GROUND_RADIUS = 4000.0;
 struct GroundPoint {
     @builtin(position) clip: vec4f,
     @location(0) @interpolate(perspective, centroid) world: vec3f,
-    @location(1) @interpolate(perspective, centroid) normal: vec3f,
+    @location(1) @interpolate(perspective, centroid) facing: f32,
 }
 
 // Rings around the camera, each wider than the last by the same factor,
@@ -25,14 +25,13 @@ fn ground_vertex(
     let radius = 8.0 * (pow(GROUND_RADIUS / 8.0, outward) - 1.0);
     let spot = camera.eye.xz + heading(angle) * radius;
     let world = on_ground(spot, land_height(spot));
-    return GroundPoint(to_clip(world), world, land_normal(world));
+    return GroundPoint(to_clip(world), world, land_facing(world));
 }
 
 @fragment
 fn ground_fragment(in: GroundPoint) -> @location(0) vec4f {
-    let normal = normalize(in.normal);
     let ray = normalize(in.world - survey.eye);
-    let turf = turf_at(in.world, normal);
+    let turf = turf_at(in.world, in.facing);
     let tread = tread_at(in.world.xz);
 
     let thatch = 0.1 + 0.42 * tread.z + 0.12 * noise(in.world.xz * 7.0).x;

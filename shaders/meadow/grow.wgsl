@@ -28,13 +28,12 @@ struct Blade {
 // tile's first ranks are drawn, they cover it evenly.
 const EVEN_STEP = vec2f(0.7548777, 0.5698403);
 
-fn blade_root(tile: u32, rank: u32) -> vec3f {
+fn blade_spot(tile: u32, rank: u32) -> vec2f {
     let seed = 8u * blade_number(tile, rank);
     let first = vec2f(random(~tile), random(~tile - 0x1000000u));
     let jitter = 0.1 * vec2f(random(seed), random(seed + 1u));
     let inside = fract(first + f32(rank) * EVEN_STEP + jitter);
-    let spot = tile_corner(tile) + inside * survey.tile_size;
-    return on_ground(spot, land_height(spot));
+    return tile_corner(tile) + inside * survey.tile_size;
 }
 
 struct Clump {
@@ -67,11 +66,12 @@ fn wind_lean(gust: f32, phase: f32) -> vec2f {
 }
 
 fn grow_blade(tile: u32, rank: u32) -> Blade {
-    let root = blade_root(tile, rank);
+    let spot = blade_spot(tile, rank);
+    let root = on_ground(spot, land_height(spot));
     let seed = 8u * blade_number(tile, rank);
-    let turf = turf_at(root, land_normal(root));
-    let clump = clump_at(root.xz);
-    let tread = tread_at(root.xz);
+    let turf = turf_at(root, land_facing(root));
+    let clump = clump_at(spot);
+    let tread = tread_at(spot);
 
     // A clump is a fountain: tall in the middle, leaning out at the rim.
     let own = random(seed + 2u);

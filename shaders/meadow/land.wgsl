@@ -22,10 +22,11 @@ fn land_height(spot: vec2f) -> f32 {
     );
 }
 
-fn land_normal(world: vec3f) -> vec3f {
+// The cosine of the angle between the land's normal and the sun.
+fn land_facing(world: vec3f) -> f32 {
     let east = land_height(world.xz + vec2f(0.5, 0.0));
     let north = land_height(world.xz + vec2f(0.0, 0.5));
-    return normalize(vec3f(world.y - east, 0.5, world.y - north));
+    return dot(normalize(vec3f(world.y - east, 0.5, world.y - north)), survey.sun);
 }
 
 // 0 in a lull and 1 in a gust. The noise slides along with the wind,
@@ -52,7 +53,7 @@ struct Turf {
     gust: f32,
 }
 
-fn turf_at(world: vec3f, normal: vec3f) -> Turf {
+fn turf_at(world: vec3f, facing: f32) -> Turf {
     // Detail smaller than a pixel would only sparkle.
     let pixel = 2.0 * LENS * distance(world, survey.eye) / resolution.y;
     let detail = 1.0 - smoothstep(0.05, 0.35, pixel);
@@ -69,7 +70,7 @@ fn turf_at(world: vec3f, normal: vec3f) -> Turf {
     let sunward = noise(at + 0.2 * survey.sun.xz).y * detail;
     let low_sun = 1.0 / (survey.sun.y + 0.15);
     let open = saturate(0.85 + 0.5 * (tussocks.y - sunward) * low_sun);
-    let slope = clamp((dot(normal, survey.sun) + 0.15) * low_sun, 0.0, 1.3);
+    let slope = clamp((facing + 0.15) * low_sun, 0.0, 1.3);
     let sunshine = open * slope * cloud_shadow(world);
 
     let gust = mix(gust_at(world.xz), 0.4, smoothstep(0.2, 1.0, pixel));

@@ -8,6 +8,7 @@
 
 // From a blade's number to its place and pose, and then to triangles.
 #include "grow.wgsl"
+#include "sort.wgsl"
 #include "plant.wgsl"
 #include "draw.wgsl"
 

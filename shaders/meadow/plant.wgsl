@@ -1,7 +1,7 @@
 // Fills the lists of blades: one workgroup for each tile that is seen.
 
-#include "grow.wgsl"
 #include "overview.wgsl"
+#include "sort.wgsl"
 
 @group(0) @binding(19) var<storage> blades: array<Blade>;
 @group(0) @binding(20) var<storage, read_write> blades_out: array<Blade>;
@@ -14,14 +14,33 @@ fn plant_blades(
     @builtin(local_invocation_index) planter: u32,
 ) {
     let tile = tiles[seen[group.x]];
+    let wanted = tile.wanted[tile.level];
     let list = draws[tile.level].first_vertex / vertices_in_lists()[tile.level];
+
+    // Far blades cover too few pixels for sorting to pay.
+    let sorted = select(wanted, 0u, tile.level == FAR);
     for (var row = 0u; row < TILE_BLADES; row += PLANTERS) {
         let rank = row + planter;
-        let slot = list + tile.first[tile.level] + rank;
-        if rank >= tile.wanted[tile.level] || slot >= arrayLength(&blades_out) {
+        if rank >= sorted {
             break;
         }
-        blades_out[slot] = thinned(grow_blade(tile.index, rank), rank, tile.level);
+        take_seat(seat_of(tile.index, rank));
+    }
+    workgroupBarrier();
+
+    for (var row = 0u; row < TILE_BLADES; row += PLANTERS) {
+        let rank = row + planter;
+        if rank >= wanted {
+            break;
+        }
+        var place = rank;
+        if rank < sorted {
+            place = taken_before(seat_of(tile.index, rank));
+        }
+        let slot = list + tile.first[tile.level] + place;
+        if slot < arrayLength(&blades_out) {
+            blades_out[slot] = thinned(grow_blade(tile.index, rank), rank, tile.level);
+        }
     }
 }
 

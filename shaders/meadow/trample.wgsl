@@ -39,7 +39,7 @@ var trample_map_out: texture_storage_2d<rgba16float, write>;
 
 const MOST_ACTORS = 8u;
 // Any slower, and a 16-bit float would not notice a tick's fade.
-const SLOWEST_RECOVERY = 0.02;
+const SLOWEST_RECOVERY: f32 = 0.02;
 
 @compute @workgroup_size(8, 8)
 fn stamp(@builtin(global_invocation_id) id: vec3u) {

@@ -1,5 +1,6 @@
 //! `raymarch-fast` against a march that cannot miss, and `meadow`'s culling against drawing everything.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use image::RgbImage;
@@ -10,7 +11,7 @@ use crate::support::{Rig, Sandbox};
 /// Fields by name, with their values.
 type Settings<'a> = &'a [(&'a str, f64)];
 
-pub const LEAST_PSNR: f64 = 33.0;
+const LEAST_PSNR: f64 = 33.0;
 
 /// In decibels, from the error in each channel of each pixel.
 pub fn psnr(errors: impl Iterator<Item = u8>) -> f64 {
@@ -128,6 +129,22 @@ fn the_meadow_draws_what_is_seen_and_keeps_to_its_budget() {
         assert!((1000..60_000).contains(&drawn), "{drawn} blades from {camera}");
     }
     assert_eq!(count("0,0.1,5,0,9,-200", &[]), [0; 3], "with its back to the field");
+}
+
+#[test]
+fn the_meadow_lists_each_near_blade_once_and_the_nearer_first() {
+    let mut meadow = open("meadow", [64, 36]);
+    draw(&mut meadow, "0,0,3,0,1,0", &[("budget", 40_000.0), ("thin_below", 0.01)], 0.0);
+    let [near, ..] = listed(&meadow);
+    let blades = meadow.buffer::<[f32; 16]>("blades");
+    let eye = meadow.buffer::<[f32; 4]>("survey")[1];
+    let spots: Vec<_> = blades[..near as usize].iter().map(|blade| [blade[0], blade[2]]).collect();
+    let distinct: HashSet<_> = spots.iter().map(|spot| spot.map(f32::to_bits)).collect();
+    assert!(spots.len() > 1000 && distinct.len() == spots.len(), "{} places for {near} blades", distinct.len());
+
+    let reaches: Vec<_> = spots.iter().map(|[x, z]| (x - eye[0]).hypot(z - eye[2])).collect();
+    let steps_back = reaches.windows(2).filter(|pair| pair[1] < pair[0] - 0.6).count();
+    assert!(steps_back < spots.len() / 10, "{steps_back} of {near} blades come after one well behind them");
 }
 
 #[test]
