@@ -8,9 +8,10 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::{course, repository};
-use crate::showpieces::{LEAST_PSNR, psnr};
+use crate::showpieces::psnr;
 use crate::support::{Sandbox, gpu};
 
+const LEAST_PSNR: f64 = 35.0;
 const TOLERANCE: u8 = 4;
 const LEAST_SHARE: f64 = 0.99;
 /// Other hashes differ by up to 0.25 and 0.006, and a march of two thirds the steps by 2.3 and 0.023.
