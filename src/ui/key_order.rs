@@ -6,12 +6,12 @@
 use egui::{Context, Event, Key, RawInput, Ui};
 
 /// Enough for a dialog to open and give its text box the focus.
-const FOCUS_FRAMES: u8 = 3;
+const FOCUS_FRAMES: u8 = 4;
 
 #[derive(Default)]
 pub struct KeyOrder {
     waiting: Vec<Event>,
-    /// For how many more frames they wait for a text box.
+    /// For how many more frames keys wait for a text box.
     patience: u8,
 }
 
@@ -40,18 +40,19 @@ impl egui::Plugin for KeyOrder {
 
     fn input_hook(&mut self, ctx: &Context, input: &mut RawInput) {
         self.waiting.append(&mut input.events);
-        if self.patience > 0 && !ctx.text_edit_focused() {
-            self.patience -= 1;
-            return;
+        self.patience = if ctx.text_edit_focused() { 0 } else { self.patience.saturating_sub(1) };
+        let passes = if self.patience > 0 { Some(Effect::MovesFocus) } else { self.waiting.iter().find_map(effect) };
+        let end = self.waiting.iter().position(|event| effect(event).is_some_and(|effect| Some(effect) != passes));
+        input.events.extend(self.waiting.drain(..end.unwrap_or(self.waiting.len())));
+        // Most clicks are not on a text box, and should not hold up a shortcut that comes later.
+        let counts = |event: &&Event| end.is_some() || matches!(event, Event::Key { .. });
+        if input.events.iter().filter(counts).any(|event| effect(event) == Some(Effect::MovesFocus)) {
+            self.patience = FOCUS_FRAMES;
         }
-        let first = self.waiting.iter().find_map(effect);
-        let other = self.waiting.iter().position(|event| effect(event).is_some_and(|effect| Some(effect) != first));
-        self.patience = if other.is_some() && first == Some(Effect::MovesFocus) { FOCUS_FRAMES } else { 0 };
-        input.events.extend(self.waiting.drain(..other.unwrap_or(self.waiting.len())));
     }
 
     fn on_end_pass(&mut self, ui: &mut Ui) {
-        if !self.waiting.is_empty() {
+        if !self.waiting.is_empty() || self.patience > 0 {
             ui.ctx().request_repaint();
         }
     }

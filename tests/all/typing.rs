@@ -81,3 +81,14 @@ fn a_preset_is_named_before_its_dialog_has_been_drawn() {
         assert!(sandbox.path("presets/a/안녕 하.ron").exists(), "{system}");
     }
 }
+
+#[test]
+fn text_in_the_frame_after_a_shortcut_waits_for_its_box() {
+    let sandbox = Sandbox::with(&[("a.wgsl", &flat([0; 3]))]);
+    let mut harness = desk(sandbox.playground("a.wgsl"));
+    settle(&mut harness);
+    harness.input_mut().events.extend(press(Modifiers::COMMAND | Modifiers::SHIFT, Key::S));
+    harness.step();
+    in_one_frame(&mut harness, &[typed("=a =b"), press(Modifiers::NONE, Key::Enter)]);
+    assert!(sandbox.path("presets/a/ab.ron").exists());
+}
