@@ -4,6 +4,7 @@
 
 #[cfg(feature = "native")]
 pub mod app;
+pub mod assumption;
 #[cfg(feature = "native")]
 pub mod class;
 #[cfg(feature = "native")]

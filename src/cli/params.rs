@@ -5,8 +5,9 @@ use std::collections::HashMap;
 use serde_json::json;
 
 use super::args::SceneArgs;
+use crate::assumption::Assumption;
 use crate::diagnostic::Diagnostic;
-use crate::params::{Assumption, Field, Inputs};
+use crate::params::{Field, Inputs};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -1,6 +1,7 @@
 //! Which fields are fed because of their names. Hints come first, and the names around a field have their say.
 
-use super::{Assumption, Feed, Fields, Node};
+use super::{Feed, Fields, Node};
+use crate::assumption::Assumption;
 use crate::names::{Name, plain_name};
 use crate::shader::hints::{Hints, Widget};
 

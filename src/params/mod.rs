@@ -1,6 +1,5 @@
 //! The fields of a shader, their values, and the bytes that the GPU gets.
 
-mod assumption;
 mod by_name;
 mod camera;
 mod feed;
@@ -16,10 +15,10 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::assumption::Assumption;
 pub use self::camera::{Camera, PartialCamera};
 pub use self::feed::{Feed, Inputs, Pointer, TICKS_PER_SECOND};
 pub use self::shape::{Scalar, Shape};
+use crate::assumption::Assumption;
 use crate::diagnostic::Diagnostic;
 use crate::shader::hints::{Bounds, Hints, Widget};
 

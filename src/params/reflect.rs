@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use naga::{AddressSpace, ArraySize, Handle, Type, TypeInner};
 
-use super::{Assumption, Block, Feed, Field, Fields, Node, Scalar, Shape};
+use super::{Block, Feed, Field, Fields, Node, Scalar, Shape};
+use crate::assumption::Assumption;
 use crate::diagnostic::{Diagnostic, MAX_REPORTED};
 use crate::shader::Shader;
 use crate::shader::hints::{Hints, Widget};

@@ -26,8 +26,9 @@ pub use self::bindings::format_name;
 use self::manifest::{Manifest, When};
 pub use self::plan::Plan;
 use self::planner::Planner;
+use crate::assumption::Assumption;
 use crate::diagnostic::Diagnostic;
-use crate::params::{Assumption, Feed, Fields, Values};
+use crate::params::{Feed, Fields, Values};
 use crate::ron_file;
 use crate::shader::{Shader, on_compiler_stack};
 use crate::sources::{Reader, SourceFile};
@@ -78,7 +79,7 @@ impl Scene {
             let mut manifest: Manifest = file.as_ref().map(ron_file::parse).transpose()?.unwrap_or_default();
             let mut warnings = shader.warnings.clone();
             let mut fields = Fields::reflect(&shader, &mut warnings)?;
-            let (is_inferred, mut assumptions) = (manifest.passes.is_none(), Vec::new());
+            let (is_inferred, mut assumptions) = (manifest.passes.is_none(), shader.assumptions.clone());
             let entry_choices = if is_inferred {
                 infer::passes(&shader, &fields, options, &mut manifest, &mut assumptions)?
             } else {

@@ -3,8 +3,9 @@
 use std::fmt::Write;
 
 use super::substitutes::NORMAL_NAMES;
+use crate::assumption::Assumption;
 use crate::names::{Name, plain_name};
-use crate::params::{Assumption, Shape};
+use crate::params::Shape;
 use crate::shader::{Shader, inputs};
 
 const CLIP_SPACE_NAMES: [&str; 9] =

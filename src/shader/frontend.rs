@@ -10,6 +10,7 @@ use super::Composed;
 use super::glsl::Glsl;
 use super::hints::HintTable;
 use super::wgsl::{ComputeToys, Wgsl};
+use crate::assumption::Assumption;
 use crate::diagnostic::Diagnostic;
 use crate::file_kind::FileKind;
 use crate::sources::Reader;
@@ -40,6 +41,7 @@ pub struct Parsed {
     pub hints: HintTable,
     pub conventions: Conventions,
     pub warnings: Vec<Diagnostic>,
+    pub assumptions: Vec<Assumption>,
 }
 
 /// What the host that a shader was written for does differently from WebGPU.

@@ -26,6 +26,7 @@ use self::frontend::{Conventions, Frontend, Parsed};
 use self::hints::HintTable;
 pub use self::include::{Composed, included_path};
 pub use self::rewrite::walk::{functions as all_functions, statements as visit_statements};
+use crate::assumption::Assumption;
 use crate::diagnostic::{Diagnostic, MAX_REPORTED, causes};
 pub use crate::jobs::on_compiler_stack;
 use crate::sources::Reader;
@@ -38,6 +39,7 @@ pub struct Shader {
     pub hints: HintTable,
     pub conventions: Conventions,
     pub warnings: Vec<Diagnostic>,
+    pub assumptions: Vec<Assumption>,
     frontend: &'static dyn Frontend,
 }
 
@@ -46,9 +48,9 @@ impl Shader {
     pub fn load(reader: &mut Reader, path: &Path) -> Result<Self, Diagnostic> {
         let frontend = frontend::of_file(reader, path);
         let parsed = frontend.parse(reader, path).map_err(|problem| blame_lookalikes(problem, reader))?;
-        let Parsed { source, mut module, hints, conventions, warnings } = parsed;
+        let Parsed { source, mut module, hints, conventions, warnings, assumptions } = parsed;
         let info = check(frontend, &source, &mut module)?;
-        Ok(Self { source, module, info, hints, conventions, warnings, frontend })
+        Ok(Self { source, module, info, hints, conventions, warnings, assumptions, frontend })
     }
 
     /// The same shader with generated declarations after it.

@@ -6,8 +6,8 @@ use egui::{Align2, Area, CollapsingHeader, Rect, RichText, ScrollArea, Ui};
 
 use super::icons::Icon;
 use super::{Cx, problems, theme, widgets};
+use crate::assumption::Assumption;
 use crate::diagnostic::MAX_REPORTED;
-use crate::params::Assumption;
 use crate::playground::Command;
 use crate::preset::Settings;
 use crate::scene::Scene;

@@ -171,6 +171,19 @@ fn a_varying_is_a_normal_only_by_a_whole_word() {
 }
 
 #[test]
+fn what_glsl_s_inputs_get_is_listed_too() {
+    let glsl = "varying vec3 v_normal; varying vec2 v_column; uniform sampler2D photo; uniform vec2 photoResolution;
+        void main() { gl_FragColor = texture2D(photo, v_column / photoResolution) * v_normal.z; }";
+    let scene = load(&[("a.frag", glsl)]);
+    for (subject, words) in
+        [("v_normal", "as a normal"), ("v_column", "0..1"), ("photoResolution", "size"), ("photo", "test image")]
+    {
+        assert!(said(&scene, subject).contains(words), "{subject}: {}", said(&scene, subject));
+    }
+    assert_eq!(scene.assumptions.len(), 4, "{:?}", scene.assumptions);
+}
+
+#[test]
 fn starting_values_go_by_whole_words() {
     let scene = wgsl(
         "struct U { exposure: f32, model_scale: f32, columns: vec3f, baseColor: vec3f, position: vec2f }

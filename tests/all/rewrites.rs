@@ -59,6 +59,23 @@ fn a_constant_shows_in_its_own_branch_only() {
 }
 
 #[test]
+fn a_glsl_variable_shows_in_its_own_branch_only() {
+    for (body, wanted) in [
+        ("if (column == 0) {} else if (column == 1) {} else { float x = 1.0; }", [0, 0, 1, 1]),
+        ("if (column == 0) y = 1.0; else { const float one = 1.0; float x = one; }", [0, 1, 1, 1]),
+        ("switch (column) { case 0: y = 1.0; break; case 2: float x = 1.0; default: y = 0.5; }", [0, 0, 1, 0]),
+        ("for (int i = 1; i < column; i++) { float x = 1.0; }", [0, 0, 1, 1]),
+    ] {
+        let text = format!(
+            "void mainImage(out vec4 c, vec2 p) {{ int column = int(p.x); float y = 0.0; {body} c = vec4(y); }}"
+        );
+        let options = BuildOptions { show: Some("x".into()), ..Default::default() };
+        let program = Program::build(gpu(), load(&[("a.frag", &text)]), options).unwrap();
+        assert_eq!(draw(gpu(), &program).unwrap(), wanted.map(|is_set| is_set * 255), "{body}");
+    }
+}
+
+#[test]
 fn an_edit_of_numbers_draws_as_a_fresh_build_does_where_a_nan_is_multiplied_away() {
     let blend = "fn blend(a: f32, b: f32, t: f32) -> f32 { return a * (1.0 - t) + b * t; }";
     for (declarations, body, [from, to], is_quick) in [

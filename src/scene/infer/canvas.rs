@@ -6,9 +6,10 @@ use naga::valid::GlobalUse;
 use naga::{BuiltIn, ImageClass, ScalarKind, TypeInner};
 
 use super::entries::Entry;
+use crate::assumption::Assumption;
 use crate::diagnostic::Diagnostic;
 use crate::names::Name;
-use crate::params::{Assumption, Feed, Fields};
+use crate::params::{Feed, Fields};
 use crate::scene::bindings::{SHOWN, resource_name, scalar_kind};
 use crate::scene::manifest::{Depth, Formula, Manifest, PassEntry, RasterEntry, ResourceEntry};
 use crate::shader::tokens::{is_word_character, tokens};

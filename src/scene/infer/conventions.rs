@@ -1,7 +1,8 @@
 //! Feeding that depends on the whole shader, and so suits only one that was written for another host.
 
+use crate::assumption::Assumption;
 use crate::names::plain_name;
-use crate::params::{Assumption, Feed, Field, Fields};
+use crate::params::{Feed, Field, Fields};
 use crate::scene::Plan;
 use crate::shader::{Shader, inputs};
 

@@ -4,7 +4,8 @@ use glam::DVec2;
 
 use super::entries::Entry;
 use super::trace::{Corner, trace};
-use crate::params::{Assumption, Feed, Fields};
+use crate::assumption::Assumption;
+use crate::params::{Feed, Fields};
 use crate::scene::manifest::{Depth, Formula, RasterEntry, Topology};
 use crate::scene::substitutes::{CUBE, QUAD};
 use crate::shader::inputs;

@@ -13,9 +13,10 @@ use self::entries::{Entry, painted_texture};
 use super::LoadOptions;
 use super::manifest::{Address, ComputeEntry, Filter, Formula, Manifest, PassEntry, RasterEntry, ResourceEntry};
 use super::substitutes::CUBE;
+use crate::assumption::Assumption;
 use crate::diagnostic::Diagnostic;
 use crate::names::Name;
-use crate::params::{Assumption, Camera, Fields};
+use crate::params::{Camera, Fields};
 use crate::shader::Shader;
 
 /// Fills in the manifest's passes. Returns the entry points to choose from, the chosen one first.

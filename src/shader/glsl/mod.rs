@@ -21,6 +21,7 @@ use super::Composed;
 use super::frontend::{Conventions, Frontend, Parsed};
 use super::hints::{self, HintTable};
 use super::tokens::{Kind, Token};
+use crate::assumption::Assumption;
 use crate::diagnostic::Diagnostic;
 use crate::sources::Reader;
 
@@ -31,7 +32,8 @@ impl Frontend for Glsl {
     fn parse(&self, reader: &mut Reader, path: &Path) -> Result<Parsed, Diagnostic> {
         let mut source = Composed::default();
         source.files.push(reader.text(path)?);
-        let (module, notes) = compile(reader, &mut source).map_err(|problems| {
+        let mut assumptions = Vec::new();
+        let (module, notes) = compile(reader, &mut source, &mut assumptions).map_err(|problems| {
             let mut located = problems.into_iter().map(|problem| problem.locate(&source));
             let first = located.next().unwrap_or_else(|| source.error(None, "cannot read this"));
             Diagnostic { more: located.collect(), ..first }
@@ -39,7 +41,7 @@ impl Frontend for Glsl {
         let mut warnings = Vec::new();
         let hints = read_hints(&notes, &mut source, &mut warnings);
         let conventions = Conventions { pointer_y_is_up: true, ..Default::default() };
-        Ok(Parsed { source, module, hints, conventions, warnings })
+        Ok(Parsed { source, module, hints, conventions, warnings, assumptions })
     }
 
     /// Types are checked before there is any IR, so naga names one only for a limit of its own.
@@ -48,9 +50,13 @@ impl Frontend for Glsl {
     }
 }
 
-fn compile(reader: &mut Reader, source: &mut Composed) -> Result<(Module, Vec<Note>), Vec<Problem>> {
+fn compile(
+    reader: &mut Reader,
+    source: &mut Composed,
+    assumptions: &mut Vec<Assumption>,
+) -> Result<(Module, Vec<Note>), Vec<Problem>> {
     let tokens = preprocess::run(reader, source).map_err(|problem| vec![problem])?;
-    lower::lower(host::surround(&tokens, syntax::parse(&tokens)?)?)
+    lower::lower(host::surround(&tokens, syntax::parse(&tokens)?, assumptions)?)
 }
 
 /// Hints that nobody wrote, such as an initializer's, are added to the source's text.

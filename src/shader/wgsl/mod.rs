@@ -33,7 +33,7 @@ impl Wgsl {
         let module = Self.parse_extended(&source)?;
         let mut warnings = Vec::new();
         let hints = hints::read(&source, doc_comments::find(&source.text), &mut warnings);
-        Ok(Parsed { source, module, hints, conventions, warnings })
+        Ok(Parsed { source, module, hints, conventions, warnings, assumptions: Vec::new() })
     }
 }
 

@@ -15,6 +15,7 @@ use super::lower::Program;
 use super::problem::{Outcome, Problem};
 use super::syntax;
 use super::syntax::tree::{Expression, Name, Statement, StatementKind, Variables};
+use crate::assumption::Assumption;
 
 /// In the order in which their declarations are made.
 const HOSTS: [&Host; 3] = [&opengl::HOST, &shadertoy::HOST, &viewer::HOST];
@@ -23,7 +24,7 @@ struct Host {
     /// Each is made for a shader that uses the name without declaring it.
     declarations: &'static [(&'static str, &'static str)],
     /// Turns the shader's own declarations of what the host supplies into ordinary ones.
-    adapt: fn(&mut [Statement]) -> Outcome<()>,
+    adapt: fn(&mut [Statement], &mut Vec<Assumption>) -> Outcome<()>,
     /// Whether a directive is the host's own, which the preprocessor then passes over.
     has_directive: fn(&str) -> bool,
 }
@@ -42,7 +43,11 @@ pub fn names<'a>() -> impl Iterator<Item = &'a str> {
 }
 
 /// `own` is what the tokens declare.
-pub fn surround(tokens: &[Token], own: Vec<Statement>) -> Result<Program, Vec<Problem>> {
+pub fn surround(
+    tokens: &[Token],
+    own: Vec<Statement>,
+    assumptions: &mut Vec<Assumption>,
+) -> Result<Program, Vec<Problem>> {
     let mut own: Vec<_> = own.into_iter().flat_map(flattened).collect();
     let mut used: HashSet<_> = tokens.iter().filter(|token| token.is_name()).map(|token| &*token.text).collect();
     let colour = colour(&own, &mut used);
@@ -53,7 +58,7 @@ pub fn surround(tokens: &[Token], own: Vec<Statement>) -> Result<Program, Vec<Pr
     let text: Vec<_> = [opengl::SCREEN].into_iter().chain(wanted.map(|(_, declaration)| *declaration)).collect();
     let mut supplied = syntax::parse(&generated(&text.join("\n"), Span::UNDEFINED))?;
     for items in [&mut supplied, &mut own] {
-        HOSTS.iter().try_for_each(|host| (host.adapt)(items)).map_err(|problem| vec![problem])?;
+        HOSTS.iter().try_for_each(|host| (host.adapt)(items, assumptions)).map_err(|problem| vec![problem])?;
     }
     Ok(Program { supplied, own, colour })
 }

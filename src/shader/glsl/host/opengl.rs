@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use naga::Literal;
 
 use super::{Host, variables, variables_mut};
+use crate::assumption::Assumption;
 use crate::names::Name as Words;
 use crate::shader::glsl::problem::Outcome;
 use crate::shader::glsl::syntax;
@@ -51,11 +52,11 @@ pub fn output<'a>(own: &'a [Statement], used: &HashSet<&str>) -> Option<&'a str>
     declared.map(|output| &*output.name.text).or([COLOUR, "gl_FragData"].into_iter().find(|name| used.contains(name)))
 }
 
-fn give_varyings(items: &mut [Statement]) -> Outcome<()> {
+fn give_varyings(items: &mut [Statement], assumptions: &mut Vec<Assumption>) -> Outcome<()> {
     for Variables { qualifiers, ty, each, .. } in items.iter_mut().filter_map(variables_mut) {
         if qualifiers.has("in") || qualifiers.has("varying") {
             for variable in each {
-                let text = varying(qualifiers, ty, variable);
+                let text = varying(qualifiers, ty, variable, assumptions);
                 variable.initializer = text.map(|text| syntax::initializer(&text, variable.name.site)).transpose()?;
             }
         }
@@ -64,16 +65,23 @@ fn give_varyings(items: &mut [Statement]) -> Outcome<()> {
 }
 
 /// Its initializer, going by its name. What has none is zero.
-fn varying(qualifiers: &Qualifiers, ty: &TypeName, variable: &Variable) -> Option<String> {
+fn varying(
+    qualifiers: &Qualifiers,
+    ty: &TypeName,
+    variable: &Variable,
+    assumptions: &mut Vec<Assumption>,
+) -> Option<String> {
     let one = match &ty.members {
         Some(members) => {
-            let each =
-                members.iter().flat_map(|member| member.each.iter().map(|one| varying(qualifiers, &member.ty, one)));
+            let each = members.iter().flat_map(|member| member.each.iter().map(|one| (&member.ty, one)));
+            let each = each.map(|(ty, one)| varying(qualifiers, ty, one, assumptions));
             format!("{{{}}}", each.collect::<Option<Vec<_>>>()?.join(", "))
         }
         None => {
             Type::named(&ty.name.text)?.shape().filter(|shape| !shape.is_matrix())?;
-            format!("{}({})", ty.name.text, by_name(&variable.name.text, qualifiers))
+            let (value, english, korean) = by_name(&variable.name.text, qualifiers);
+            assumptions.push(Assumption::new(&variable.name.text, english, korean));
+            format!("{}({value})", ty.name.text)
         }
     };
     match [&variable.sizes[..], &ty.sizes[..]] {
@@ -85,21 +93,35 @@ fn varying(qualifiers: &Qualifiers, ty: &TypeName, variable: &Variable) -> Optio
     }
 }
 
-/// A vec4.
-fn by_name(name: &str, qualifiers: &Qualifiers) -> String {
+/// A vec4, and what that is in English and in Korean.
+fn by_name(name: &str, qualifiers: &Qualifiers) -> (String, &'static str, &'static str) {
     let words = Words::new(name);
     let uv = "gl_FragCoord.xy / gl_ScreenSize";
+    let across =
+        (format!("vec4({uv}, 0, 1)"), "gets 0..1 from the bottom left", "왼쪽 아래에서 시작하는 0..1 좌표를 받습니다");
     match () {
         _ if words.ends_with_any(&["fragcoord"]) => {
             let y =
                 if qualifiers.has("origin_upper_left") { "gl_ScreenSize.y - gl_FragCoord.y" } else { "gl_FragCoord.y" };
             let shift = if qualifiers.has("pixel_center_integer") { 0.5 } else { 0.0 };
-            format!("vec4(vec2(gl_FragCoord.x, {y}) - {shift}, gl_FragCoord.zw)")
+            (
+                format!("vec4(vec2(gl_FragCoord.x, {y}) - {shift}, gl_FragCoord.zw)"),
+                "gets the pixel's place",
+                "픽셀의 위치를 받습니다",
+            )
         }
-        _ if words.has_any(&["uv", "tex", "texcoord", "texture"]) => format!("vec4({uv}, 0, 1)"),
-        _ if words.has_any(&["col", "color", "colour", "vcolor"]) => "vec4(1)".into(),
-        _ if words.has_any(&["norm", "normal", "vnormal"]) => "vec4(0, 0, 1, 0)".into(),
-        _ if words.has_any(&["pos", "position", "vpos", "vposition"]) => format!("vec4(2.0 * {uv} - 1.0, 0, 1)"),
-        _ => format!("vec4({uv}, 0, 1)"),
+        _ if words.has_any(&["uv", "tex", "texcoord", "texture"]) => across,
+        _ if words.has_any(&["col", "color", "colour", "vcolor"]) => {
+            ("vec4(1)".into(), "gets white, as a colour", "색으로 보고 흰색을 줍니다")
+        }
+        _ if words.has_any(&["norm", "normal", "vnormal"]) => {
+            ("vec4(0, 0, 1, 0)".into(), "gets (0, 0, 1), as a normal", "법선으로 보고 (0, 0, 1)을 줍니다")
+        }
+        _ if words.has_any(&["pos", "position", "vpos", "vposition"]) => (
+            format!("vec4(2.0 * {uv} - 1.0, 0, 1)"),
+            "gets clip space, as a position",
+            "위치로 보고 클립 공간 좌표를 줍니다",
+        ),
+        _ => across,
     }
 }

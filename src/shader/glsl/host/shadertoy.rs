@@ -28,7 +28,7 @@ pub const HOST: Host = Host {
             const vec3 iChannelResolution[4] = {sward_size, sward_size, sward_size, sward_size};",
         ),
     ],
-    adapt: |_| Ok(()),
+    adapt: |_, _| Ok(()),
     // An editor's way to choose a channel's picture.
     has_directive: |name| name.starts_with("iChannel"),
 };

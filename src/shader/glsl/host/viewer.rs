@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::rc::Rc;
 
 use super::{Host, variables_mut};
+use crate::assumption::Assumption;
 use crate::shader::glsl::problem::Outcome;
 use crate::shader::glsl::syntax;
 use crate::shader::glsl::syntax::tree::{Qualifiers, Statement, StatementKind, Variable, Variables};
@@ -11,7 +12,7 @@ use crate::shader::glsl::syntax::tree::{Qualifiers, Statement, StatementKind, Va
 pub const HOST: Host = Host { declarations: &[], adapt: give_texture_sizes, has_directive: |_| false };
 
 /// `uniform vec2 NAMEResolution` is the size of the texture `NAME`.
-fn give_texture_sizes(items: &mut [Statement]) -> Outcome<()> {
+fn give_texture_sizes(items: &mut [Statement], assumptions: &mut Vec<Assumption>) -> Outcome<()> {
     let mut textures = HashSet::<Rc<str>>::new();
     for item in items {
         let Some(uniforms) = variables_mut(item).filter(|own| own.qualifiers.has("uniform")) else { continue };
@@ -20,9 +21,16 @@ fn give_texture_sizes(items: &mut [Statement]) -> Outcome<()> {
         } else if &*uniforms.ty.name.text == "vec2" {
             let texture_of = |size: &Variable| textures.get(size.name.text.strip_suffix("Resolution")?);
             let mut each = Vec::new();
-            for mut size in uniforms.each.extract_if(.., |variable| texture_of(variable).is_some()) {
+            for mut size in
+                uniforms.each.extract_if(.., |size| size.initializer.is_none() && texture_of(size).is_some())
+            {
                 let text = texture_of(&size).map(|texture| format!("vec2(textureSize({texture}, 0))"));
                 size.initializer = text.map(|text| syntax::expression(&text, size.name.site)).transpose()?;
+                assumptions.push(Assumption::new(
+                    &size.name.text,
+                    "its texture's size, going by its name",
+                    "이름을 보고 텍스처의 크기를 넣습니다",
+                ));
                 each.push(size);
             }
             let sizes =
