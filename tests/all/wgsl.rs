@@ -1,5 +1,11 @@
 //! WGSL that browsers accept, and that naga by itself refuses or gets wrong.
 
+use std::path::PathBuf;
+
+use sward::shader::tokens::{is_word_character, tokens};
+use sward::shader::{Shader, on_compiler_stack};
+use sward::sources::{Overlay, Reader};
+
 use crate::support::{Rig, Sandbox, flat};
 
 const PAINT: &str = "@fragment fn paint(@builtin(position) at: vec4f) -> @location(0) vec4f {
@@ -52,6 +58,28 @@ fn functions_write_through_pointers_to_storage_and_workgroup_memory() {
             put(&seen[n], slots[3 - n], f32(atomicLoad(&total)));
         }";
     assert_eq!(seen(wgsl), [3.0, 6.0, 2.0, 6.0, 1.0, 6.0, 0.0, 6.0]);
+}
+
+#[test]
+fn a_function_writes_to_the_texture_that_it_is_passed() {
+    let wgsl = "@group(0) @binding(0) var canvas: texture_storage_2d<rgba8unorm, write>;
+        fn paint(onto: texture_storage_2d<rgba8unorm, write>, at: vec2u) { textureStore(onto, at, vec4(0, 1, 0, 1)); }
+        @compute @workgroup_size(1) fn run(@builtin(global_invocation_id) id: vec3u) { paint(canvas, id.xy); }";
+    assert_eq!(Sandbox::with(&[("a.wgsl", wgsl)]).render(&["a.wgsl", "--size", "4x4"])[(1, 1)].0, [0, 255, 0]);
+}
+
+#[test]
+fn subgroups_are_enabled_and_called_as_in_a_browser() {
+    let wgsl = "enable subgroups;
+        fn lanes(x: f32, lane: i32) -> f32 { return subgroupBroadcast(x, 0) + subgroupShuffle(x, lane) + f32(subgroupElect()); }";
+    Sandbox::with(&[("a.wgsl", &format!("{wgsl}\n{}", flat([0; 3])))]).succeed(&["check", "a.wgsl"]);
+}
+
+#[test]
+fn each_functions_first_mistake_is_reported() {
+    let wgsl = "fn a() { let x = 1 }\nfn b() { let 풀 = gone; }\nfn fine() { a(); }\nfn c() { if true { lost(); } }";
+    let said = Sandbox::with(&[("a.wgsl", wgsl)]).fail(&["check", "a.wgsl"]);
+    assert!(["a.wgsl:1:20", "a.wgsl:2:18", "a.wgsl:4:20", "3 errors"].iter().all(|part| said.contains(part)), "{said}");
 }
 
 /// Each argument is between `«` and `»`. The GPU gets them through variables, so that nothing is evaluated for it.
@@ -126,6 +154,34 @@ fn mistakes_in_a_mended_shader_are_placed_in_its_own_text() {
     }
     let ends = "fn f() -> i32 { loop { if true { break; } return 1; } }";
     assert!(Sandbox::with(&[("a.wgsl", ends)]).fail(&["check", "a.wgsl"]).contains("must return i32"));
+}
+
+#[test]
+fn scrambled_shaders_never_make_the_mends_panic() {
+    let mut rng = fastrand::Rng::with_seed(7);
+    for case in include_str!("wgsl/cases.txt").split("\n== ") {
+        let code = tokens(case.split_once('\n').unwrap().1).filter(|token| !token.is_comment());
+        let words: Vec<_> = code.map(|token| token.text).collect();
+        for _ in 0..60 {
+            let mut words = words.clone();
+            let (at, other) = (rng.usize(..words.len()), words[rng.usize(..words.len())]);
+            match rng.u8(..4) {
+                0 => words.truncate(at),
+                1 => drop(words.remove(at)),
+                2 => words.insert(at, other),
+                _ => words[at] = other,
+            }
+            let is_word = |word: &str| word.starts_with(is_word_character);
+            let spaced = words
+                .windows(2)
+                .flat_map(|pair| [pair[0], if is_word(pair[0]) && is_word(pair[1]) { " " } else { "" }]);
+            let text: String = spaced.chain(words.last().copied()).collect();
+            let path = PathBuf::from("a.wgsl");
+            let mut reader = Reader::with_overlay(Overlay::from([(path.clone(), text.as_str().into())]));
+            let problem = on_compiler_stack(|| Shader::load(&mut reader, &path)).err();
+            assert!(problem.as_ref().is_none_or(|problem| problem.file.is_some()), "{problem:?}\n{text}");
+        }
+    }
 }
 
 #[test]

@@ -1,6 +1,9 @@
-//! WGSL defines integer operators for all operands, where the languages that naga writes do not.
+//! Integer operations that naga checks too strictly, or leaves to a language that defines less than WGSL does.
 
-use naga::{BinaryOperator as Op, Expression, Function, Literal, MathFunction, Module, Scalar, ScalarKind, TypeInner};
+use naga::{
+    BinaryOperator as Op, Expression, Function, GatherMode, Literal, MathFunction, Module, Scalar, ScalarKind,
+    Statement, TypeInner,
+};
 
 use super::expressions;
 use crate::shader::rewrite::code::{Code, Value};
@@ -24,6 +27,25 @@ pub fn hide_lets_from_validator(module: &mut Module) {
         let right = code.binary(right, Op::InclusiveOr, right);
         code.binary(left, op, right)
     });
+}
+
+/// naga wants a `u32` where `subgroupBroadcast` and its like take any integer.
+pub fn make_lanes_unsigned(module: &mut Module) {
+    for Function { body, expressions, .. } in walk::functions_mut(module) {
+        walk::rebuild(body, &mut |mut statement, span, block| {
+            if let Statement::SubgroupGather { mode, .. } = &mut statement
+                && let GatherMode::Broadcast(lane) | GatherMode::Shuffle(lane) | GatherMode::QuadBroadcast(lane) = mode
+            {
+                let unsigned = match expressions[*lane] {
+                    Expression::Literal(Literal::I32(n)) => Expression::Literal(Literal::U32(n as u32)),
+                    Expression::Literal(_) => expressions[*lane].clone(),
+                    _ => Expression::As { expr: *lane, kind: ScalarKind::Uint, convert: Some(4) },
+                };
+                *lane = Code::new(expressions, block).add(unsigned);
+            }
+            block.push(statement, span);
+        });
+    }
 }
 
 /// Only the low five bits of a shift count.
@@ -97,6 +119,21 @@ pub fn clamp_conversions(module: &mut Module) {
             let expr = code.add(expressions::math(MathFunction::Min, expr, Some(bounds[1])));
             Some(code.add(Expression::As { expr, kind, convert }))
         });
+    }
+}
+
+/// GLSL's `abs` takes no unsigned number, and would go through a float.
+pub fn drop_unsigned_abs(module: &mut Module) {
+    let is_abs = |_: &Function, found: &Expression| matches!(found, Expression::Math { fun: MathFunction::Abs, .. });
+    let types = expressions::types_where(module, is_abs);
+    for (function, types) in walk::functions_mut(module).zip(types) {
+        for ((_, expression), ty) in function.expressions.iter_mut().zip(types.unwrap_or_default()) {
+            if let (&Expression::Math { fun: MathFunction::Abs, arg, .. }, Some(Scalar::U32)) =
+                (&*expression, ty.scalar())
+            {
+                *expression = expressions::math(MathFunction::Max, arg, Some(arg));
+            }
+        }
     }
 }
 

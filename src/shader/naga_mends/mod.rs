@@ -18,7 +18,7 @@ use std::collections::HashSet;
 use naga::back::{PipelineConstants, pipeline_constants};
 use naga::front::wgsl::{ParseError, parse_str};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
-use naga::{Module, Span};
+use naga::{Expression, Module, Scalar, Span};
 
 pub use self::spill::spill_arguments;
 pub use self::uniforms::flatten as flatten_uniforms;
@@ -27,8 +27,8 @@ use crate::diagnostic::causes;
 /// [`flatten_uniforms`] lifts naga's rules for the layout of uniforms. Its parser checks the others.
 pub const VALIDATION: ValidationFlags = ValidationFlags::all().difference(ValidationFlags::STRUCT_LAYOUTS);
 
-/// Each swizzle that shares its name with a struct's member costs one more parse, up to this much text in all.
-const MAX_REPARSED_BYTES: usize = 16 << 20;
+/// Bounds the work where a text is parsed again for each thing that is found in it.
+pub const MAX_REPARSED_BYTES: usize = 16 << 20;
 
 /// A mistake that a mend has come upon.
 pub type Refusal = (Span, String);
@@ -39,8 +39,17 @@ pub enum ParseFailure {
     Mend(Refusal),
 }
 
+impl ParseFailure {
+    pub fn span(&self) -> Span {
+        let (Self::Naga(_, span) | Self::Mend((span, _))) = self;
+        *span
+    }
+}
+
 pub fn parse_wgsl(text: &str) -> Result<Module, ParseFailure> {
-    if let Ok(module) = parse_str(text) {
+    if let Ok(module) = parse_str(text)
+        && !has_abstract_numbers(&module)
+    {
         return Ok(module);
     }
     let mut swizzles = HashSet::new();
@@ -63,10 +72,19 @@ pub fn parse_wgsl(text: &str) -> Result<Module, ParseFailure> {
     }
 }
 
+/// naga leaves a call that it cannot evaluate to the GPU, even if its numbers have no concrete type.
+fn has_abstract_numbers(module: &Module) -> bool {
+    let is_abstract = |scalar| matches!(scalar, Scalar::ABSTRACT_INT | Scalar::ABSTRACT_FLOAT);
+    let mut expressions = super::all_functions(module).flat_map(|function| function.expressions.iter());
+    expressions.any(|(_, found)| matches!(found, Expression::Literal(literal) if is_abstract(literal.scalar())))
+        || module.types.iter().any(|(_, ty)| ty.inner.scalar().is_some_and(is_abstract))
+}
+
 /// For a module that the validator has refused.
 pub fn for_validator(module: &mut Module) -> Result<(), Refusal> {
     returns::fill_unreachable(module);
     integers::hide_lets_from_validator(module);
+    integers::make_lanes_unsigned(module);
     pointers::specialise(module)
 }
 
@@ -76,6 +94,7 @@ pub fn for_back_end(module: &mut Module, backend: wgpu::Backend) {
     if backend == wgpu::Backend::Gl {
         integers::define_division(module);
         integers::clamp_conversions(module);
+        integers::drop_unsigned_abs(module);
     }
 }
 

@@ -1,4 +1,5 @@
-//! naga lets no function take a pointer into a buffer or workgroup memory (wgpu#5158).
+//! naga lets no function take a pointer into a buffer or workgroup memory (wgpu#5158), or write to a storage
+//! texture that it was passed.
 //!
 //! Such a function is copied for each place that it is called with, and takes only the indices on the way there.
 
@@ -35,8 +36,9 @@ pub fn specialise(module: &mut Module) -> Result<(), Refusal> {
 }
 
 fn is_place(module: &Module, argument: &FunctionArgument) -> bool {
-    let space = module.types[argument.ty].inner.pointer_space();
-    !matches!(space, None | Some(AddressSpace::Function | AddressSpace::Private))
+    let ty = &module.types[argument.ty].inner;
+    matches!(ty, TypeInner::Image { class: naga::ImageClass::Storage { .. }, .. })
+        || !matches!(ty.pointer_space(), None | Some(AddressSpace::Function | AddressSpace::Private))
 }
 
 fn takes_place(module: &Module, function: &Function) -> bool {

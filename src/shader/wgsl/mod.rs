@@ -14,8 +14,7 @@ use naga::{Module, TypeInner};
 
 pub use self::compute_toys::ComputeToys;
 use super::frontend::{Conventions, Frontend, Parsed};
-use super::naga_mends::{self, ParseFailure};
-use super::{Composed, hints, limits, tokens};
+use super::{Composed, hints, limits, naga_mends, tokens};
 use crate::diagnostic::Diagnostic;
 use crate::sources::Reader;
 
@@ -30,7 +29,9 @@ impl Wgsl {
         {
             source.push_generated("alias texture_external = texture_2d<f32>;");
         }
-        let module = Self.parse_extended(&source)?;
+        limits::check_text(&source)?;
+        let module =
+            naga_mends::parse_wgsl(&source.text).map_err(|first| parse_errors::with_further(first, &source))?;
         let mut warnings = Vec::new();
         let hints = hints::read(&source, doc_comments::find(&source.text), &mut warnings);
         Ok(Parsed { source, module, hints, conventions, warnings, assumptions: Vec::new() })
@@ -44,10 +45,7 @@ impl Frontend for Wgsl {
 
     fn parse_extended(&self, source: &Composed) -> Result<Module, Diagnostic> {
         limits::check_text(source)?;
-        naga_mends::parse_wgsl(&source.text).map_err(|failure| match failure {
-            ParseFailure::Naga(error, span) => parse_errors::explain(&error, span.to_range(), source),
-            ParseFailure::Mend((span, message)) => source.error(span.to_range(), message),
-        })
+        naga_mends::parse_wgsl(&source.text).map_err(|failure| parse_errors::explain(failure, source))
     }
 
     fn type_name(&self, ty: &TypeInner, module: &Module) -> String {

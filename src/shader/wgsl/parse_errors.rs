@@ -3,17 +3,55 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use naga::front::wgsl::ParseError;
 use naga::keywords::wgsl::BUILTIN_IDENTIFIERS;
 
 use crate::diagnostic::Diagnostic;
 use crate::shader::Composed;
+use crate::shader::naga_mends::{MAX_REPARSED_BYTES, ParseFailure, parse_wgsl};
 use crate::shader::tokens::{Kind, Token, tokens};
 
 /// Labels that only say the message again.
 const ECHOES: [&str; 2] = ["invalid accessor", "unknown identifier"];
 
-pub fn explain(error: &ParseError, range: Option<Range<usize>>, source: &Composed) -> Diagnostic {
+/// Each takes one more parse.
+const MAX_FURTHER: usize = 20;
+
+/// naga stops at the first mistake. With that function's body left out, it gets to the next.
+pub fn with_further(first: ParseFailure, source: &Composed) -> Diagnostic {
+    let (mut text, mut place) = (source.text.clone(), first.span());
+    let mut problem = explain(first, source);
+    while problem.more.len() < MAX_FURTHER.min(MAX_REPARSED_BYTES / text.len().max(1))
+        && let Some(body) = place.to_range().and_then(|place| body_around(&text, place.start))
+    {
+        text.replace_range(body.clone(), &" ".repeat(body.len()));
+        let Err(next) = parse_wgsl(&text) else { break };
+        place = next.span();
+        problem.more.push(explain(next, source));
+    }
+    problem
+}
+
+/// What stands between the braces of the function whose body holds this byte.
+fn body_around(text: &str, at: usize) -> Option<Range<usize>> {
+    let (mut depth, mut start, mut is_function) = (0, 0, false);
+    for token in tokens(text) {
+        match (token.text, depth) {
+            ("fn" | "struct", 0) => is_function = token.text == "fn",
+            ("{", 0) => start = token.start + 1,
+            ("}", 1) if token.start >= at => return (is_function && start <= at).then_some(start..token.start),
+            _ => {}
+        }
+        depth += i32::from(token.text == "{") - i32::from(token.text == "}");
+    }
+    None
+}
+
+pub fn explain(failure: ParseFailure, source: &Composed) -> Diagnostic {
+    let range = failure.span().to_range();
+    let error = match failure {
+        ParseFailure::Naga(error, _) => error,
+        ParseFailure::Mend((_, message)) => return source.error(range, message),
+    };
     let message = error.message();
     let reached_the_end = message.ends_with("found \"\"");
     let mut problem = source.error(range.clone(), message.replace("found \"\"", "found the end of the file"));

@@ -3,7 +3,7 @@
 use naga::{BinaryOperator as Op, Literal, UnaryOperator};
 
 use super::Walker;
-use super::names::{Meaning, predeclared_type};
+use super::names::{Meaning, RENAMED, predeclared_type};
 use crate::shader::naga_mends::constant::{self, Shape, Value};
 use crate::shader::naga_mends::swizzles::{self, Swizzle};
 use crate::shader::tokens::Kind;
@@ -132,7 +132,10 @@ impl<'a> Walker<'a> {
     }
 
     fn named(&mut self, name: &'a str) -> Option<Meaning> {
-        let declared = self.look_up(name);
+        let (start, declared) = (self.at - 1, self.look_up(name));
+        if let Some(Meaning::Renamed) = declared {
+            self.edits.push((self.bytes_since(start), format!("{name}{RENAMED}")));
+        }
         let takes_template = ["vec", "mat", "array", "bitcast", "ptr", "atomic", "texture_", "binding_array"];
         let takes_template = declared.is_none() && takes_template.iter().any(|stem| name.starts_with(stem));
         let template = if takes_template && self.eat("<") { self.list(">")? } else { Vec::new() };
@@ -145,6 +148,9 @@ impl<'a> Walker<'a> {
             return declared.or(ty.filter(|(_, infers)| !infers).map(|(ty, _)| Meaning::Type(ty)));
         }
         let arguments = self.list(")")?;
+        if let ("subgroupElect", None, []) = (name, &declared, &arguments[..]) {
+            self.edits.push((self.bytes_since(start), "(subgroupExclusiveAdd(1u) == 0u)".into()));
+        }
         // The 2D texture that stands in for an external one wants a level.
         if let ("textureLoad", [Meaning::ExternalTexture, _]) = (name, &arguments[..]) {
             let level = if self.tokens[self.at - 2].text == "," { "0)" } else { ", 0)" };

@@ -11,7 +11,7 @@ use std::ops::Range;
 
 use self::edits::Edit;
 pub use self::edits::Edited;
-use self::names::{Meaning, Names};
+use self::names::{Meaning, Names, RENAMED};
 use super::constant::Shape;
 use super::swizzles::{Patterns, Swizzle};
 use crate::shader::tokens::{Kind, Token, tokens};
@@ -68,6 +68,8 @@ impl<'a> Walker<'a> {
     fn walk(&mut self) {
         // A function's parameters come into scope with its body, and a `for` has one scope with its body.
         let (mut parameters, mut in_signature, mut in_for) = (Vec::new(), false, false);
+        // The depths of the open `continuing` blocks.
+        let mut continuing = Vec::new();
         while let Some(token) = self.tokens.get(self.at).cloned() {
             let start = self.at;
             self.at += 1;
@@ -79,14 +81,26 @@ impl<'a> Walker<'a> {
                     parameters.drain(..).for_each(|(name, meaning)| self.names.declare(name, meaning));
                     in_signature = false;
                 }
-                "}" => self.names.close_scope(),
+                "}" => {
+                    continuing.pop_if(|depth| *depth == self.names.depth());
+                    self.names.close_scope();
+                }
+                "continuing" => continuing.push(self.names.depth() + 1),
                 "fn" => (self.at, in_signature) = (self.at + 2, true),
                 "for" => {
                     self.names.open_scope();
                     (self.at, in_for) = (self.at + 1, true);
                 }
                 "const" | "let" | "var" | "override" | "alias" => {
-                    let (name, meaning) = self.declaration(token.text);
+                    let (name, mut meaning) = self.declaration(token.text);
+                    // naga gives `continuing` no scope of its own.
+                    if continuing.last() == Some(&self.names.depth())
+                        && self.names.is_declared(name)
+                        && let Some(declared) = self.tokens[start..self.at].iter().find(|token| token.text == name)
+                    {
+                        self.edits.push((declared.range(), format!("{name}{RENAMED}")));
+                        meaning = Meaning::Renamed;
+                    }
                     self.names.declare(name, meaning);
                 }
                 "requires" | "enable" => self.extensions(start),

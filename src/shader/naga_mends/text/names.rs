@@ -9,6 +9,8 @@ use crate::shader::naga_mends::constant::{Shape, Value, integer};
 use crate::shader::naga_mends::swizzles::Swizzle;
 use crate::shader::tokens::Token;
 
+pub const RENAMED: &str = "_continuing";
+
 #[derive(Clone, Default)]
 pub enum Meaning {
     Constant(Value),
@@ -16,6 +18,8 @@ pub enum Meaning {
     /// The type `texture_external`, or something of that type.
     ExternalTexture,
     Swizzle(Swizzle),
+    /// A variable that has been given [`RENAMED`] after its name.
+    Renamed,
     #[default]
     Unknown,
 }
@@ -85,6 +89,10 @@ impl<'a> Names<'a> {
             scope.push(name);
             self.locals.entry(name).or_default().push(meaning);
         }
+    }
+
+    pub fn depth(&self) -> usize {
+        self.scopes.len()
     }
 
     pub fn is_declared(&self, name: &str) -> bool {
