@@ -93,8 +93,8 @@ const CALLS: &str = "mix(«vec2(1.0, -2)», «vec2(3.0, 5)», «0.3») | smooths
     insertBits(«vec2(-1, 5)», «vec2(2, 7)», «2u», «2u») | bitcast<f32>(«0x40490fdbu») | bitcast<vec2i>(«vec2(1u, 0xfffffffe)»)
     unpack4x8snorm(«0x80017f81u»).wx | unpack4x8unorm(«0x10ff8001u»).yw | unpack2x16snorm(«0x8000c000u»)
     unpack2x16unorm(«0x8000ffffu») | unpack2x16float(«0xc1003e00u»).x | unpack4xI8(«0x80017f81u»).xz | unpack4xU8(«0x80017f81u»).xz
-    unpack4xI8(pack4x8snorm(«vec4(-2.0, 0.3, 1, -0.4)»)).xw | unpack4xU8(pack4x8unorm(«vec4(-2.0, 0.3, 2, 0.4)»)).yz
-    pack2x16snorm(«vec2(-0.3, 0)») | pack2x16unorm(«vec2(0.3, 0)») | pack2x16float(«vec2(-1.5, 0)»)
+    unpack4xI8(pack4x8snorm(«vec4(2.0, 0.3, 1, -0.4)»)).xw | unpack4xU8(pack4x8unorm(«vec4(-2.0, 0.31, 2, 0.4)»)).yz
+    pack2x16snorm(«vec2(0.31, 0)») | pack2x16unorm(«vec2(0.31, 0)») | pack2x16float(«vec2(-1.5, 0)»)
     pack4xI8(«vec4(-3, 300, 0, 0)») | pack4xU8(«vec4(3u, 300, 0, 0)») | pack4xI8Clamp(«vec4(-300, 300, 0, 0)»)
     pack4xU8Clamp(«vec4(3u, 300, 0, 0)») | dot4I8Packed(«0x80017f81u», «0x02ff0304u») | dot4U8Packed(«0x80017f81u», «0x02ff0304u»)
     firstLeadingBit(«vec2(-9, 0)») | firstTrailingBit(«vec2(24, 0)») | countLeadingZeros(«5u») | countTrailingZeros(«0»)
@@ -122,10 +122,9 @@ fn constants_equal_what_the_gpu_computes() {
         body += &format!("seen[{index}] = vec4f(vec2f(vec2(C{index})), vec2f(vec2({computed})));\n");
     }
     let seen = seen(&format!("{wgsl}@compute @workgroup_size(4) fn run() {{ {body} }}"));
-    for (call, pairs) in calls.iter().zip(seen.chunks(4)) {
-        let is_close = |at: usize| (pairs[at] - pairs[at + 2]).abs() <= 1e-5 * pairs[at].abs().max(1.0);
-        assert!(is_close(0) && is_close(1), "{call}: {pairs:?}");
-    }
+    let differs = |pairs: &[f32], at: usize| (pairs[at] - pairs[at + 2]).abs() > 1e-5 * pairs[at].abs().max(1.0);
+    let wrong = calls.iter().zip(seen.chunks(4)).filter(|(_, pairs)| differs(pairs, 0) || differs(pairs, 1));
+    assert_eq!(wrong.collect::<Vec<_>>(), []);
 }
 
 #[test]

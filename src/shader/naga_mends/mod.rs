@@ -1,6 +1,6 @@
 //! Where naga 30 refuses valid WGSL or translates it wrongly. Each mend can go when naga no longer needs it.
 //!
-//! Those for the parser and the validator run only after naga has refused, and every span stays in the user's text.
+//! Those for the parser and the validator run only where naga needs them, and every span stays in the user's text.
 
 mod constant;
 mod expressions;
@@ -22,7 +22,9 @@ use naga::{Expression, Module, Scalar, Span};
 
 pub use self::spill::spill_arguments;
 pub use self::uniforms::flatten as flatten_uniforms;
+use super::tokens::is_word_character;
 use crate::diagnostic::causes;
+use crate::jobs;
 
 /// [`flatten_uniforms`] lifts naga's rules for the layout of uniforms. Its parser checks the others.
 pub const VALIDATION: ValidationFlags = ValidationFlags::all().difference(ValidationFlags::STRUCT_LAYOUTS);
@@ -47,7 +49,9 @@ impl ParseFailure {
 }
 
 pub fn parse_wgsl(text: &str) -> Result<Module, ParseFailure> {
-    if let Ok(module) = parse_str(text)
+    // naga panics on a constant `select` of vectors that are built from shorter ones.
+    if !may_nest_zero_vector(text)
+        && let Ok(Ok(module)) = jobs::catch(|| Ok(parse_str(text)))
         && !has_abstract_numbers(&module)
     {
         return Ok(module);
@@ -70,6 +74,22 @@ pub fn parse_wgsl(text: &str) -> Result<Module, ParseFailure> {
             _ => return Err(ParseFailure::Naga(Box::new(error), span)),
         };
     }
+}
+
+/// naga counts `vec2f()` as one component of `vec4f(vec2f(), 3, 1)`, and so swizzles that wrongly without a word.
+fn may_nest_zero_vector(text: &str) -> bool {
+    let ends_in_vector = |text: &str| {
+        text.rsplit(|c| !is_word_character(c) && !"<>".contains(c)).next().is_some_and(|ty| ty.starts_with("vec"))
+    };
+    text.match_indices("()").filter(|&(at, _)| ends_in_vector(&text[..at])).any(|(at, _)| {
+        let statement = text[text.floor_char_boundary(at.saturating_sub(200))..at].rsplit([';', '{']).next();
+        let (statement, mut depth) = (statement.unwrap_or_default(), 0);
+        let open = statement.rfind(|c| {
+            depth += i32::from(c == ')') - i32::from(c == '(');
+            depth < 0
+        });
+        statement.contains("const ") || open.is_some_and(|open| ends_in_vector(&statement[..open]))
+    })
 }
 
 /// naga leaves a call that it cannot evaluate to the GPU, even if its numbers have no concrete type.

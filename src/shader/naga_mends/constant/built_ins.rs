@@ -31,10 +31,8 @@ pub fn call(name: &str, arguments: &[Value]) -> Option<Value> {
             from_float(matrix.scalar()?, determinant(&columns)).map(Value::Scalar)
         }
         ("ldexp", [x, exponent]) => {
-            let x = as_float(x)?;
-            let x = if exponent.scalar()? == Scalar::ABSTRACT_INT { x } else { x.concrete()? };
             let scale = |x: Literal, n| from_float(x.scalar(), times_power_of_two(float(x)?, integer(n)? as f64));
-            x.zip(&exponent.convert(Scalar::I32)?, &scale)
+            as_float(x)?.zip(&exponent.convert(Scalar::I32)?, &scale)
         }
         ("modf" | "frexp", [x]) => split(name, &as_float(x)?),
         ("quantizeToF16", [x]) => x.convert(Scalar::F32)?.cast(Scalar::F16)?.cast(Scalar::F32),
