@@ -83,7 +83,7 @@ pub fn check_module(source: &Composed, module: &Module) -> Result<(), Diagnostic
         let mut too_large = None;
         visit_statements(&function.body, &mut |statement, span| {
             if let Statement::Call { function: callee, .. } = statement {
-                size = size.saturating_add(inlined[callee.index()]);
+                size = size.saturating_add(inlined.get(callee.index()).copied().unwrap_or(0));
                 too_large = too_large.or((size > MAX_INLINED_EXPRESSIONS).then_some(span));
             }
         });

@@ -4,6 +4,8 @@ use std::fmt;
 use std::ops::Range;
 
 use super::tokens::tokens;
+use crate::diagnostic::{Diagnostic, MAX_REPORTED};
+use crate::sources::Reader;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Lookalike {
@@ -82,4 +84,20 @@ pub fn in_code(text: &str) -> impl Iterator<Item = (Range<usize>, Lookalike)> {
         while prose.next_if(|passed| passed.end <= bytes.start).is_some() {}
         !prose.peek().is_some_and(|next| next.contains(&bytes.start))
     })
+}
+
+/// A compiler that trips over one says nothing useful, and stops at the first.
+pub(super) fn blame(problem: Diagnostic, reader: &mut Reader) -> Diagnostic {
+    let file = problem.file.as_ref().and_then(|path| reader.text(path).ok());
+    let (Some(file), Some(span)) = (file, &problem.span) else { return problem };
+    let found = in_code(&file.text).take(MAX_REPORTED);
+    let mut all: Vec<_> = found.map(|(bytes, found)| file.error(bytes, found.to_string()).hint(found.cure())).collect();
+    let place = |problem: &Diagnostic| problem.span.as_ref().map_or((0, 0), |span| (span.line, span.column));
+    let blamed = (span.line, span.column)..=(span.line, span.column + span.length);
+    if !all.iter().any(|found| blamed.contains(&place(found))) {
+        return problem;
+    }
+    all.dedup_by(|next, first| place(next).0 == place(first).0 && next.message == first.message);
+    let first = all.remove(0);
+    Diagnostic { more: all, ..first }
 }

@@ -27,7 +27,7 @@ use self::hints::HintTable;
 pub use self::include::{Composed, included_path};
 pub use self::rewrite::walk::{functions as all_functions, statements as visit_statements};
 use crate::assumption::Assumption;
-use crate::diagnostic::{Diagnostic, MAX_REPORTED, causes};
+use crate::diagnostic::{Diagnostic, causes};
 pub use crate::jobs::on_compiler_stack;
 use crate::sources::Reader;
 
@@ -47,7 +47,7 @@ impl Shader {
     /// Needs a deep stack: see [`on_compiler_stack`].
     pub fn load(reader: &mut Reader, path: &Path) -> Result<Self, Diagnostic> {
         let frontend = frontend::of_file(reader, path);
-        let parsed = frontend.parse(reader, path).map_err(|problem| blame_lookalikes(problem, reader))?;
+        let parsed = frontend.parse(reader, path).map_err(|problem| lookalikes::blame(problem, reader))?;
         let Parsed { source, mut module, hints, conventions, warnings, assumptions } = parsed;
         let info = check(frontend, &source, &mut module)?;
         Ok(Self { source, module, info, hints, conventions, warnings, assumptions, frontend })
@@ -136,32 +136,18 @@ fn constant_value(module: &Module, expression: naga::Handle<naga::Expression>) -
     })
 }
 
-/// A compiler that trips over a look-alike character says nothing useful, and stops at the first.
-fn blame_lookalikes(problem: Diagnostic, reader: &mut Reader) -> Diagnostic {
-    let file = problem.file.as_ref().and_then(|path| reader.text(path).ok());
-    let (Some(file), Some(span)) = (file, &problem.span) else { return problem };
-    let found = lookalikes::in_code(&file.text).take(MAX_REPORTED);
-    let mut all: Vec<_> = found.map(|(bytes, found)| file.error(bytes, found.to_string()).hint(found.cure())).collect();
-    let line = |problem: &Diagnostic| problem.span.as_ref().map(|span| span.line);
-    all.dedup_by(|next, first| line(next) == line(first) && next.message == first.message);
-    match all.iter().position(|found| line(found) == Some(span.line)) {
-        Some(cause) => {
-            let first = all.remove(cause);
-            Diagnostic { more: all, ..first }
-        }
-        None => problem,
-    }
-}
-
 fn check(frontend: &dyn Frontend, source: &Composed, module: &mut Module) -> Result<ModuleInfo, Diagnostic> {
+    let refuse = |(span, message): naga_mends::Refusal| source.error(span.to_range(), message);
     let within_limits = limits::check_module(source, module);
     let mut validated = validate(frontend, source, module, Capabilities::all());
     // The limits also bound how many copies of a function the mends make.
     if validated.is_err() && within_limits.is_ok() {
-        naga_mends::for_validator(module).map_err(|(span, message)| source.error(span.to_range(), message))?;
+        naga_mends::for_validator(module).map_err(refuse)?;
         validated = validate(frontend, source, module, Capabilities::all());
     }
-    validated.and_then(|info| within_limits.map(|()| info))
+    let info = validated?;
+    within_limits?;
+    naga_mends::check_workgroup_use(module, &info).map_err(refuse).map(|()| info)
 }
 
 fn validate(

@@ -71,8 +71,16 @@ fn a_function_writes_to_the_texture_that_it_is_passed() {
 #[test]
 fn subgroups_are_enabled_and_called_as_in_a_browser() {
     let wgsl = "enable subgroups;
-        fn lanes(x: f32, lane: i32) -> f32 { return subgroupBroadcast(x, 0) + subgroupShuffle(x, lane) + f32(subgroupElect()); }";
+        fn lanes(x: f32, lane: i32) -> f32 { return subgroupBroadcast(x, 0) + subgroupShuffle(x, lane) + f32(subgroupElect()); }
+        @compute @workgroup_size(8, 8)
+        fn run(@builtin(subgroup_invocation_id) lane: u32, @builtin(local_invocation_id) id: vec3u) { _ = lane + id.y; }";
     Sandbox::with(&[("a.wgsl", &format!("{wgsl}\n{}", flat([0; 3])))]).succeed(&["check", "a.wgsl"]);
+}
+
+#[test]
+fn workgroup_memory_is_refused_outside_a_compute_stage() {
+    let wgsl = "var<workgroup> n: f32; @fragment fn paint() -> @location(0) vec4f { return vec4f(n); }";
+    assert!(Sandbox::with(&[("a.wgsl", wgsl)]).fail(&["check", "a.wgsl"]).contains("only a compute stage"));
 }
 
 #[test]

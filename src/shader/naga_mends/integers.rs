@@ -1,9 +1,6 @@
 //! Integer operations that naga checks too strictly, or leaves to a language that defines less than WGSL does.
 
-use naga::{
-    BinaryOperator as Op, Expression, Function, GatherMode, Literal, MathFunction, Module, Scalar, ScalarKind,
-    Statement, TypeInner,
-};
+use naga::{BinaryOperator as Op, Expression, Function, Literal, MathFunction, Module, Scalar, ScalarKind, TypeInner};
 
 use super::expressions;
 use crate::shader::rewrite::code::{Code, Value};
@@ -27,25 +24,6 @@ pub fn hide_lets_from_validator(module: &mut Module) {
         let right = code.binary(right, Op::InclusiveOr, right);
         code.binary(left, op, right)
     });
-}
-
-/// naga wants a `u32` where `subgroupBroadcast` and its like take any integer.
-pub fn make_lanes_unsigned(module: &mut Module) {
-    for Function { body, expressions, .. } in walk::functions_mut(module) {
-        walk::rebuild(body, &mut |mut statement, span, block| {
-            if let Statement::SubgroupGather { mode, .. } = &mut statement
-                && let GatherMode::Broadcast(lane) | GatherMode::Shuffle(lane) | GatherMode::QuadBroadcast(lane) = mode
-            {
-                let unsigned = match expressions[*lane] {
-                    Expression::Literal(Literal::I32(n)) => Expression::Literal(Literal::U32(n as u32)),
-                    Expression::Literal(_) => expressions[*lane].clone(),
-                    _ => Expression::As { expr: *lane, kind: ScalarKind::Uint, convert: Some(4) },
-                };
-                *lane = Code::new(expressions, block).add(unsigned);
-            }
-            block.push(statement, span);
-        });
-    }
 }
 
 /// Only the low five bits of a shift count.

@@ -9,6 +9,7 @@ mod overrides;
 mod pointers;
 mod returns;
 mod spill;
+mod subgroups;
 mod swizzles;
 mod text;
 mod uniforms;
@@ -17,8 +18,8 @@ use std::collections::HashSet;
 
 use naga::back::{PipelineConstants, pipeline_constants};
 use naga::front::wgsl::{ParseError, parse_str};
-use naga::valid::{Capabilities, ValidationFlags, Validator};
-use naga::{Expression, Module, Scalar, Span};
+use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
+use naga::{AddressSpace, EntryPoint, Expression, Module, Scalar, ShaderStage, Span};
 
 pub use self::spill::spill_arguments;
 pub use self::uniforms::flatten as flatten_uniforms;
@@ -104,8 +105,23 @@ fn has_abstract_numbers(module: &Module) -> bool {
 pub fn for_validator(module: &mut Module) -> Result<(), Refusal> {
     returns::fill_unreachable(module);
     integers::hide_lets_from_validator(module);
-    integers::make_lanes_unsigned(module);
+    subgroups::make_lanes_unsigned(module);
+    subgroups::count_lanes(module);
     pointers::specialise(module)
+}
+
+/// naga lets any stage use workgroup memory, and drivers then crash.
+pub fn check_workgroup_use(module: &Module, info: &ModuleInfo) -> Result<(), Refusal> {
+    let is_raster = |entry: &EntryPoint| matches!(entry.stage, ShaderStage::Vertex | ShaderStage::Fragment);
+    for (index, entry) in module.entry_points.iter().enumerate().filter(|(_, entry)| is_raster(entry)) {
+        for (handle, variable) in module.global_variables.iter() {
+            if variable.space == AddressSpace::WorkGroup && !info.get_entry_point(index)[handle].is_empty() {
+                let message = format!("only a compute stage has workgroup memory, and `{}` uses this", entry.name);
+                return Err((module.global_variables.get_span(handle), message));
+            }
+        }
+    }
+    Ok(())
 }
 
 /// The last step before wgpu.
