@@ -21,9 +21,9 @@ pub fn catch<T>(work: impl FnOnce() -> Result<T, Diagnostic>) -> Result<T, Diagn
     let was_catching = IS_CATCHING.replace(true);
     let outcome = panic::catch_unwind(AssertUnwindSafe(work));
     IS_CATCHING.set(was_catching);
-    outcome.unwrap_or_else(|panic| {
-        let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-        Err(Diagnostic::error(format!("the shader compiler failed: {}", cause.unwrap_or("no reason given"))))
+    outcome.unwrap_or_else(|_| {
+        let problem = Diagnostic::error("a compiler or decoder failed on this input");
+        Err(problem.hint("`SWARD_LOG=sward=debug` prints the cause"))
     })
 }
 

@@ -210,7 +210,7 @@ fn no_mangled_shader_panics() {
             mangled[at] = if random.bool() { "" } else { pieces[random.usize(..pieces.len())] };
         }
         let message = load(&mangled.concat()).err().map(|problem| problem.message).unwrap_or_default();
-        assert!(!message.contains("compiler failed"), "{message}\n{}", mangled.concat());
+        assert!(!message.contains("decoder failed"), "{message}\n{}", mangled.concat());
     }
 }
 

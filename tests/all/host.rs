@@ -4,7 +4,6 @@ use std::io::{self, ErrorKind, Write};
 use std::sync::Barrier;
 use std::time::Duration;
 
-use sward::diagnostic::Diagnostic;
 use sward::host::native::while_busy;
 use sward::jobs::{self, Priority, Task};
 use sward::sources::Replacement;
@@ -36,7 +35,7 @@ fn a_parallel_map_keeps_the_order_and_turns_a_panic_into_an_error() {
     });
     assert_eq!(doubled, Ok(vec![2, 4, 6]));
     let failed = jobs::parallel_map([1, 2, 3], |number| if number > 1 { panic!("too big: {number}") } else { Ok(()) });
-    assert_eq!(failed, Err(Diagnostic::error("the shader compiler failed: too big: 2")));
+    assert_eq!(failed.unwrap_err().message, "a compiler or decoder failed on this input");
 }
 
 #[test]

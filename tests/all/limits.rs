@@ -91,7 +91,7 @@ fn mutate(rng: &mut Rng, text: &str) -> String {
 /// A panic in the loader comes back as this.
 fn assert_no_panic(result: Result<Scene, sward::diagnostic::Diagnostic>, input: &str) {
     if let Err(problem) = result {
-        assert!(problem.file.is_some() && !problem.message.contains("compiler failed"), "{problem}\n{input}");
+        assert!(problem.file.is_some() && !problem.message.contains("decoder failed"), "{problem}\n{input}");
     }
 }
 
