@@ -1,4 +1,4 @@
-//! Korean through the real fcitx5 and XIM. These need fcitx5-hangul and xprop.
+//! Korean through the real fcitx5 and XIM. These need fcitx5-hangul.
 
 use std::process::{Command, Stdio};
 use std::time::Duration;
@@ -19,10 +19,8 @@ fn start_fcitx(home: &Sandbox, display: &str) -> Process {
     fcitx.env("XDG_CONFIG_HOME", home.path("")).env("XDG_DATA_HOME", home.path("")).env("XMODIFIERS", "@im=fcitx");
     let log = std::fs::File::create(home.path("log")).unwrap();
     let fcitx = Process(fcitx.stdout(Stdio::null()).stderr(log).spawn().expect("fcitx5 must be installed"));
-    wait_until("fcitx5 serves XIM", || {
-        let servers = Command::new("xprop").args(["-display", display, "-root", "XIM_SERVERS"]).output();
-        String::from_utf8_lossy(&servers.expect("xprop must be installed").stdout).contains("fcitx")
-    });
+    // It offers XIM sooner, but may never answer a client that comes so early.
+    wait_until("fcitx5 is ready", || home.read("log").contains("Loaded addon hangul"));
     fcitx
 }
 
