@@ -152,6 +152,7 @@ fn errors_are_at_the_users_own_lines() {
         (toy("", "colour = vec4(at, 1);"), 3, 10, "vec4 needs 4 values, and gets 3"),
         (toy("", "colour.x = smoothstp(0., 1., at.x);"), 3, 12, "did you mean `smoothstep`"),
         (toy("", "colour.x = 1.0；"), 3, 15, "U+FF1B"),
+        (toy("uniform sampler2DShadow unused, used;", "texture(used, at.xyx);"), 1, 9, "no `sampler2DShadow`"),
         (toy("", "dvec2 far;"), 3, 1, "64-bit"),
         (toy("float f();", "colour.x = f();"), 3, 12, "never defined"),
         (toy("#if 1", ""), 1, 2, "no `#endif`"),

@@ -175,7 +175,7 @@ impl Type {
 
     /// For a type that GLSL has and Sward lacks.
     pub fn why_missing(name: &str) -> Option<String> {
-        let is_double = name == "double" || name.strip_prefix('d').and_then(Self::named).is_some();
+        let is_double = name == "double" || name.starts_with("dvec") || name.starts_with("dmat");
         let stem = name.strip_prefix(['i', 'u']).filter(|_| !name.starts_with("image")).unwrap_or(name);
         let shape = stem.strip_prefix("sampler").or(stem.strip_prefix("image")).unwrap_or_default();
         match () {

@@ -1,6 +1,9 @@
 //! Sward draws what Mesa's GLES does, on both of its own back ends. `SWARD_SEEDS=100` tries more programs.
 
 use fastrand::Rng;
+use naga::back::wgsl;
+use sward::course::SceneRef;
+use sward::shader::translate::{Target, translate};
 
 use super::{mesa, programs};
 use crate::support::Sandbox;
@@ -17,6 +20,7 @@ fn assert_draws_as_mesa(code: &str, tolerance: u8, describe: impl Fn(u32, u32) -
     // Mesa, unlike WebGL, does not clear a new variable.
     let wanted = mesa::draw(&text("= T(0)"), SIDE);
     let sandbox = Sandbox::with(&[("a.frag", &text(""))]);
+    assert_has_every_translation(&sandbox);
     for backend in ["vulkan", "gl"] {
         let picture = sandbox.render(&["a.frag", &format!("--size={SIDE}x{SIDE}"), "--backend", backend]);
         let differing = picture.enumerate_pixels().filter_map(|(x, y, got)| {
@@ -26,6 +30,17 @@ fn assert_draws_as_mesa(code: &str, tolerance: u8, describe: impl Fn(u32, u32) -
         });
         let differing: String = differing.collect();
         assert!(differing.is_empty(), "{}\non {backend}:\n{differing}", text(""));
+    }
+}
+
+/// For Direct3D, Metal and browsers.
+fn assert_has_every_translation(sandbox: &Sandbox) {
+    let shader = SceneRef::of_file(&sandbox.path("a.frag")).load().unwrap().shader;
+    let text = wgsl::write_string(&shader.module, &shader.info, wgsl::WriterFlags::empty()).unwrap();
+    sandbox.write("a.wgsl", text);
+    sandbox.succeed(&["check", "a.wgsl"]);
+    for target in Target::ALL {
+        translate(&shader, 0, target, |_| None).unwrap();
     }
 }
 

@@ -70,6 +70,24 @@ fn webgl_defines_what_opengl_leaves_open() {
             "#line 70\nconst int LINE = __LINE__;\n#if defined GL_ES && __VERSION__ == 300 || 1 / 0\n#define ES\n#endif",
             "#ifdef ES\nok = LINE == 70;\n#endif",
         ),
+        (
+            "",
+            "int n = 0; do { n++; if (one > 0.) continue; n = 9; } while (false); do { break; } while (true); ok = n == 1;",
+        ),
+        ("float first(float x) { while (true) { if (x > 3.) return x; x++; } }", "ok = first(one) == 4.;"),
+        (
+            "",
+            "int n = 0; switch (n) {} for (int i = 0; i < 2; i++) { switch (i) { default: continue; } n++; } ok = n == 0;",
+        ),
+        ("", "switch (int(one)) { case 0: break; float late; case 1: late = 2.; ok = late == 2.; }"),
+        (
+            "float[2] both(float x) { return float[](x, -x); } void fill(out float a[2]) { a = both(3.); }",
+            "float a[2], b[2]; fill(a); b = one > 0. ? a : both(one); ok = b[1] == -3. && both(one)[int(one)] == -1.;",
+        ),
+        (
+            "",
+            "mat2 m = mat2(one, 2, 3, 4); vec2 v = vec2(1, 0); m *= m; v *= m; ok = v == vec2(7, 15) && (1. / m)[0].y == .1;",
+        ),
         ("", "ok = gl_FragCoord.zw == vec2(.5, 1) && gl_FrontFacing;"),
     ];
     assert_all_hold("", &checks, &[]);
@@ -90,6 +108,7 @@ fn desktop_glsl_converts_and_has_more() {
             "Row rows[] = {{{1, 2}, {3, 4}}, {vec2(one), {5, 6},}}; ok = rows[1].n[1] == 6;",
         ),
         ("const float GRID[][2] = {{1, 2}, {3, 4}, {5, 6}};", "ok = GRID[int(one)][1] == 4 && GRID.length() == 3;"),
+        ("layout(r32ui) uniform coherent uimage2D[3] unused;", "ok = true;"),
         ("", "ok = one.xxx == 1.0.rrr && vec3(0).length() + mat4x2(0).length() == 7;"),
         (
             "in Varyings { vec2 uv; vec4 color; } from; invariant gl_FragCoord;",
@@ -169,4 +188,13 @@ fn each_mistake_is_reported_once() {
     };
     assert_eq!(lines("float a = oops;\ncolour.r = a;\nif (a > 0.) {\ncolour = at; }\nat.z++;"), [3, 6, 7]);
     assert_eq!(lines("float a = ;\ncolour.r = a;\nif (a >) { a++; } else a--;\nvec3 1;"), [3, 5, 6]);
+}
+
+#[test]
+fn a_varying_goes_by_whole_words_and_is_listed() {
+    let text = "varying vec4 vColor, v_column; void main() { gl_FragColor = vColor * v_column; }";
+    let sandbox = Sandbox::with(&[("a.frag", text)]);
+    assert_eq!(sandbox.render(&["a.frag", "--size=2x2"])[(0, 0)].0, [64, 191, 0]);
+    let listed = sandbox.succeed(&["params", "a.frag"]);
+    assert!(listed.contains("gets white") && listed.contains("gets 0..1 from the bottom left"), "{listed}");
 }

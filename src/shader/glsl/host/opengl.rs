@@ -72,6 +72,8 @@ fn varying(
     assumptions: &mut Vec<Assumption>,
 ) -> Option<String> {
     let one = match &ty.members {
+        // Arrays in arrays would make a text of any length.
+        Some(_) if !ty.is_block || !variable.sizes.is_empty() => return None,
         Some(members) => {
             let each = members.iter().flat_map(|member| member.each.iter().map(|one| (&member.ty, one)));
             let each = each.map(|(ty, one)| varying(qualifiers, ty, one, assumptions));
@@ -111,13 +113,13 @@ fn by_name(name: &str, qualifiers: &Qualifiers) -> (String, &'static str, &'stat
             )
         }
         _ if words.has_any(&["uv", "tex", "texcoord", "texture"]) => across,
-        _ if words.has_any(&["col", "color", "colour", "vcolor"]) => {
+        _ if words.has_any(&["col", "color", "colour"]) => {
             ("vec4(1)".into(), "gets white, as a colour", "색으로 보고 흰색을 줍니다")
         }
-        _ if words.has_any(&["norm", "normal", "vnormal"]) => {
+        _ if words.has_any(&["norm", "normal"]) => {
             ("vec4(0, 0, 1, 0)".into(), "gets (0, 0, 1), as a normal", "법선으로 보고 (0, 0, 1)을 줍니다")
         }
-        _ if words.has_any(&["pos", "position", "vpos", "vposition"]) => (
+        _ if words.has_any(&["pos", "position"]) => (
             format!("vec4(2.0 * {uv} - 1.0, 0, 1)"),
             "gets clip space, as a position",
             "위치로 보고 클립 공간 좌표를 줍니다",

@@ -14,7 +14,7 @@ type IrType = Handle<naga::Type>;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Home {
     Variable,
-    /// As `std140`, with `int` for `bool`, and without samplers.
+    /// With `int` for `bool`, and without samplers.
     Buffer,
 }
 
@@ -77,7 +77,7 @@ impl Lowerer {
             }
             Type::Array(ref element, length) => {
                 let base = self.laid_out(element, home)?;
-                let stride = least_alignment(home).round_up(self.layout(base).to_stride());
+                let stride = self.layout(base).to_stride();
                 TypeInner::Array { base, size: ArraySize::Constant(NonZeroU32::new(length as u32)?), stride }
             }
             Type::Struct(ref own) => {
@@ -93,11 +93,10 @@ impl Lowerer {
         parts: impl Iterator<Item = (&'a str, &'a Type)>,
         home: Home,
     ) -> Option<IrType> {
-        let (mut members, mut end, mut widest) = (Vec::new(), 0, least_alignment(home));
+        let (mut members, mut end, mut widest) = (Vec::new(), 0, Alignment::ONE);
         for (name, part) in parts {
             let Some(ty) = self.laid_out(part, home) else { continue };
             let TypeLayout { size, alignment } = self.layout(ty);
-            let alignment = if part.shape().is_some() { alignment } else { alignment.max(least_alignment(home)) };
             let offset = alignment.round_up(end);
             members.push(StructMember { name: Some(name.into()), ty, binding: None, offset });
             (end, widest) = (offset + size, widest.max(alignment));
@@ -110,9 +109,4 @@ impl Lowerer {
         self.types.layouter.update(self.module.to_ctx()).expect("no type is larger than a variable may be");
         self.types.layouter[ty]
     }
-}
-
-/// Of an array or a struct.
-fn least_alignment(home: Home) -> Alignment {
-    if home == Home::Buffer { Alignment::SIXTEEN } else { Alignment::ONE }
 }

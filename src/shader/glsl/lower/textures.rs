@@ -96,9 +96,9 @@ impl Lowerer {
             Method::Levels => Ok(self.query(texture, ImageQuery::NumLevels, 1)),
             Method::Detail => {
                 let (point, size) = (self.flatten(texture, kind, next(true))?, self.size(texture, &Value::int(0)));
-                let levels = self.query(texture, ImageQuery::NumLevels, 1);
-                let formula = "p = a * b, l = log2(max(length(dFdx(p)), length(dFdy(p)))), vec2(clamp(l, 0, c - 1), l)";
-                self.formula(formula, vec![point, size, levels])
+                let formula = "p = a * b, l = log2(max(length(dFdx(p)), length(dFdy(p)))),
+                    vec2(clamp(l, 0, floor(log2(max(b.x, b.y)))), l)";
+                self.formula(formula, vec![point, size])
             }
             Method::Size => {
                 let size = self.size(texture, &next(true));

@@ -24,8 +24,9 @@ impl Lowerer {
             }
             (None, Some(known)) => known,
             (None, None) => {
-                return Err(match self.scopes.all(&name.text).next() {
-                    Some(Symbol::Broken(problem)) => problem.clone(),
+                return Err(match (self.scopes.all(&name.text).next(), Type::why_missing(&name.text)) {
+                    (Some(Symbol::Broken(problem)), _) => problem.clone(),
+                    (_, Some(why)) => Problem::new(name.written, why),
                     _ => Problem::new(name.written, format!("`{}` is not a type", name.text)),
                 });
             }
@@ -100,6 +101,16 @@ impl Lowerer {
 
     pub(super) fn variables(&mut self, declaration: &Variables) -> Outcome<()> {
         let base = self.resolve(&declaration.ty);
+        // Hosts' templates declare more than a shader uses, so only a use of such a uniform is a problem.
+        if let Err(problem) = &base
+            && declaration.qualifiers.has("uniform")
+            && Type::why_missing(&declaration.ty.name.text).is_some()
+        {
+            for variable in &declaration.each {
+                self.scopes.set(variable.name.text.clone(), Symbol::Broken(problem.clone()));
+            }
+            return Ok(());
+        }
         for (index, variable) in declaration.each.iter().enumerate() {
             let symbol = self.at(variable.name.site, |this| {
                 let ty = this.with_sizes(base.clone()?, &variable.sizes)?;

@@ -154,17 +154,14 @@ impl Parser<'_> {
         if !self.is_name_at(self.at) {
             return Err(self.unexpected("a type"));
         }
-        if !self.is_type(&keyword) {
+        if !self.is_type(&keyword) && Type::why_missing(&keyword.text).is_none() {
             let is_new_line = self.token(self.at + 1).starts_line && self.nesting > 0;
             self.at += 1;
-            return Err(match Type::why_missing(&keyword.text) {
-                Some(why) => keyword.problem(why),
-                None if is_new_line => self.unexpected("`;`"),
-                None => {
-                    let known = self.structs.iter().map(|name| &**name).chain(Type::USUAL_NAMES);
-                    keyword.problem(format!("`{}` is not a type", keyword.text)).suggest(&keyword.text, known)
-                }
-            });
+            if is_new_line {
+                return Err(self.unexpected("`;`"));
+            }
+            let known = self.structs.iter().map(|name| &**name).chain(Type::USUAL_NAMES);
+            return Err(keyword.problem(format!("`{}` is not a type", keyword.text)).suggest(&keyword.text, known));
         }
         Ok(TypeName { name: self.name()?, members: None, is_block: false, sizes: self.sizes()? })
     }
