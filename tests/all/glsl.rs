@@ -183,6 +183,9 @@ fn what_would_overflow_or_never_end_is_refused() {
         (toy("", &"if (iTime > 0.) colour.x = 1.; else ".repeat(10_000)), "branches"),
         (toy(&"void f() { f(); }".repeat(50_000), ""), "functions"),
         (toy("", &"{a b}".repeat(100_000)), "`a`"),
+        (toy("float a[60000], b[60000];", &"a == b;".repeat(100)), "operations"),
+        (toy("uniform sampler2D maps[60000];", "texture(maps[iFrame], at);"), "textures"),
+        (toy("", &"colour++;".repeat(40_000)), "longer than"),
         (toy("", &"do ".repeat(100_000)), "branches"),
     ] {
         let problem = refusal(&text);

@@ -12,6 +12,9 @@ use crate::shader::glsl::problem::{Outcome, Problem};
 use crate::shader::glsl::syntax::tree::Name;
 use crate::shader::glsl::types::Type;
 
+/// Each looks through every name, so only the first few problems get one.
+const MAX_SUGGESTIONS: usize = 5;
+
 #[derive(Clone)]
 pub enum Symbol {
     /// A constant, or something of the present function.
@@ -86,10 +89,14 @@ impl Lowerer {
             Some(Symbol::Uniform { buffer, ty }) => Ok(self.uniform_operand(&name.text, buffer, ty)),
             Some(Symbol::Broken(problem)) => Err(problem),
             None if Type::named(&name.text).is_none() => {
+                let problem = Problem::new(name.written, format!("`{}` is not declared", name.text));
+                if self.problems.len() >= MAX_SUGGESTIONS {
+                    return Err(problem);
+                }
                 let declared = self.scopes.0.iter().flat_map(HashMap::keys).map(|known| &**known);
                 let mut known: Vec<_> = declared.chain(host::names()).filter(|known| known.len() > 2).collect();
                 known.sort_unstable();
-                Err(Problem::new(name.written, format!("`{}` is not declared", name.text)).suggest(&name.text, known))
+                Err(problem.suggest(&name.text, known))
             }
             _ => Err(Problem::new(name.written, format!("`{}` is a type, and a value belongs here", name.text))),
         }

@@ -23,6 +23,8 @@ const LOOSE: &str = "Uniforms";
 const FILTER: &str = "sward_repeat";
 /// The first so many variables of one declaration each get its comments.
 const MAX_SHARING_DOCS: usize = 16;
+/// As many as a scene has resources.
+const MAX_CHOICES: usize = 256;
 
 /// A doc comment, and the member of a struct that it is about.
 pub struct Note {
@@ -183,9 +185,11 @@ impl Lowerer {
         if !ty.has_sampler() {
             return Ok(UniformPart { pointer, ty, ..array });
         }
+        if array.paths.len() * length > MAX_CHOICES {
+            return Err(self.problem(format!("this index chooses among more than {MAX_CHOICES} textures")));
+        }
         let each = |path| (0..length).map(move |index| format!("{path}_{index}").into());
         let paths: Vec<_> = array.paths.iter().flat_map(each).collect();
-        self.work += paths.len();
         let chosen = self.formula("a * b + c", vec![array.chosen, Value::int(length), index])?;
         Ok(UniformPart { pointer, ty, paths, chosen })
     }

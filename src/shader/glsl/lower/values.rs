@@ -25,8 +25,9 @@ enum Data {
     Computed(Id),
 }
 
-/// The variables that hold constant arrays and structs, by their type and the bits of their scalars.
-pub type Tables = HashMap<(Type, Vec<u64>), Handle<GlobalVariable>>;
+/// The variables that hold constant arrays and structs, by their type and the address of their scalars. Each constant
+/// is kept, so that no other gets its address.
+pub type Tables = HashMap<(Type, usize), (Value, Handle<GlobalVariable>)>;
 
 impl Value {
     pub fn new(ty: Type, handle: Id) -> Self {
@@ -129,16 +130,15 @@ impl Lowerer {
     /// A pointer to a constant array or struct, which then stands in the module once however often it is used.
     pub(super) fn table(&mut self, value: &Value) -> Option<Id> {
         let scalars = value.scalars().filter(|_| value.ty.depth() > 0)?;
-        self.work += scalars.len() / 64;
-        let key = (value.ty.clone(), scalars.iter().map(|&scalar| fold::number(scalar).to_bits()).collect());
+        let key = (value.ty.clone(), scalars.as_ptr().addr());
         let variable = match self.tables.get(&key) {
-            Some(&known) => known,
+            Some(&(_, known)) => known,
             None => {
                 let init = self.global_expression(value)?;
                 self.private(None, &value.ty, Some(init))
             }
         };
-        self.tables.insert(key, variable);
+        self.tables.insert(key, (value.clone(), variable));
         Some(self.add(Expression::GlobalVariable(variable)))
     }
 
