@@ -197,8 +197,10 @@ fn what_would_overflow_or_never_end_is_refused() {
 fn no_mangled_shader_panics() {
     let text = toy(
         "#define F(a, b) (a ## b + \\\n 1.)\n#if defined(F) && 2 > 1\nuniform bool on = true; /// @toggle\n#endif
-        const float k[] = float[](1., 2.); struct S { float x; }; float g(in S s); float g(S s) { return s.x; }",
-        "for (int i, j; i++ < 2 && g(S(k[0])) > 0.;) colour += texture(iChannel0, at * mat2(F(1, 2)));",
+        const float k[] = float[](1., 2.); struct S { float x; }; float g(in S s); float g(S s) { return s.x; }
+        struct T { sampler2D t; bool b; }; uniform T u[2]; vec4 h(T t, out int n) { return t.b ? texture(t.t, vec2(n)) : vec4(0); }",
+        "for (int i, j; i++ < 2 && g(S(k[0])) > 0.;) colour += texture(iChannel0, at * mat2(F(1, 2)));
+        int n; do switch (n) { case 0: colour.zx = h(u[n], n).xy; default: continue; } while (n++ < 1);",
     );
     let pieces: Vec<_> = text.split_inclusive(|c: char| !c.is_alphanumeric()).collect();
     let (sandbox, mut random) = (Sandbox::with(&[]), fastrand::Rng::with_seed(7));

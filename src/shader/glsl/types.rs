@@ -218,6 +218,10 @@ impl Type {
         }
     }
 
+    pub fn has_samplers_inside(&self) -> bool {
+        self.has_sampler() && self.depth() > 0
+    }
+
     /// It without any array around it.
     pub fn innermost(&self) -> &Self {
         if let Self::Array(element, _) = self { element.innermost() } else { self }

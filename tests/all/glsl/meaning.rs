@@ -142,6 +142,11 @@ fn uniforms_and_samplers_of_every_shape() {
             "ok = same(textureLod(paint.map, centre, paint.gloss), textureLod(maps[1], centre, 0.));",
         ),
         ("", "ok = true; for (int i = 0; i < 2; i++) ok = ok && same(textureLod(maps[i], centre, 0.), fetch(0, 0));"),
+        (
+            "uniform Paint coats[2]; vec4 look(Paint p, sampler2D more[2]) {
+                return textureLod(p.map, centre, p.gloss) - textureLod(more[1], centre, 0.) + fetch(0, 0); }",
+            "ok = same(look(paint, maps), look(coats[int(one)], maps));",
+        ),
         ("", "ok = distance(textureQueryLod(image, gl_FragCoord.xy * texel * 4.), vec2(2)) < .01;"),
         (
             "uniform texture2D plain; uniform sampler how;",

@@ -3,6 +3,7 @@
 use naga::{BinaryOperator, Expression as Ir, Function, Handle, Span, Statement};
 
 use super::Lowerer;
+use super::code::Id;
 use super::library::{self, BuiltIn};
 use super::places::Operand;
 use super::scopes::Symbol;
@@ -94,8 +95,12 @@ impl Lowerer {
         let is_first = self.binary(BinaryOperator::Less, part.chosen.clone(), Value::int(first.len()))?;
         let among_second = self.binary(BinaryOperator::Subtract, part.chosen.clone(), Value::int(first.len()))?;
         let [accept, reject] = [(first, part.chosen.clone()), (second, among_second)].map(|(paths, chosen)| {
-            let operand =
-                Operand::Uniform(UniformPart { paths: paths.to_vec(), chosen, ty: part.ty.clone(), pointer: None });
+            let operand = Operand::Uniform(UniformPart {
+                paths: paths.to_vec(),
+                chosen,
+                ty: part.ty.clone(),
+                pointer: part.pointer,
+            });
             let mut arguments = arguments.clone();
             self.work += arguments.len();
             let (block, result) = self.block(|this| {
@@ -177,6 +182,14 @@ impl Lowerer {
         }
     }
 
+    /// What has samplers in it goes in parts.
+    fn pass_in(&mut self, value: &Value, arguments: &mut Vec<Id>) {
+        match value.ty.has_samplers_inside() {
+            true => self.parts(value).iter().for_each(|part| self.pass_in(part, arguments)),
+            false => arguments.push(self.handle(value)),
+        }
+    }
+
     /// Leaves in `values` what comes out.
     fn call_own(&mut self, function: Handle<Function>, parameters: &[Parameter], values: &mut [Value]) -> Value {
         let (mut arguments, mut copies) = (Vec::new(), Vec::new());
@@ -186,7 +199,7 @@ impl Lowerer {
                 arguments.push(copy.pointer);
                 copies.push((copy, value));
             } else {
-                arguments.push(self.handle(value));
+                self.pass_in(value, &mut arguments);
             }
         }
         let ty = self.signature(function).result.clone();

@@ -8,7 +8,7 @@ use naga::{AddressSpace, Arena, Expression, Function, Handle, Span, Statement, T
 
 use super::Lowerer;
 use super::calls::Parameter;
-use super::code::Code;
+use super::code::{Code, Id};
 use super::places::{Operand, Place};
 use super::scopes::Symbol;
 use super::values::Value;
@@ -94,9 +94,10 @@ impl Lowerer {
         for tree::Parameter { qualifiers, ty: written, sizes, .. } in &function.parameters {
             let ty = self.resolve(written).and_then(|ty| self.with_sizes(ty, sizes))?;
             let is_out = qualifiers.has("out") || qualifiers.has("inout");
-            if is_out || !matches!(ty, Type::Sampler(_)) {
-                self.at(written.name.site, |this| this.check_storable(&ty))?;
-            }
+            self.at(
+                written.name.site,
+                |this| if is_out { this.check_storable(&ty) } else { this.check_complete(&ty) },
+            )?;
             parameters.push(Parameter { ty, is_in: !qualifiers.has("out"), is_out });
         }
         let (name, result) = (&function.name, self.resolve(&function.result)?);
@@ -122,24 +123,37 @@ impl Lowerer {
         }
     }
 
-    fn add_parameter(&mut self, Parameter { ty, is_out, .. }: Parameter, written: &tree::Parameter) -> Outcome<()> {
-        let mut passed = self.ir_type(&ty);
-        if is_out {
-            let inner = TypeInner::Pointer { base: passed, space: AddressSpace::Function };
-            passed = self.module.types.insert(naga::Type { name: None, inner }, Span::UNDEFINED);
-        }
+    fn add_argument(&mut self, name: Option<&str>, ty: Handle<naga::Type>) -> Id {
         let argument = self.add(Expression::FunctionArgument(self.code.function.arguments.len() as u32));
-        let name = written.name.as_ref().map(|name| name.text.to_string());
-        self.code.function.arguments.push(naga::FunctionArgument { name, ty: passed, binding: None });
-        let Some(name) = &written.name else { return Ok(()) };
-        let operand = match ty {
-            Type::Sampler(_) => Operand::Value(Value::new(ty, argument)),
-            _ if is_out => Operand::Place(Place::new(argument, ty)),
-            _ => {
-                let copy = self.keep(Some(&name.text), &Value::new(ty, argument));
-                Operand::Place(Place { is_constant: written.qualifiers.has("const"), ..copy })
+        self.code.function.arguments.push(naga::FunctionArgument { name: name.map(str::to_owned), ty, binding: None });
+        argument
+    }
+
+    /// What has samplers in it comes in parts.
+    fn receive(&mut self, name: Option<&str>, ty: Type) -> Value {
+        if ty.has_samplers_inside() {
+            let parts: Vec<_> = (0..ty.parts()).map(|index| self.receive(name, ty.part(index))).collect();
+            return self.compose(ty, &parts);
+        }
+        let passed = self.ir_type(&ty);
+        Value::new(ty, self.add_argument(name, passed))
+    }
+
+    fn add_parameter(&mut self, Parameter { ty, is_out, .. }: Parameter, written: &tree::Parameter) -> Outcome<()> {
+        let name = written.name.as_ref().map(|name| &*name.text);
+        let operand = if is_out {
+            let inner = TypeInner::Pointer { base: self.ir_type(&ty), space: AddressSpace::Function };
+            let pointer = self.module.types.insert(naga::Type { name: None, inner }, Span::UNDEFINED);
+            Operand::Place(Place::new(self.add_argument(name, pointer), ty))
+        } else {
+            match self.receive(name, ty) {
+                value if value.ty.has_sampler() => Operand::Value(value),
+                value => {
+                    Operand::Place(Place { is_constant: written.qualifiers.has("const"), ..self.keep(name, &value) })
+                }
             }
         };
+        let Some(name) = &written.name else { return Ok(()) };
         self.declare(name, Symbol::Operand(operand))
     }
 

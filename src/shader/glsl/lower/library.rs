@@ -1,11 +1,11 @@
 //! The built-in functions, but for those of textures.
 //!
 //! A signature lists its parameters, with `|` between overloads and `>` before an `out`. `F`, `I`, `U` and `B` are a
-//! scalar or vector of floats, ints, uints or bools, all of one size; `f`, `i` and `u` are scalars; `V` is any vector of
-//! floats, and `M` a matrix like the first argument.
+//! scalar or vector of floats, ints, uints or bools, all of one size; `f`, `i` and `u` are scalars; `V` is any vector
+//! of floats, and `M` a matrix like the first argument.
 //!
-//! A formula is a GLSL expression of the arguments `a`, `b`, `c` and so on. In it, `=` names a value, comparisons and `?:`
-//! work on each component, and the functions whose names start with `_` can be called.
+//! A formula is a GLSL expression of the arguments `a`, `b`, `c` and `d`. In it, `=` names a value, comparisons and
+//! `?:` work on each component, and the functions whose names start with `_` can be called.
 
 use std::collections::HashMap;
 use std::sync::LazyLock;

@@ -133,6 +133,9 @@ impl Lowerer {
                 Operand::Place(Place { pointer: access(self, place.pointer), ty, picks: None, ..place })
             }
             Operand::Uniform(array) => Operand::Uniform(self.uniform_element(array, index)?),
+            Operand::Value(_) if ty.has_sampler() => {
+                return Err(self.problem("a parameter's array of samplers needs a constant index"));
+            }
             Operand::Value(value) => match self.table(&value) {
                 Some(table) => Operand::Place(Place { is_constant: true, ..Place::new(access(self, table), ty) }),
                 None => {

@@ -208,7 +208,6 @@ impl Lowerer {
                 Ok(self.cast(stored, shape.scalar))
             }
             (ty, _) => {
-                self.check_storable(ty)?;
                 let parts = (0..ty.parts()).map(|index| {
                     let inner = self.uniform_part(part, index);
                     self.read_uniform(&inner)

@@ -23,6 +23,8 @@ enum Data {
     /// Every scalar in it, in order.
     Constant(Rc<[Literal]>),
     Computed(Id),
+    /// Of an array or struct with samplers in it, which the IR has no type for.
+    Apart(Rc<[Value]>),
 }
 
 /// The variables that hold constant arrays and structs, by their type and the address of their scalars. Each constant
@@ -106,6 +108,7 @@ impl Lowerer {
         let scalars = match &value.data {
             Data::Computed(handle) => return *handle,
             Data::Constant(scalars) => scalars,
+            Data::Apart(_) => unreachable!("nothing holds such a value, and a call passes it in parts"),
         };
         if let Some(pointer) = self.table(value) {
             return self.add(Expression::Load { pointer });
@@ -168,6 +171,9 @@ impl Lowerer {
     }
 
     pub(super) fn part(&mut self, whole: &Value, index: usize) -> Value {
+        if let Data::Apart(parts) = &whole.data {
+            return parts[index].clone();
+        }
         if let Some(part) = whole.constant_part(index) {
             self.work += 1 + (part.ty.count() + index) / 64;
             return part;
@@ -199,6 +205,7 @@ impl Lowerer {
                 self.work += ty.count() / 8;
                 Value::constant(ty, scalars.concat())
             }
+            None if ty.has_sampler() => Value { ty, data: Data::Apart(parts.into()) },
             None if matches!(parts, [only] if only.ty == ty) => parts[0].clone(),
             None => {
                 let handle = self.compose_now(&ty, parts);
@@ -216,20 +223,24 @@ impl Lowerer {
     /// A scalar in each of so many rows. A vector stays as it is.
     pub(super) fn splat(&mut self, value: Value, rows: usize) -> Value {
         let ty = value.shape().scalar.times(rows);
-        match value.data {
+        match value.scalars() {
             _ if rows == 1 || !value.shape().is_scalar() => value,
-            Data::Constant(scalars) => Value::constant(ty, scalars.repeat(rows)),
-            Data::Computed(value) => self.computed(ty, Expression::Splat { size: vector_size(rows), value }),
+            Some(scalars) => Value::constant(ty, scalars.repeat(rows)),
+            None => {
+                let value = self.handle(&value);
+                self.computed(ty, Expression::Splat { size: vector_size(rows), value })
+            }
         }
     }
 
     pub(super) fn swizzle(&mut self, vector: &Value, picks: &[usize]) -> Value {
         let ty = vector.shape().scalar.times(picks.len());
-        match (&vector.data, picks) {
+        match (vector.scalars(), picks) {
             _ if vector.shape().is_scalar() => self.splat(vector.clone(), picks.len()),
-            (Data::Constant(scalars), _) => Value::constant(ty, picks.iter().map(|&pick| scalars[pick])),
+            (Some(scalars), _) => Value::constant(ty, picks.iter().map(|&pick| scalars[pick])),
             (_, &[only]) => self.part(vector, only),
-            (&Data::Computed(vector), _) => {
+            _ => {
+                let vector = self.handle(vector);
                 let pattern = std::array::from_fn(|at| SwizzleComponent::XYZW[*picks.get(at).unwrap_or(&0)]);
                 self.computed(ty, Expression::Swizzle { size: vector_size(picks.len()), vector, pattern })
             }

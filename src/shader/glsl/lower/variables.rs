@@ -94,7 +94,7 @@ impl Lowerer {
 
     pub(super) fn check_storable(&self, ty: &Type) -> Outcome<()> {
         match ty.has_sampler() {
-            true => Err(self.problem("a sampler can only be a uniform, a part of one, or a parameter by itself")),
+            true => Err(self.problem("a sampler can only be in a uniform or an `in` parameter")),
             false => self.check_complete(ty),
         }
     }
