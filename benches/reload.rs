@@ -10,7 +10,8 @@ use std::time::{Duration, Instant};
 
 use sward::course::SceneRef;
 use sward::gpu::{Gpu, GpuOptions};
-use sward::playground::{Command, Playground};
+use sward::playground::Command;
+use sward::runtime::Runtime;
 use sward::shader::tokens::{Kind, tokens};
 
 /// Small, so that the times are those of the reload and not of the scene.
@@ -41,8 +42,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     let index = files.iter().position(|file| file.path.ends_with(include)).ok_or("the scene has no such file")?;
     let file = &files[index];
     let gpu = Gpu::headless(&GpuOptions::default())?;
-    let mut playground = Playground::new(gpu.clone(), scene, None, Arc::new(|| ()));
-    draw_until(&mut playground, Playground::is_prepared)?;
+    let mut playground = Runtime::new(gpu.clone(), scene, &Default::default(), Arc::new(|| ()));
+    draw_until(&mut playground, Runtime::is_prepared)?;
     for (path, value) in args.iter().skip(2).filter_map(|assignment| assignment.split_once('=')) {
         playground.apply(Command::Set(path.into(), vec![value.parse()?]))?;
     }
@@ -55,11 +56,11 @@ fn main() -> Result<(), Box<dyn Error>> {
         for save in 1..=saves {
             let text: Arc<str> = edited(&file.text, edit).ok_or("the shader has no number to edit")?.into();
             playground.apply(Command::Overlay(file.path.to_path_buf(), Some(text.clone())))?;
-            let shows = |playground: &Playground| {
+            let shows = |playground: &Runtime| {
                 playground.scene().is_some_and(|scene| scene.shader.source.files[index].text == text)
             };
             let (time, gap) = draw_until(&mut playground, shows)?;
-            let (_, idle_gap) = draw_until(&mut playground, Playground::is_prepared)?;
+            let (_, idle_gap) = draw_until(&mut playground, Runtime::is_prepared)?;
             times.push(time);
             longest_gap = longest_gap.max(gap).max(idle_gap);
             memory.extend(resident_memory().filter(|_| save * 4 % saves < 4));
@@ -76,8 +77,8 @@ fn main() -> Result<(), Box<dyn Error>> {
 
 /// Returns the time until a frame was finished in which `done` holds, and the longest gap between frames.
 fn draw_until(
-    playground: &mut Playground,
-    done: impl Fn(&Playground) -> bool,
+    playground: &mut Runtime,
+    done: impl Fn(&Runtime) -> bool,
 ) -> Result<(Duration, Duration), Box<dyn Error>> {
     let (started, mut last_frame, mut longest_gap) = (Instant::now(), Instant::now(), Duration::ZERO);
     loop {
@@ -89,8 +90,11 @@ fn draw_until(
         }
         // Seeking asks for a frame even of a still scene.
         playground.apply(Command::Seek(0.0))?;
-        playground.render(SIZE, None);
-        playground.gpu().wait();
+        playground.render(SIZE);
+        while playground.is_busy() {
+            playground.gpu().wait_at_most(sward::player::POLL_INTERVAL);
+            playground.render(SIZE);
+        }
         longest_gap = longest_gap.max(std::mem::replace(&mut last_frame, Instant::now()).elapsed());
         if done(playground) {
             return Ok((started.elapsed(), longest_gap));

@@ -11,12 +11,25 @@ pub fn on_interrupt(grace: Duration, stop: impl Fn() + Send + 'static) -> Result
     let handler = move || {
         stop();
         std::thread::sleep(grace);
-        std::process::exit(INTERRUPTED);
+        exit(INTERRUPTED);
     };
     ctrlc::set_handler(handler).map_err(|error| Diagnostic::error(error.to_string()))?;
     #[cfg(unix)]
     handle_sigterm_as_ctrl_c();
     Ok(())
+}
+
+/// Ends the process without running the C libraries' destructors. A driver may still be compiling on another thread,
+/// and LLVM crashes when its globals are destroyed under it.
+pub fn exit(code: i32) -> ! {
+    _ = std::io::Write::flush(&mut std::io::stdout());
+    // SAFETY: `_exit` touches no memory.
+    #[cfg(unix)]
+    unsafe {
+        libc::_exit(code)
+    }
+    #[cfg(not(unix))]
+    std::process::exit(code)
 }
 
 /// `ctrlc`'s own feature for this also takes SIGHUP, which would undo `nohup`.

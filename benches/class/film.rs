@@ -6,21 +6,22 @@ use std::sync::Arc;
 use anyhow::Context;
 use sward::class::video::FRAMES_PER_SECOND;
 use sward::course::SceneRef;
-use sward::gpu::{BuildOptions, Gpu, Instance, Pace, Program, Readback, View};
+use sward::gpu::{BuildOptions, Gpu, Pace, Program, Readback};
 use sward::params::{Inputs, Values};
+use sward::player::Player;
 
 /// Stacked in one image, whose height the device limits.
 const FRAMES: u32 = 12;
 
 pub fn of(gpu: &Gpu, scene: &SceneRef, [width, height]: [u32; 2], folder: &Path) -> anyhow::Result<SceneRef> {
     let program = Program::build(gpu, Arc::new(scene.load()?), BuildOptions::default())?;
-    let (mut instance, mut view, values, mut pixels) =
-        (Instance::default(), View::default(), Values::new(), Vec::new());
+    let (mut player, values, mut pixels) = (Player::new(gpu.clone(), Pace::Exact), Values::new(), Vec::new());
+    player.use_only(program.clone());
     for frame in 0..FRAMES {
         let time = f64::from(frame) / FRAMES_PER_SECOND;
         let inputs = Inputs::still(&values, program.scene.plan.camera, time, [width, height]);
-        instance.render(gpu, &program, &inputs, &mut view, Pace::Exact, None)?;
-        pixels.extend(Readback::texture(gpu, view.picture().context("no picture")?.texture()).wait()?.bytes);
+        player.draw(inputs)?;
+        pixels.extend(Readback::texture(gpu, player.picture().context("no picture")?.texture()).wait()?.bytes);
     }
     let shader = format!(
         "@group(0) @binding(0) var<uniform> time: f32;

@@ -9,7 +9,8 @@ use sward::class::{Class, Headless, Links, Options};
 use sward::course::SceneRef;
 use sward::diagnostic::Diagnostic;
 use sward::gpu::Gpu;
-use sward::playground::{Command, Playground};
+use sward::playground::Command;
+use sward::runtime::Runtime;
 
 #[derive(Default)]
 pub struct Frames {
@@ -36,18 +37,19 @@ impl Teacher {
         let (gpu, shared, (announce, announced)) = (gpu.clone(), Arc::<Mutex<Shared>>::default(), mpsc::channel());
         let state = shared.clone();
         let thread = std::thread::spawn(move || {
-            let mut playground = Playground::new(gpu.clone(), scene, None, Headless::waker());
+            let mut playground = Runtime::new(gpu.clone(), scene, &Default::default(), Headless::waker());
             playground.apply(Command::Samples(if gpu.is_software() { 1 } else { 4 }))?;
             let class = Class::start(&Options { port: 0, ..Options::default() }, Headless::waker())?;
             _ = announce.send(class.links().clone());
             let (mut server, mut encoded) = (Headless::new(playground, class, size), 0);
             while !state.lock().is_over {
                 let started = Instant::now();
-                let drew = server.turn()?;
-                let before = std::mem::replace(&mut encoded, server.class.frames_encoded());
-                if drew && state.lock().timing.is_some() {
-                    gpu.wait();
+                let mut drew = server.turn()?;
+                while server.runtime.is_busy() && state.lock().timing.is_some() {
+                    gpu.wait_at_most(sward::player::POLL_INTERVAL);
+                    drew |= server.turn()?;
                 }
+                let before = std::mem::replace(&mut encoded, server.class.frames_encoded());
                 if let Some(frames) = &mut state.lock().timing {
                     frames.milliseconds.extend(drew.then(|| started.elapsed().as_secs_f64() * 1e3));
                     frames.encoded += encoded - before;

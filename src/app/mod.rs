@@ -41,7 +41,7 @@ pub struct Launch {
 
 /// Why the event loop was woken.
 enum Wakeup {
-    Playground,
+    Runtime,
     /// egui wants a frame at this time, and asked during this pass.
     Repaint(Instant, u64),
     /// Ctrl+C in the terminal, or SIGTERM.
@@ -94,7 +94,7 @@ impl App {
     /// The loop ends when `step` fails, or leaves the session closed.
     fn advance(&mut self, event_loop: &ActiveEventLoop, step: impl FnOnce(&mut Session) -> Result<(), Diagnostic>) {
         let Some(session) = &mut self.session else { return };
-        self.outcome = step(session);
+        self.outcome = session.unless_lost(step);
         if self.outcome.is_err() || session.is_closed() {
             self.session = None;
             event_loop.exit();
@@ -117,8 +117,8 @@ impl ApplicationHandler<Wakeup> for App {
     fn user_event(&mut self, event_loop: &ActiveEventLoop, wakeup: Wakeup) {
         if matches!(wakeup, Wakeup::Interrupt) {
             event_loop.exit();
-        } else if let Some(session) = &mut self.session {
-            session.wake(wakeup);
+        } else {
+            self.advance(event_loop, |session| session.wake(wakeup));
         }
     }
 
@@ -133,8 +133,8 @@ impl ApplicationHandler<Wakeup> for App {
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        self.advance(event_loop, Session::start_due_frame);
-        let due = self.session.as_ref().and_then(Session::next_frame);
+        self.advance(event_loop, Session::do_what_is_due);
+        let due = self.session.as_ref().and_then(Session::next_due);
         event_loop.set_control_flow(due.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
     }
 

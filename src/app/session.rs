@@ -17,16 +17,23 @@ use super::{Launch, Start, Wakeup, no_window};
 use crate::diagnostic::Diagnostic;
 use crate::gpu::{BuildOptions, Gpu, GpuOptions};
 use crate::host::{Folder, host};
-use crate::playground::Playground;
+use crate::playground::Command;
+use crate::runtime::{Options, Runtime};
 use crate::ui::{Workbench, theme};
 
 /// How long to leave a surface that has refused two frames running, or a driver that has no device.
 const RETRY_DELAY: Duration = Duration::from_millis(100);
 const RECOVERY_TIME: Duration = Duration::from_secs(15);
+/// How often the GPU is looked at while it has a slice of the picture.
+const POLL: Duration = Duration::from_millis(1);
+/// How long a frame waits for a picture that is expected within one slice. Lavapipe compiles at the first draw.
+const PICTURE_PATIENCE: Duration = Duration::from_millis(100);
+/// Wayland never says that a window is hidden. It only withholds redraws, and after this long that is taken to say so.
+const WITHHELD: Duration = Duration::from_millis(200);
 
 pub struct Session {
     workbench: Workbench,
-    playground: Playground,
+    runtime: Runtime,
     screen: Screen,
     input: egui_winit::State,
     pub(super) xim: Xim,
@@ -36,6 +43,11 @@ pub struct Session {
     gpu_options: GpuOptions,
     pacing: Pacing,
     lost_at: Option<Instant>,
+    /// The count of pictures when the window was last painted.
+    painted: u64,
+    /// Since when a redraw has been asked for, and has not come.
+    redraw_asked: Option<Instant>,
+    was_withheld: bool,
     was_refused: bool,
     is_occluded: bool,
     is_empty: bool,
@@ -68,14 +80,15 @@ impl Session {
         let is_copied = workbench.is_bare && screen.format() == wgpu::TextureFormat::Bgra8Unorm;
         let format = if is_copied { screen.format() } else { BuildOptions::default().format };
         let waker = proxy.clone();
-        let wake = Arc::new(move || _ = waker.send_event(Wakeup::Playground));
+        let wake = Arc::new(move || _ = waker.send_event(Wakeup::Runtime));
         let folder = host().folder(Folder::State);
-        let mut playground = Playground::with_format(gpu, format, scene, folder.as_deref(), wake);
+        let mut runtime =
+            Runtime::new(gpu, scene, &Options { state_folder: folder.clone(), format, scales: true }, wake);
         if let Some(folder) = &folder {
-            workbench.remember_in(folder, &ctx, &mut playground);
+            workbench.remember_in(folder, &ctx, &mut runtime);
         }
         for command in commands {
-            playground.apply(command)?;
+            runtime.apply(command)?;
         }
         ctx.set_request_repaint_callback(move |request| {
             if let Some(when) = Instant::now().checked_add(request.delay) {
@@ -89,7 +102,7 @@ impl Session {
         let (was_refused, is_occluded, is_empty, is_closed) = Default::default();
         Ok(Self {
             workbench,
-            playground,
+            runtime,
             screen,
             input,
             xim: Xim::new(&window),
@@ -99,6 +112,9 @@ impl Session {
             gpu_options,
             pacing,
             lost_at: None,
+            painted: 0,
+            redraw_asked: None,
+            was_withheld: false,
             was_refused,
             is_occluded,
             is_empty,
@@ -110,11 +126,25 @@ impl Session {
         self.is_closed
     }
 
-    pub fn next_frame(&self) -> Option<Instant> {
-        self.pacing.due()
+    pub fn next_due(&self) -> Option<Instant> {
+        let poll = self.runtime.is_busy().then(|| Instant::now() + POLL);
+        let withheld = self.redraw_asked.map(|asked| asked + WITHHELD).filter(|_| !self.is_withheld());
+        [self.pacing.due(), poll, withheld].into_iter().flatten().min()
     }
 
-    pub(super) fn wake(&mut self, wakeup: Wakeup) {
+    /// Takes a step. If the device is lost in it, the next frame starts another.
+    pub(super) fn unless_lost(
+        &mut self,
+        step: impl FnOnce(&mut Self) -> Result<(), Diagnostic>,
+    ) -> Result<(), Diagnostic> {
+        let outcome = self.runtime.gpu().clone().unless_lost(|| step(self));
+        if self.runtime.gpu().is_lost() && self.pacing.due().is_none() && self.redraw_asked.is_none() {
+            self.pacing.ask_with_panels(Instant::now());
+        }
+        outcome.unwrap_or(Ok(()))
+    }
+
+    pub(super) fn wake(&mut self, wakeup: Wakeup) -> Result<(), Diagnostic> {
         match wakeup {
             // A request that a later pass has already served is dropped.
             Wakeup::Repaint(when, pass) if pass + 1 >= self.input.egui_ctx().cumulative_pass_nr() => {
@@ -122,14 +152,42 @@ impl Session {
             }
             _ => {}
         }
-        if self.workbench.update(&mut self.playground) {
+        self.update();
+        Ok(())
+    }
+
+    /// Takes in what has arrived, and asks for the frame that shows it.
+    fn update(&mut self) {
+        let has_news = self.workbench.update(&mut self.runtime);
+        if has_news {
             self.pacing.ask_with_panels(Instant::now());
-            self.window.request_redraw();
         }
+        if has_news || (self.pictures() != self.painted && !self.is_hidden()) {
+            self.request_redraw();
+        } else {
+            self.ask_for_next_picture();
+        }
+    }
+
+    fn pictures(&self) -> u64 {
+        self.runtime.frames() + self.runtime.other_side().map_or(0, Runtime::frames)
+    }
+
+    fn ask_for_next_picture(&mut self) {
+        let is_seen = || !self.is_hidden() || self.workbench.class.has_audience();
+        if self.runtime.needs_frame() && !self.runtime.is_busy() && is_seen() {
+            self.pacing.ask(Instant::now());
+        }
+    }
+
+    fn request_redraw(&mut self) {
+        self.redraw_asked.get_or_insert_with(Instant::now);
+        self.window.request_redraw();
     }
 
     pub fn handle(&mut self, event: &WindowEvent) -> Result<(), Diagnostic> {
         self.xim.window_event(event);
+        self.redraw_asked.take_if(|_| *event == WindowEvent::RedrawRequested);
         match event {
             WindowEvent::RedrawRequested if let Some(until) = self.xim.delays_frame() => {
                 self.pacing.ask(until);
@@ -142,7 +200,12 @@ impl Session {
                 return self.frame();
             }
             WindowEvent::Occluded(is_occluded) => self.is_occluded = *is_occluded,
-            WindowEvent::Resized(size) => self.is_empty = size.width.min(size.height) == 0,
+            WindowEvent::Resized(size) => {
+                self.is_empty = size.width.min(size.height) == 0;
+                if !self.is_empty {
+                    self.workbench.apply(&mut self.runtime, Command::Refit);
+                }
+            }
             WindowEvent::Moved(_) | WindowEvent::ScaleFactorChanged { .. } => {
                 self.pacing.follow(self.window.current_monitor())
             }
@@ -152,30 +215,44 @@ impl Session {
             self.pacing.ask_with_panels(Instant::now());
             // A mouse reports far more often than the display can show.
             if !matches!(event, WindowEvent::CursorMoved { .. }) {
-                self.window.request_redraw();
+                self.request_redraw();
             }
         }
         Ok(())
     }
 
-    pub fn start_due_frame(&mut self) -> Result<(), Diagnostic> {
-        match self.pacing.take_due() {
+    pub fn do_what_is_due(&mut self) -> Result<(), Diagnostic> {
+        if self.runtime.is_busy() {
+            self.update();
+        }
+        let has_been_withheld = self.is_withheld() && !std::mem::replace(&mut self.was_withheld, true);
+        self.was_withheld &= self.is_withheld();
+        match self.pacing.take_due() || has_been_withheld {
             // The system sends no redraws to a hidden window.
             true if self.is_hidden() => return self.frame(),
-            true => self.window.request_redraw(),
+            true => self.request_redraw(),
             false => {}
+        }
+        // The interface goes first. The next slice follows its frame.
+        if self.runtime.is_busy() && (self.redraw_asked.is_none() || self.is_hidden()) {
+            self.workbench.render(&mut self.runtime, Duration::ZERO);
         }
         Ok(())
     }
 
-    fn is_hidden(&self) -> bool {
-        // Asking whether it is minimised is a round trip on X11, which a window that has the focus can skip.
-        self.is_occluded || self.is_empty || (!self.window.has_focus() && self.window.is_minimized() == Some(true))
+    fn is_withheld(&self) -> bool {
+        self.redraw_asked.is_some_and(|asked| asked.elapsed() >= WITHHELD)
     }
 
-    /// While the window is hidden the panels still run when they ask to, and nothing is drawn.
+    fn is_hidden(&self) -> bool {
+        // Asking whether it is minimised is a round trip on X11, which a window that has the focus can skip.
+        let is_minimised = || !self.window.has_focus() && self.window.is_minimized() == Some(true);
+        self.is_occluded || self.is_empty || self.is_withheld() || is_minimised()
+    }
+
+    /// While the window is hidden the panels still run when they ask to, and nothing is drawn but for a class.
     fn frame(&mut self) -> Result<(), Diagnostic> {
-        if self.playground.gpu().is_lost() && !self.recover()? {
+        if self.runtime.gpu().is_lost() && !self.recover()? {
             self.pacing.ask(Instant::now() + RETRY_DELAY);
             return Ok(());
         }
@@ -183,53 +260,50 @@ impl Session {
         let target = if is_hidden { None } else { self.screen.acquire()? };
         self.pacing.frame_started();
         // After the wait for the display, so that a build that arrived meanwhile is in this very frame.
-        let has_news = self.workbench.update(&mut self.playground) || !self.viewport.events.is_empty();
+        let has_news = self.workbench.update(&mut self.runtime) || !self.viewport.events.is_empty();
         let started = Instant::now();
-        let has_fresh_panels = self.pacing.take_panels(has_news || is_hidden || !self.playground.needs_frame());
+        let has_fresh_panels = self.pacing.take_panels(has_news || is_hidden || !self.runtime.needs_frame());
         if has_fresh_panels {
             self.run_interface();
         }
-        let panels = started.elapsed();
+        let (panels, revision) = (started.elapsed(), self.runtime.revision());
 
         let is_refused = target.is_none() && !is_hidden;
         if is_refused {
             self.pacing.ask(Instant::now() + if self.was_refused { RETRY_DELAY } else { Duration::ZERO });
         }
         self.was_refused = is_refused;
-        let Some(target) = target else {
-            if is_hidden && self.workbench.class.has_audience() {
-                self.draw_for_class();
+        if let Some(target) = target {
+            // A light picture goes into this very frame. A heavy one must not hold it up.
+            let is_light = self.runtime.is_light();
+            if is_light {
+                self.workbench.render(&mut self.runtime, PICTURE_PATIENCE);
             }
-            return Ok(());
-        };
-
-        let revision = self.playground.revision();
-        self.workbench.render(&mut self.playground);
-        let background = theme::palette_of(self.input.egui_ctx().theme()).stage;
-        let layers = Layers { background, picture: self.playground.picture(), area: self.workbench.area() };
-        // egui's renderer panics on a device that is lost.
-        if !self.playground.gpu().is_lost() {
-            self.screen.paint(&target.texture, &layers);
+            self.paint(target);
+            log::trace!("frame: {} µs, of which the panels {} µs", started.elapsed().as_micros(), panels.as_micros());
+            if !is_light {
+                self.workbench.render(&mut self.runtime, Duration::ZERO);
+            }
+        } else if is_hidden && self.workbench.class.has_audience() {
+            self.workbench.render(&mut self.runtime, Duration::ZERO);
         }
-        log::trace!("frame: {} µs, of which the panels {} µs", started.elapsed().as_micros(), panels.as_micros());
-        self.window.pre_present_notify();
-        self.playground.gpu().queue.present(target);
-        if self.playground.revision() != revision || self.playground.gpu().is_lost() {
+        if self.runtime.revision() != revision {
             self.pacing.ask_with_panels(Instant::now());
-        } else if self.playground.needs_frame() || !has_fresh_panels {
-            self.pacing.ask(Instant::now());
+        } else if !is_hidden && (self.pictures() != self.painted || (!has_fresh_panels && !self.runtime.needs_frame()))
+        {
+            self.pacing.ask(Instant::now() + if is_refused { RETRY_DELAY } else { Duration::ZERO });
         }
+        self.ask_for_next_picture();
         Ok(())
     }
 
-    /// The teacher has put another window in front, and the class still watches.
-    fn draw_for_class(&mut self) {
-        // No display holds the frames back.
-        self.playground.gpu().wait();
-        self.workbench.render(&mut self.playground);
-        if self.playground.needs_frame() {
-            self.pacing.ask(Instant::now());
-        }
+    fn paint(&mut self, target: wgpu::SurfaceTexture) {
+        let background = theme::palette_of(self.input.egui_ctx().theme()).stage;
+        let layers = Layers { background, picture: self.runtime.picture(), area: self.workbench.area() };
+        self.screen.paint(&target.texture, &layers);
+        self.painted = self.pictures();
+        self.window.pre_present_notify();
+        self.runtime.gpu().queue.present(target);
     }
 
     fn run_interface(&mut self) {
@@ -240,8 +314,7 @@ impl Session {
         self.is_closed = self.viewport.close_requested();
         input.viewports.insert(ViewportId::ROOT, self.viewport.take());
 
-        let mut output =
-            ctx.run_ui(input, |ui| self.workbench.show(ui, &mut self.playground, &mut self.screen.textures));
+        let mut output = ctx.run_ui(input, |ui| self.workbench.show(ui, &mut self.runtime, &mut self.screen.textures));
         let primitives = ctx.tessellate(output.shapes, output.pixels_per_point);
         self.screen.set_interface(primitives, output.pixels_per_point, output.textures_delta);
         self.xim.hold_back(&ctx, &mut output.platform_output.ime);
@@ -268,13 +341,13 @@ impl Session {
     /// Values, camera and clock never lived on the old device, so they stay.
     fn replace_gpu(&mut self) -> Result<(), Diagnostic> {
         self.screen.release();
-        let instance = self.playground.gpu().instance.clone();
+        let instance = self.runtime.gpu().instance.clone();
         let surface = screen::surface(&instance, &self.window)?;
         let gpu = Gpu::new(instance, &self.gpu_options, Some(&surface))?;
         self.screen = Screen::new(&gpu, self.window.clone(), surface)?;
         // This makes egui send its glyphs afresh.
         self.input.egui_ctx().set_font_providers(vec![self.fonts.clone()]);
-        self.workbench.replace_gpu(&mut self.playground, gpu);
+        self.workbench.replace_gpu(&mut self.runtime, gpu);
         Ok(())
     }
 }

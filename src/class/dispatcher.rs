@@ -13,7 +13,8 @@ use super::protocol::{self, Assignments, ClockChange, Order};
 use super::share::Publisher;
 use super::video::Picture;
 use crate::diagnostic::Diagnostic;
-use crate::playground::{Command, MAX_TIME, Playground};
+use crate::playground::{Command, MAX_TIME};
+use crate::runtime::Runtime;
 use crate::sources::fold;
 
 pub struct Dispatcher {
@@ -54,49 +55,52 @@ impl Dispatcher {
         !self.picture_requests.is_empty()
     }
 
-    pub fn exchange(&mut self, playground: &mut Playground) {
+    pub fn exchange(&mut self, runtime: &mut Runtime) {
         self.requests.extend(self.inbox.try_iter());
-        while let Some(request) = self.requests.pop_front_if(|_| !playground.is_opening()) {
+        while let Some(request) = self.requests.pop_front_if(|_| !runtime.is_opening()) {
             match request {
-                PlaygroundRequest::Order(order, reply) => self.done.push((self.carry_out(order, playground), reply)),
-                PlaygroundRequest::Picture(reply) => self.picture_requests.push((playground.frames(), reply)),
+                PlaygroundRequest::Order(order, reply) => self.done.push((self.carry_out(order, runtime), reply)),
+                PlaygroundRequest::Picture(reply) => self.picture_requests.push((frames_begun(runtime), reply)),
             }
         }
-        self.publisher.publish(playground);
-        if self.passed_revision.replace(playground.revision()) != Some(playground.revision()) {
-            self.hub.own_views.set_baseline(Baseline::of(playground));
+        self.publisher.publish(runtime);
+        if self.passed_revision.replace(runtime.revision()) != Some(runtime.revision()) {
+            self.hub.own_views.set_baseline(Baseline::of(runtime));
         }
-        if playground.is_opening() {
+        if runtime.is_opening() {
             return;
         }
-        let picture = Some((playground.frames(), playground.needs_frame()));
+        let picture = Some((runtime.frames(), runtime.needs_frame()));
         if std::mem::replace(&mut self.passed_picture, picture) != picture {
-            self.hub.broadcaster.show(Picture::of(playground), playground, self.hub.now());
+            self.hub.broadcaster.show(Picture::of(runtime), runtime, self.hub.now());
         }
         self.done.drain(..).for_each(|(outcome, reply)| _ = reply.send(outcome));
         if self.is_waiting() {
-            self.hand_out_pictures(playground);
+            self.hand_out_pictures(runtime);
         }
     }
 
     /// Each once it shows everything that was asked for before it.
-    fn hand_out_pictures(&mut self, playground: &Playground) {
-        let is_settled = is_built(playground) && !playground.is_catching_up();
+    fn hand_out_pictures(&mut self, runtime: &mut Runtime) {
+        if !runtime.is_sharp() {
+            _ = runtime.apply(Command::DrawSharp);
+        }
+        let is_settled = is_built(runtime) && !runtime.is_catching_up() && runtime.is_sharp();
         let is_ready = |(since, reply): &mut (u64, oneshot::Sender<_>)| {
-            if !is_built(playground) {
-                *since = playground.frames();
+            if !is_built(runtime) {
+                *since = frames_begun(runtime);
             }
-            reply.is_closed() || (is_settled && (playground.frames() > *since || !playground.needs_frame()))
+            reply.is_closed() || (is_settled && (runtime.frames() > *since || !runtime.needs_frame()))
         };
-        self.picture_requests.extract_if(.., is_ready).for_each(|(_, reply)| _ = reply.send(Picture::of(playground)));
+        self.picture_requests.extract_if(.., is_ready).for_each(|(_, reply)| _ = reply.send(Picture::of(runtime)));
     }
 
-    pub fn carry_out(&self, order: Order, playground: &mut Playground) -> Outcome {
+    pub fn carry_out(&self, order: Order, runtime: &mut Runtime) -> Outcome {
         let commands = match order {
-            Order::Values(values) => assignments(&values, playground)?,
+            Order::Values(values) => assignments(&values, runtime)?,
             Order::Scene(name) => {
                 // Only a name from this list, never a path.
-                let scenes = || playground.shelf().scenes.iter().chain([playground.place()]);
+                let scenes = || runtime.catalog().scenes.iter().chain([runtime.place()]);
                 let scene = scenes().find(|scene| fold(&scene.name) == fold(&name)).ok_or_else(|| {
                     let problem = Diagnostic::error(format!("there is no scene `{name}`"));
                     problem.suggest(&name, scenes().map(|scene| &scene.name))
@@ -108,7 +112,7 @@ impl Dispatcher {
             Order::NextStep => vec![Command::NextStep],
             Order::PreviousStep => vec![Command::PreviousStep],
             Order::Camera(camera) => {
-                let own = playground.scene().map(|scene| scene.plan.camera).unwrap_or_default();
+                let own = runtime.scene().map(|scene| scene.plan.camera).unwrap_or_default();
                 vec![Command::Camera(camera.map(|camera| camera.over(own)))]
             }
             Order::Play(playing) => clock(ClockChange { time: None, playing: Some(playing) })?,
@@ -116,17 +120,17 @@ impl Dispatcher {
             Order::Clock(change) => clock(change)?,
             Order::Show(id) => {
                 let hand_in = self.hand_in(id)?;
-                vec![Command::Open(hand_in.place_now(playground).clone()), Command::Adopt(hand_in.settings.clone())]
+                vec![Command::Open(hand_in.place_now(runtime).clone()), Command::Adopt(hand_in.settings.clone())]
             }
             Order::Keep(id) | Order::Dismiss(id) => {
                 let hand_in = self.hand_in(id)?;
                 let name =
-                    matches!(order, Order::Keep(_)).then(|| hand_in.keep(hand_in.place_now(playground))).transpose()?;
+                    matches!(order, Order::Keep(_)).then(|| hand_in.keep(hand_in.place_now(runtime))).transpose()?;
                 self.hub.change_teacher_state(|state| state.hand_ins.retain(|other| other.id != id));
                 return Ok(name);
             }
         };
-        commands.into_iter().try_for_each(|command| playground.apply(command).map(drop)).map(|()| None)
+        commands.into_iter().try_for_each(|command| runtime.apply(command).map(drop)).map(|()| None)
     }
 
     fn hand_in(&self, id: u64) -> Result<Arc<HandIn>, Diagnostic> {
@@ -144,8 +148,8 @@ fn clock(ClockChange { time, playing }: ClockChange) -> Result<Vec<Command>, Dia
 }
 
 /// Checks every value first, so that one bad value changes nothing.
-fn assignments(values: &Assignments, playground: &Playground) -> Result<Vec<Command>, Diagnostic> {
-    let fields = &playground.scene().ok_or_else(|| Diagnostic::error("the scene has not built"))?.fields;
+fn assignments(values: &Assignments, runtime: &Runtime) -> Result<Vec<Command>, Diagnostic> {
+    let fields = &runtime.scene().ok_or_else(|| Diagnostic::error("the scene has not built"))?.fields;
     let command = |(tail, value): (&String, &serde_json::Value)| {
         let node = fields.find(tail)?;
         if value.is_null() {
@@ -158,11 +162,16 @@ fn assignments(values: &Assignments, playground: &Playground) -> Result<Vec<Comm
     values.iter().map(command).collect()
 }
 
+/// A frame that is under way shows nothing that is asked for now.
+fn frames_begun(runtime: &Runtime) -> u64 {
+    runtime.frames() + u64::from(runtime.player().is_drawing())
+}
+
 /// Whether the program has the overrides that are set, or never will.
-fn is_built(playground: &Playground) -> bool {
-    playground.diagnostics().iter().any(Diagnostic::is_error)
-        || playground.program().is_none_or(|program| {
-            program.options.overrides == program.scene.fields.overrides(&playground.settings().values)
+fn is_built(runtime: &Runtime) -> bool {
+    runtime.diagnostics().iter().any(Diagnostic::is_error)
+        || runtime.player().program().is_none_or(|program| {
+            program.options.overrides == program.scene.fields.overrides(&runtime.settings().values)
         })
 }
 

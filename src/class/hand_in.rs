@@ -45,7 +45,7 @@ impl HandIn {
 
     /// Its scene, in the teacher's copy if the built-in course has been copied since.
     pub(super) fn place_now<'a>(&'a self, playground: &'a Playground) -> &'a SceneRef {
-        let mut scenes = playground.shelf().scenes.iter();
+        let mut scenes = playground.catalog().scenes.iter();
         scenes.find(|scene| self.place.is_embedded() && scene.name == self.scene).unwrap_or(&self.place)
     }
 

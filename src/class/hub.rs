@@ -14,7 +14,7 @@ use super::protocol::Order;
 use super::share::Board;
 use super::video::{Broadcaster, Channel, Picture};
 use crate::diagnostic::Diagnostic;
-use crate::playground::Wake;
+use crate::host::Wake;
 
 /// What is left of the bandwidth is for source, stills and key frames.
 const VIDEO_SHARE: f64 = 0.88;

@@ -30,7 +30,8 @@ use self::hub::Hub;
 pub use self::protocol::Order;
 use self::server::Server;
 use crate::diagnostic::Diagnostic;
-use crate::playground::{Playground, Wake};
+use crate::host::Wake;
+use crate::runtime::Runtime;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Options {
@@ -97,13 +98,13 @@ impl Class {
     }
 
     /// Carries out what the remote control and the API ask, and passes on what has changed.
-    pub fn exchange(&mut self, playground: &mut Playground) {
-        self.dispatcher.exchange(playground);
+    pub fn exchange(&mut self, runtime: &mut Runtime) {
+        self.dispatcher.exchange(runtime);
     }
 
     /// Does what the teacher's link could ask for. Returns the name that a kept preset got.
-    pub fn carry_out(&self, order: Order, playground: &mut Playground) -> Result<Option<String>, Diagnostic> {
-        self.dispatcher.carry_out(order, playground)
+    pub fn carry_out(&self, order: Order, runtime: &mut Runtime) -> Result<Option<String>, Diagnostic> {
+        self.dispatcher.carry_out(order, runtime)
     }
 
     pub fn links(&self) -> &Links {

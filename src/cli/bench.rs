@@ -1,14 +1,14 @@
 //! `sward bench`
 
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
 use super::args::{self, GpuArgs, Loaded, SceneArgs};
 use crate::diagnostic::Diagnostic;
-use crate::gpu::{Gpu, Instance, Pace, PassStats, Program, Timer, View};
+use crate::gpu::{Gpu, Pace, PassStats, Program, Timer};
 use crate::params::{Inputs, TICKS_PER_SECOND};
+use crate::player::Player;
 
 /// Long enough for a GPU to raise its clocks.
 const WARM_UP: Duration = Duration::from_millis(300);
@@ -50,25 +50,16 @@ struct Report {
 pub fn run(args: Args) -> Result<(), Diagnostic> {
     let loaded = args.scene.load()?;
     let gpu = Gpu::headless(&args.gpu.options())?;
-    let mut bench = Bench {
-        program: Program::build(&gpu, loaded.scene.clone(), loaded.build_options())?,
-        size: loaded.settings.scaled(args.size),
-        time: args.scene.time,
-        instance: Instance::default(),
-        view: View::default(),
-        loaded,
-        gpu,
-    };
+    let mut player = Player::new(gpu.clone(), Pace::Measured);
+    player.use_only(Program::build(&gpu, loaded.scene.clone(), loaded.build_options())?);
+    let mut bench = Bench { size: loaded.settings.scaled(args.size), time: args.scene.time, player, loaded };
     let report = bench.measure(args.frames)?;
     if args.json { super::print_json(&report) } else { super::print(&report.table()) }
 }
 
 struct Bench {
-    gpu: Gpu,
     loaded: Loaded,
-    program: Arc<Program>,
-    instance: Instance,
-    view: View,
+    player: Player,
     size: [u32; 2],
     time: f64,
 }
@@ -77,30 +68,27 @@ impl Bench {
     fn measure(&mut self, frames: u32) -> Result<Report, Diagnostic> {
         let start = self.time;
         // The first frame compiles, and replays the simulation.
-        self.frame(None)?;
+        self.frame()?;
         let warming = Instant::now();
         while warming.elapsed() < WARM_UP {
             // The clock stands still, so that a fast adapter is given the same frames as a slow one.
             self.time = start;
-            self.frame(None)?;
+            self.frame()?;
         }
 
-        let (mut whole, mut each_pass) = (Timer::undivided(&self.gpu), Timer::new(&self.gpu));
         let (mut gpu_ms, mut cpu_ms, mut wall_ms, mut passes) = (vec![], vec![], vec![], vec![]);
         for _ in 0..frames {
-            let [cpu, wall] = self.frame(None)?;
+            let [cpu, wall] = self.frame()?;
             cpu_ms.push(cpu);
             wall_ms.push(wall);
-            self.frame(Some(&mut whole))?;
-            let spans = whole.take().and_then(|spans| spans.iter().map(|span| span.gpu_ms).sum());
-            gpu_ms.push(spans.unwrap_or(wall));
-            self.frame(Some(&mut each_pass))?;
-            passes.push(each_pass.take().unwrap_or_default());
+            let spans = self.timed_frame(Timer::undivided)?;
+            gpu_ms.push(spans.iter().map(|span| span.gpu_ms).sum::<Option<_>>().unwrap_or(wall));
+            passes.push(self.timed_frame(Timer::new)?);
         }
         Ok(Report {
-            adapter: self.gpu.describe(),
+            adapter: self.player.gpu().describe(),
             size: self.size,
-            samples: self.program.samples(),
+            samples: self.loaded.build_options().samples_for(&self.loaded.scene),
             frames,
             gpu_ms: median(gpu_ms).unwrap_or_default(),
             cpu_ms: median(cpu_ms).unwrap_or_default(),
@@ -109,20 +97,22 @@ impl Bench {
         })
     }
 
-    /// Draws a frame and moves on by a tick. Returns the milliseconds until it was submitted, and until it was done.
-    fn frame(&mut self, timer: Option<&mut Timer>) -> Result<[f64; 2], Diagnostic> {
+    /// Draws a frame and moves on by a tick. Returns the milliseconds spent recording it, and until it was done.
+    fn frame(&mut self) -> Result<[f64; 2], Diagnostic> {
         let inputs = Inputs::still(&self.loaded.settings.values, self.loaded.camera(), self.time, self.size);
         let started = Instant::now();
-        self.instance.render(&self.gpu, &self.program, &inputs, &mut self.view, Pace::Unchecked, timer)?;
-        let submitted = started.elapsed();
-        self.gpu.wait();
-        let done = started.elapsed();
-        self.instance.check(&self.gpu)?;
-        if self.gpu.is_lost() {
-            return Err(Diagnostic::error("the GPU stopped responding"));
-        }
+        self.player.draw(inputs)?;
+        let spans = [self.player.take_effort().unwrap_or_default().host, started.elapsed()];
         self.time += 1.0 / TICKS_PER_SECOND;
-        Ok([submitted, done].map(|span| span.as_secs_f64() * 1e3))
+        Ok(spans.map(|span| span.as_secs_f64() * 1e3))
+    }
+
+    fn timed_frame(&mut self, timer: fn(&Gpu) -> Timer) -> Result<Vec<PassStats>, Diagnostic> {
+        self.player.time_with(Some(timer(self.player.gpu())));
+        self.frame()?;
+        let passes = self.player.wait_for_timings().to_vec();
+        self.player.time_with(None);
+        Ok(passes)
     }
 }
 

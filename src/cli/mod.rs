@@ -12,11 +12,11 @@ mod serve;
 mod window;
 
 use std::io::Write;
-use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::diagnostic::Diagnostic;
+use crate::interrupt::exit;
 
 /// A live-coding WGSL playground and class server. Without a command, it opens the window.
 #[derive(Parser)]
@@ -48,7 +48,7 @@ enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
-pub fn run() -> ExitCode {
+pub fn run() -> ! {
     env_logger::Builder::from_env(env_logger::Env::new().filter_or("SWARD_LOG", "sward=info"))
         .format(|out, record| writeln!(out, "{}", record.args()))
         .init();
@@ -64,13 +64,7 @@ pub fn run() -> ExitCode {
         Some(Command::Completions { shell }) => completions(shell),
         None => window::run(cli.window),
     };
-    outcome.map_or_else(
-        |problem| {
-            log::error!("{problem}");
-            ExitCode::FAILURE
-        },
-        |()| ExitCode::SUCCESS,
-    )
+    exit(outcome.inspect_err(|problem| log::error!("{problem}")).is_err().into())
 }
 
 fn completions(shell: clap_complete::Shell) -> Result<(), Diagnostic> {

@@ -10,7 +10,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::args::{self, GpuArgs, Loaded, SceneArgs};
 use crate::diagnostic::Diagnostic;
 use crate::export::{self, DEFAULT_DURATION, Export, Format, GRACE, Progress, Subject, Timing};
-use crate::gpu::{BuildOptions, Gpu};
+use crate::gpu::Gpu;
 use crate::interrupt::on_interrupt;
 use crate::shader::hints::parse_number;
 
@@ -47,11 +47,12 @@ pub fn run(args: Args) -> Result<(), Diagnostic> {
     let loaded = args.scene.load()?;
     let subject = args.subject(&loaded, format)?;
     let export = Export {
-        build: BuildOptions { show: args.show, ..loaded.build_options() },
+        show: args.show,
         scene: loaded.scene,
         size: args.size.unwrap_or(export::default_size(format, args.contact_sheet)),
         subject,
         time: args.scene.time,
+        timeline: Default::default(),
         pointer: Default::default(),
         out: args.out,
     };

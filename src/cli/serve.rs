@@ -10,7 +10,7 @@ use crate::class::{Class, Headless, Options};
 use crate::diagnostic::Diagnostic;
 use crate::gpu::Gpu;
 use crate::host::{Folder, host};
-use crate::playground::Playground;
+use crate::runtime::{self, Runtime};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -62,9 +62,14 @@ pub fn run(args: Args) -> Result<(), Diagnostic> {
     };
     let gpu = Gpu::headless(&args.gpu.options())?;
     let size = args.size.unwrap_or(if gpu.is_software() { [640, 360] } else { [1280, 720] });
-    let mut playground = Playground::new(gpu, place, host().folder(Folder::State).as_deref(), Headless::waker());
-    commands.into_iter().try_for_each(|command| playground.apply(command).map(drop))?;
-    let mut server = Headless::new(playground, Class::start(&options, Headless::waker())?, size);
+    let mut runtime = Runtime::new(
+        gpu,
+        place,
+        &runtime::Options { state_folder: host().folder(Folder::State), ..Default::default() },
+        Headless::waker(),
+    );
+    commands.into_iter().try_for_each(|command| runtime.apply(command).map(drop))?;
+    let mut server = Headless::new(runtime, Class::start(&options, Headless::waker())?, size);
 
     let (is_over, wake) = (Arc::new(AtomicBool::new(false)), Headless::waker());
     let flag = is_over.clone();
@@ -78,7 +83,7 @@ pub fn run(args: Args) -> Result<(), Diagnostic> {
     let (mut is_announced, mut followers) = (false, 0);
     while !is_over.load(Ordering::Relaxed) {
         server.turn()?;
-        if !is_announced && !server.playground.is_opening() {
+        if !is_announced && !server.runtime.is_opening() {
             is_announced = true;
             match args.json {
                 true => super::print_json(server.class.links())?,

@@ -8,7 +8,9 @@ use super::drafts::Drafts;
 use super::{Document, Stored, files};
 use crate::course::lesson::Language;
 use crate::diagnostic::Diagnostic;
-use crate::playground::{Command, Playground, Wake};
+use crate::host::Wake;
+use crate::playground::{Command, Playground};
+use crate::runtime::Runtime;
 use crate::sources;
 
 struct Entry {
@@ -72,9 +74,10 @@ impl Workspace {
     }
 
     /// Call it before anything else, and after any edits. Unsaved files are watched, and the one that is showing.
-    pub fn sync(&mut self, playground: &Playground, showing: Option<&Path>, wake: impl FnOnce() -> Wake) -> News {
+    pub fn sync(&mut self, runtime: &Runtime, showing: Option<&Path>, wake: impl FnOnce() -> Wake) -> News {
+        let playground: &Playground = runtime;
         let mut news = News::default();
-        if let (None, Some(folder)) = (&self.state_folder, playground.state_folder()) {
+        if let (None, Some(folder)) = (&self.state_folder, runtime.state_folder()) {
             (self.state_folder, self.drafts) = (Some(folder.to_owned()), Some(Drafts::new(folder.to_owned())));
         }
         if self.revision.replace(playground.revision()) != Some(playground.revision()) {

@@ -25,11 +25,12 @@ pub use self::sheet::presets_of;
 use self::shoot::Shoot;
 use self::video::Video;
 use crate::diagnostic::Diagnostic;
-use crate::gpu::{BuildOptions, Gpu};
+use crate::gpu::Gpu;
 use crate::params::{Pointer, TICKS_PER_SECOND};
 use crate::preset::Settings;
 use crate::scene::Scene;
 use crate::sources::Replacement;
+use crate::timeline::Timeline;
 
 pub const MAX_SIDE: u32 = 16_384;
 /// Half an hour at 60 frames a second.
@@ -38,11 +39,13 @@ pub const DEFAULT_DURATION: f64 = 4.0;
 
 pub struct Export {
     pub scene: Arc<Scene>,
-    /// Its format, samples and overrides are replaced by those that the file and the settings call for.
-    pub build: BuildOptions,
+    /// A variable to draw as the picture: see [`crate::gpu::BuildOptions::show`].
+    pub show: Option<String>,
     pub subject: Subject,
     /// On the clock, for the first frame.
     pub time: f64,
+    /// These two are what the user did: up to the timeline's end, and from then on.
+    pub timeline: Timeline,
     pub pointer: Pointer,
     /// Of the picture, or of each picture on a sheet.
     pub size: [u32; 2],
@@ -126,8 +129,8 @@ impl Export {
         let shoot = |settings| Shoot::new(gpu, self, settings, format == Format::Exr, progress);
         let still = |settings| {
             let mut shoot = shoot(settings)?;
-            let started = shoot.start(self.time, 1.0 / TICKS_PER_SECOND)?;
-            shoot.finish(started)
+            shoot.start(self.time, 1.0 / TICKS_PER_SECOND);
+            shoot.finish()
         };
         let written = match &self.subject {
             Subject::Still(settings) => still(settings).and_then(|picture| {
@@ -177,14 +180,14 @@ impl Export {
         progress: &Progress,
     ) -> Result<(), Diagnostic> {
         let start = |shoot: &mut Shoot, frame| shoot.start(self.time + f64::from(frame) / timing.fps, 1.0 / timing.fps);
-        let mut drawing = start(&mut shoot, 0)?;
+        start(&mut shoot, 0);
         for next in 1..timing.frames() {
-            let frame = shoot.finish(drawing)?;
+            let frame = shoot.finish()?;
             // The GPU draws the next frame while this one is encoded.
-            drawing = start(&mut shoot, next)?;
+            start(&mut shoot, next);
             sink.add(frame)?;
         }
-        sink.add(shoot.finish(drawing)?)?;
+        sink.add(shoot.finish()?)?;
         progress.check()?;
         sink.finish()
     }

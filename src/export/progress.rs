@@ -11,7 +11,7 @@ pub const GRACE: Duration = Duration::from_secs(3);
 #[derive(Debug, Default)]
 pub struct Progress {
     drawn: AtomicU32,
-    pub(super) cancelled: AtomicBool,
+    cancelled: AtomicBool,
 }
 
 impl Progress {

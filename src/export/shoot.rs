@@ -1,82 +1,59 @@
 //! Draws a scene's pictures beside whatever else is running, and reads them back.
 
-use std::sync::Arc;
-use std::time::Duration;
-
 use image::{DynamicImage, Rgb32FImage};
-use wgpu::TextureFormat;
 
-use super::{Export, Progress};
+use super::{Export, Progress, Subject};
 use crate::diagnostic::Diagnostic;
-use crate::gpu::{BuildOptions, Gpu, Instance, Pace, Program, Readback, View};
-use crate::params::Inputs;
+use crate::gpu::{BuildOptions, Gpu, Pace, Program, Readback};
+use crate::player::Player;
 use crate::preset::Settings;
-use crate::scene::manifest::Blend;
-use crate::scene::plan::Pass;
-
-const POLL_INTERVAL: Duration = Duration::from_micros(500);
+use crate::timeline::FrameRequest;
 
 pub struct Shoot<'a> {
-    gpu: &'a Gpu,
     export: &'a Export,
     settings: &'a Settings,
     progress: &'a Progress,
-    program: Arc<Program>,
-    instance: Instance,
-    view: View,
+    player: Player,
 }
 
 impl<'a> Shoot<'a> {
     pub fn new(
-        gpu: &'a Gpu,
+        gpu: &Gpu,
         export: &'a Export,
         settings: &'a Settings,
         as_floats: bool,
         progress: &'a Progress,
     ) -> Result<Self, Diagnostic> {
         let scene = &export.scene;
-        let overrides = scene.fields.overrides(&settings.values);
-        let mut options = BuildOptions { samples: settings.samples, overrides, ..export.build.clone() };
-        let mut rasters = scene.plan.passes.iter().filter_map(Pass::raster);
-        let blends = rasters.any(|raster| raster.draws_to_screen() && raster.blend != Blend::Replace);
-        options.format = match as_floats {
-            false => TextureFormat::Rgba8Unorm,
-            // Core WebGPU can neither blend nor multisample 32-bit floats.
-            true if blends || options.samples_for(scene) > 1 => TextureFormat::Rgba16Float,
-            true => TextureFormat::Rgba32Float,
-        };
-        let program = Program::build(gpu, scene.clone(), options)?;
-        Ok(Self { gpu, export, settings, progress, program, instance: Instance::default(), view: View::default() })
+        let (samples, overrides) = (settings.samples, scene.fields.overrides(&settings.values));
+        let options = BuildOptions { samples, overrides, show: export.show.clone(), ..BuildOptions::default() };
+        let options = if as_floats { options.in_floats(scene) } else { options };
+        let mut player = Player::new(gpu.clone(), Pace::Exact);
+        player.use_only(Program::build(gpu, scene.clone(), options)?);
+        Ok(Self { export, settings, progress, player })
     }
 
-    /// Submits the picture at a time, and its copy.
-    pub fn start(&mut self, time: f64, delta_time: f64) -> Result<Readback, Diagnostic> {
-        let Self { gpu, export, settings, .. } = *self;
-        let inputs = Inputs {
-            values: &settings.values,
+    /// Starts the picture at a time.
+    pub fn start(&mut self, time: f64, delta_time: f64) {
+        let Self { export, settings, .. } = *self;
+        let request = FrameRequest {
+            values: settings.values.clone(),
             camera: settings.camera.unwrap_or(export.scene.plan.camera),
             time,
             delta_time,
             size: settings.scaled(export.size),
             pointer: export.pointer,
+            // Each picture of a sheet is its preset's.
+            replays_values: !matches!(export.subject, Subject::Sheet(_)),
         };
-        let pace = Pace::Unless(&self.progress.cancelled);
-        let arrived = self.instance.render(gpu, &self.program, &inputs, &mut self.view, pace, None)?;
-        let picture = self.view.picture().filter(|_| arrived).ok_or_else(nothing_drawn)?;
-        gpu.catch(|| Readback::texture(gpu, picture.texture())).map_err(Diagnostic::error)
+        self.player.start(export.timeline.seen(request), &export.timeline);
     }
 
     /// The picture, stretched from its render scale to the export's size.
-    pub fn finish(&self, copy: Readback) -> Result<DynamicImage, Diagnostic> {
-        // Waiting outright could not be cancelled.
-        let texels = loop {
-            self.progress.check()?;
-            match copy.poll() {
-                Some(texels) => break texels?,
-                None if self.gpu.is_lost() => return Err(nothing_drawn()),
-                None => crate::jobs::sleep(POLL_INTERVAL),
-            }
-        };
+    pub fn finish(&mut self) -> Result<DynamicImage, Diagnostic> {
+        self.player.finish(&self.export.timeline, || self.progress.check())?;
+        let (gpu, picture) = (self.player.gpu(), self.player.picture().ok_or_else(nothing_drawn)?);
+        let texels = gpu.catch(|| Readback::texture(gpu, picture.texture())).map_err(Diagnostic::error)?.wait()?;
         self.progress.advance();
         let [width, height] = self.export.size;
         Ok(match texels.into_image().ok_or_else(nothing_drawn)? {

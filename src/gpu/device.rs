@@ -2,12 +2,15 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
+use web_time::Instant;
 use wgpu::util::DeviceExt;
 use wgpu::{Backends, ErrorFilter, Features};
 
 use super::cache::PipelineCache;
 use crate::diagnostic::Diagnostic;
+use crate::jobs;
 
 /// Beyond core WebGPU, and switched on where the adapter has them so that a shader can ask for them.
 const OPTIONAL_FEATURES: Features = Features::TIMESTAMP_QUERY
@@ -121,9 +124,39 @@ impl Gpu {
         format!("{}, {:?}", self.info.name, self.info.backend)
     }
 
-    /// Blocks until everything submitted has run. A failure shows in [`Self::is_lost`].
+    /// Runs the callbacks of what has been done, and never blocks. A failure shows in [`Self::is_lost`], here and in
+    /// the waits.
+    pub fn poll(&self) {
+        self.poll_with(wgpu::PollType::Poll);
+    }
+
+    /// Blocks until everything submitted has run.
     pub fn wait(&self) {
-        _ = self.device.poll(wgpu::PollType::wait_indefinitely());
+        self.poll_with(wgpu::PollType::wait_indefinitely());
+    }
+
+    /// The same, but for not much longer than this.
+    pub fn wait_at_most(&self, limit: Duration) {
+        // wgpu's own wait with a timeout fails an assertion when another thread polls, and holds a lock meanwhile.
+        let started = Instant::now();
+        while !self.poll_with(wgpu::PollType::Poll) && started.elapsed() < limit {
+            jobs::sleep(limit / 4);
+        }
+    }
+
+    /// Returns whether nothing is left to run.
+    fn poll_with(&self, how: wgpu::PollType) -> bool {
+        // wgpu panics where it finds the device lost.
+        jobs::catch_panic(|| self.device.poll(how).is_ok_and(|status| status.is_queue_empty())).unwrap_or(true)
+    }
+
+    /// None if the device was lost meanwhile. wgpu and egui panic in many places then, and that is not passed on.
+    pub fn unless_lost<T>(&self, work: impl FnOnce() -> T) -> Option<T> {
+        let outcome = jobs::catch_panic(work).inspect_err(|_| self.wait());
+        match outcome {
+            Err(report) if !self.is_lost() => panic!("{report}"),
+            outcome => outcome.ok(),
+        }
     }
 
     pub(super) fn buffer(&self, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
@@ -140,10 +173,10 @@ impl Gpu {
     pub fn catch<T>(&self, work: impl FnOnce() -> T) -> Result<T, String> {
         let filters = [ErrorFilter::Validation, ErrorFilter::Internal, ErrorFilter::OutOfMemory];
         let scopes = filters.map(|filter| self.device.push_error_scope(filter));
-        let result = work();
+        let result = self.unless_lost(work);
         let errors: Vec<_> = scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
         match errors.first() {
-            None => Ok(result),
+            None => result.ok_or_else(|| "the graphics device was lost".into()),
             Some(wgpu::Error::OutOfMemory { .. }) => Err("the GPU is out of memory".into()),
             // The lines before these only name the call.
             Some(error) => Err(error.to_string().lines().skip(4).map(str::trim).collect::<Vec<_>>().join(": "))

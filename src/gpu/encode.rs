@@ -1,66 +1,54 @@
-//! Records the passes of one tick, one frame or one start.
+//! Records the passes of one tick, one frame or one start, all at once or a few pieces at a time.
 
 use wgpu::{LoadOp, Operations, StoreOp};
 
-use super::pipeline::{Compiled, Pipeline};
+use super::pipeline::Pipeline;
 use super::resource::Object;
-use super::view::Targets;
+use super::step::{Cut, Part, Step};
+use super::view::Screen;
 use super::{Gpu, Instance, Program, Timer};
-use crate::diagnostic::Diagnostic;
-use crate::scene::count::Scope;
 use crate::scene::manifest::When;
-use crate::scene::plan::{Dispatch, Pass, Raster, ResourceKind, Work};
+use crate::scene::plan::{Pass, ResourceKind};
 
-/// Vertices or threads in one pass: seconds of work, where more would look like a hang.
-const MAX_INVOCATIONS_ON_GPU: u64 = 2_000_000_000;
-const MAX_INVOCATIONS_IN_SOFTWARE: u64 = 200_000_000;
+/// Passes that run on the same inputs, and how far they have got.
+pub(super) struct Run {
+    pub when: When,
+    pub steps: Vec<Step>,
+    /// The step that is next, and how many of its cells have run.
+    pub next: (usize, u64),
+    /// It draws the last frame again, so `_previous` stays as it is.
+    pub repeats: bool,
+    /// Chosen as its first piece is recorded.
+    pub screen: Option<Screen>,
+    /// Once it has begun: the textures that are yet to be cleared.
+    uncleared: Option<Vec<usize>>,
+    screen_is_cleared: bool,
+}
 
-/// Workgroups along each axis; or vertices, instances and 1. An indirect pass ignores it.
-pub type Amount = [u32; 3];
+/// One of a run's steps, or a part of it.
+pub(super) struct Piece {
+    pub step: usize,
+    pub part: Option<Part>,
+    /// Whether the step ends with it.
+    pub is_last: bool,
+}
 
-/// The enabled passes of one kind, each with how much it does.
-pub fn amounts(gpu: &Gpu, program: &Program, when: When, scope: &Scope) -> Result<Vec<(usize, Amount)>, Diagnostic> {
-    let plan = &program.scene.plan;
-    let is_enabled = |pass: &Pass| pass.enabled.as_ref().is_none_or(|enabled| enabled.value(scope) != 0.0);
-    let measure = |(index, pass): (usize, &Pass)| {
-        let group = match program.passes[index].compiled.pipeline {
-            Pipeline::Compute { workgroup_size, .. } => workgroup_size,
-            Pipeline::Raster(_) => [1; 3],
-        };
-        let amount = match &pass.work {
-            Work::Compute(Dispatch::Threads(threads)) => {
-                let threads = threads.size(scope);
-                std::array::from_fn(|axis| threads[axis].div_ceil(group[axis].max(1)))
-            }
-            Work::Compute(Dispatch::Workgroups(groups)) => groups.size(scope),
-            Work::Compute(Dispatch::Indirect(_)) => [0; 3],
-            Work::Raster(raster) => [raster.vertices.size(scope)[0], raster.instances.size(scope)[0], 1],
-        };
-        let refuse = |cause: String| Err(pass.place.error(format!("`{}` {cause}", pass.name)));
-        let invocations =
-            amount.into_iter().chain(group).fold(1, |product: u64, side| product.saturating_mul(side.into()));
-        let limit = if gpu.is_software() { MAX_INVOCATIONS_IN_SOFTWARE } else { MAX_INVOCATIONS_ON_GPU };
-        let max_groups = gpu.device.limits().max_compute_workgroups_per_dimension;
-        if invocations > limit {
-            refuse(format!("would run {invocations} times, and the limit on this adapter is {limit}"))
-        } else if pass.raster().is_none() && amount.iter().any(|&groups| groups > max_groups) {
-            refuse(format!("needs {amount:?} workgroups, and this adapter allows {max_groups} along an axis"))
-        } else {
-            Ok((index, amount))
-        }
-    };
-    plan.passes_run(when).filter(|(_, pass)| is_enabled(pass)).map(measure).collect()
+impl Run {
+    pub fn new(when: When, steps: Vec<Step>) -> Self {
+        Self { when, steps, next: (0, 0), repeats: false, screen: None, uncleared: None, screen_is_cleared: false }
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.next.0 == self.steps.len()
+    }
 }
 
 pub(super) struct Recorder<'a> {
     program: &'a Program,
     instance: &'a Instance,
-    screen: Option<&'a Targets>,
+    run: &'a mut Run,
     timer: Option<&'a mut Timer>,
     encoder: wgpu::CommandEncoder,
-    /// Textures that are yet to be cleared in this run.
-    uncleared: Vec<usize>,
-    screen_is_cleared: bool,
 }
 
 impl<'a> Recorder<'a> {
@@ -68,57 +56,60 @@ impl<'a> Recorder<'a> {
         gpu: &Gpu,
         program: &'a Program,
         instance: &'a Instance,
-        screen: Option<&'a Targets>,
+        run: &'a mut Run,
         timer: Option<&'a mut Timer>,
     ) -> Self {
-        let encoder = gpu.device.create_command_encoder(&Default::default());
-        Self { program, instance, screen, timer, encoder, uncleared: Vec::new(), screen_is_cleared: false }
+        Self { program, instance, run, timer, encoder: gpu.device.create_command_encoder(&Default::default()) }
     }
 
-    pub fn record(mut self, when: When, runs: &[(usize, Amount)]) -> wgpu::CommandBuffer {
-        let passes = &self.program.scene.plan.passes;
-        self.start_resources(when, runs);
+    /// `pieces` are those that the run has just moved past.
+    pub fn record(mut self, pieces: &[Piece]) -> wgpu::CommandBuffer {
+        if self.run.uncleared.is_none() {
+            self.start_resources();
+        }
+        let (program, steps) = (self.program, self.run.steps.clone());
+        let pass = |piece: &Piece| program.pass(steps[piece.step].pipeline);
+        let shows = |piece: &Piece| program.is_shown_offscreen(steps[piece.step].pipeline);
         // Draws that share the screen share one render pass, which spares storing and resolving its samples.
-        let is_timed = self.timer.as_ref().is_some_and(|timer| timer.divides);
-        let only_draws =
-            |(index, _): &(usize, Amount)| passes[*index].draws_to_screen() && passes[*index].writes().next().is_none();
-        let last_on_screen = runs.iter().rfind(|(index, _)| passes[*index].draws_to_screen());
+        let only_draws = |piece: &Piece| pass(piece).draws_to_screen() && pass(piece).writes().next().is_none();
         // Dispatches share a pass too, which is quicker to record; each still waits for the one before.
-        let computes = |(index, _): &(usize, Amount)| passes[*index].raster().is_none();
+        let computes = |piece: &Piece| pass(piece).raster().is_none();
         let is_alike = |a: &_, b: &_| (only_draws(a) && only_draws(b)) || (computes(a) && computes(b));
-        for batch in runs.chunk_by(|a, b| !is_timed && is_alike(a, b)) {
-            let (index, amount) = batch[0];
-            match passes[index].raster() {
-                Some(raster) => {
-                    let mut pass = self.begin(Some((index, amount)), Some(raster), batch.last() == last_on_screen);
-                    batch.iter().for_each(|&(index, amount)| self.draw_with(&mut pass, index, index, amount));
-                }
-                None => self.dispatch(batch),
+        let is_timed = self.timer.as_ref().is_some_and(|timer| timer.divides);
+        let last_on_screen = steps.iter().rposition(|step| program.draws_to_screen(step.pipeline));
+        let first_shown = steps.iter().position(|step| program.is_shown_offscreen(step.pipeline));
+        for batch in pieces.chunk_by(|a, b| !is_timed && is_alike(a, b)) {
+            let first = &batch[0];
+            if computes(first) {
+                self.dispatch(batch);
+                continue;
             }
+            // A variable that is shown takes the place of the picture.
+            let is_start = first.part.as_ref().is_none_or(|part| part.0.iter().all(|range| range.start == 0));
+            self.run.screen_is_cleared &= !(Some(first.step) == first_shown && is_start);
+            let is_last = batch.last().is_some_and(|piece| piece.is_last && Some(piece.step) == last_on_screen);
+            let mut render_pass = self.begin(Some(steps[first.step]), is_last);
+            // Pixel for pixel.
+            let own_target = pass(first).attachments().next().filter(|_| shows(first));
+            if let Some(target) = own_target.and_then(|index| self.instance.resources[index].current.texture()) {
+                let wgpu::Extent3d { width, height, .. } = target.texture().size();
+                render_pass.set_viewport(0.0, 0.0, width as f32, height as f32, 0.0, 1.0);
+            }
+            batch.iter().for_each(|piece| self.draw(&mut render_pass, &steps[piece.step], piece.part.as_ref()));
         }
-        if self.screen.is_some() && !self.screen_is_cleared {
-            self.begin(None, None, true);
+        if self.run.is_done() && self.run.screen.is_some() && !self.run.screen_is_cleared {
+            self.begin(None, true);
         }
-        if let (Some(timer), When::Frame) = (self.timer, when) {
-            timer.finish(&mut self.encoder);
-        }
-        self.encoder.finish()
-    }
-
-    /// Draws a pass that has its own targets once more, pixel for pixel, to show a variable on the screen.
-    pub fn record_shown(mut self, index: usize, amount: Amount, [width, height, _]: [u32; 3]) -> wgpu::CommandBuffer {
-        let mut pass = self.begin(None, None, true);
-        pass.set_viewport(0.0, 0.0, width as f32, height as f32, 0.0, 1.0);
-        self.draw_with(&mut pass, self.program.passes.len() - 1, index, amount);
-        drop(pass);
         self.encoder.finish()
     }
 
     /// Takes the copies and does the clearing that come before the first pass.
-    fn start_resources(&mut self, when: When, runs: &[(usize, Amount)]) {
-        let plan = &self.program.scene.plan;
-        for (index, (resource, held)) in plan.resources.iter().zip(&self.instance.resources).enumerate() {
+    fn start_resources(&mut self) {
+        let (program, instance, when) = (self.program, self.instance, self.run.when);
+        let (plan, mut uncleared) = (&program.scene.plan, Vec::new());
+        for (index, (resource, held)) in plan.resources.iter().zip(&instance.resources).enumerate() {
             if resource.keeps_previous
+                && !self.run.repeats
                 && when == if plan.is_written(index, When::Tick) { When::Tick } else { When::Frame }
             {
                 held.copy_to_previous(&mut self.encoder);
@@ -132,16 +123,16 @@ impl<'a> Recorder<'a> {
                 }
                 (ResourceKind::Texture { clear: Some(_), .. }, _) => {
                     let draws_to_it = |pass: &Pass| pass.attachments().any(|target| target == index);
-                    if runs.iter().any(|(pass, _)| draws_to_it(&plan.passes[*pass])) {
-                        self.uncleared.push(index);
+                    if self.run.steps.iter().any(|step| draws_to_it(program.pass(step.pipeline))) {
+                        uncleared.push(index);
                     } else if when != When::Once && plan.passes_run(when).any(|(_, pass)| draws_to_it(pass)) {
-                        self.uncleared.push(index);
                         self.clear_target(index);
                     }
                 }
                 _ => {}
             }
         }
+        self.run.uncleared = Some(uncleared);
     }
 
     /// For a target whose passes are all disabled.
@@ -149,6 +140,7 @@ impl<'a> Recorder<'a> {
         let is_depth =
             self.program.scene.plan.resources[index].kind.format().is_some_and(|format| format.has_depth_aspect());
         let (colors, depth) = if is_depth { (vec![], Some(index)) } else { (vec![index], None) };
+        self.run.uncleared = Some(vec![index]);
         let (color_attachments, depth_stencil_attachment) = self.attachments(&colors, depth);
         let descriptor = wgpu::RenderPassDescriptor {
             color_attachments: &color_attachments,
@@ -160,8 +152,9 @@ impl<'a> Recorder<'a> {
 
     fn attachments(&mut self, colors: &[usize], depth: Option<usize>) -> Attachments<'a> {
         let (resources, instance) = (&self.program.scene.plan.resources, self.instance);
+        let uncleared = self.run.uncleared.get_or_insert_default();
         let mut target = |index: usize| {
-            let is_first = self.uncleared.extract_if(.., |uncleared| *uncleared == index).count() > 0;
+            let is_first = uncleared.extract_if(.., |uncleared| *uncleared == index).count() > 0;
             let ResourceKind::Texture { clear, .. } = resources[index].kind else { return None };
             Some((instance.resources[index].current.texture()?, clear.filter(|_| is_first)))
         };
@@ -172,8 +165,8 @@ impl<'a> Recorder<'a> {
         (colors, depth.and_then(target).map(|(view, clear)| depth_attachment(view, clear.is_some(), StoreOp::Store)))
     }
 
-    fn screen_attachments(&mut self, screen: &'a Targets, is_last: bool) -> Attachments<'a> {
-        let is_first = !std::mem::replace(&mut self.screen_is_cleared, true);
+    fn screen_attachments<'s>(&mut self, screen: &'s Screen, is_last: bool) -> Attachments<'s> {
+        let is_first = !std::mem::replace(&mut self.run.screen_is_cleared, true);
         let [r, g, b] = if self.program.options.show.is_some() { [0.0; 3] } else { self.program.scene.plan.background };
         let clear = is_first.then_some([r, g, b, 1.0]);
         let keep = if is_last { StoreOp::Discard } else { StoreOp::Store };
@@ -181,23 +174,20 @@ impl<'a> Recorder<'a> {
             Some(samples) => color(samples, is_last.then_some(&screen.picture), clear, keep),
             None => color(&screen.picture, None, clear, StoreOp::Store),
         };
-        let keep = if screen.keeps_depth() { StoreOp::Store } else { keep };
+        let keep = if screen.keeps_depth { StoreOp::Store } else { keep };
         (vec![Some(picture)], screen.depth.as_ref().map(|view| depth_attachment(view, is_first, keep)))
     }
 
-    fn begin(
-        &mut self,
-        run: Option<(usize, Amount)>,
-        raster: Option<&Raster>,
-        is_last: bool,
-    ) -> wgpu::RenderPass<'static> {
+    fn begin(&mut self, step: Option<Step>, is_last: bool) -> wgpu::RenderPass<'static> {
+        let (program, screen) = (self.program, self.run.screen.clone());
+        let offscreen = step.filter(|step| !program.draws_to_screen(step.pipeline));
         let (color_attachments, depth_stencil_attachment) =
-            match (raster.filter(|raster| !raster.draws_to_screen()), self.screen) {
+            match (offscreen.and_then(|step| program.pass(step.pipeline).raster()), &screen) {
                 (Some(raster), _) => self.attachments(&raster.targets, raster.depth_target),
                 (None, Some(screen)) => self.screen_attachments(screen, is_last),
                 (None, None) => Default::default(),
             };
-        let queries = run.and_then(|(index, amount)| self.time(index, amount));
+        let queries = step.and_then(|step| self.time(&step));
         let descriptor = wgpu::RenderPassDescriptor {
             color_attachments: &color_attachments,
             depth_stencil_attachment,
@@ -211,40 +201,59 @@ impl<'a> Recorder<'a> {
         self.encoder.begin_render_pass(&descriptor).forget_lifetime()
     }
 
-    fn time(&mut self, index: usize, amount: Amount) -> Option<(wgpu::QuerySet, u32)> {
-        let (pass, indirect) = (&self.program.scene.plan.passes[index], self.indirect(index));
-        self.timer.as_mut()?.add(&mut self.encoder, pass, amount, indirect)
+    fn time(&mut self, step: &Step) -> Option<(wgpu::QuerySet, u32)> {
+        let (pass, indirect) = (self.program.pass(step.pipeline), self.instance.indirect(self.program, step));
+        let timer = self.timer.as_mut().filter(|_| !self.program.is_shown_offscreen(step.pipeline))?;
+        timer.add(&mut self.encoder, pass, step.amount, indirect)
     }
 
-    fn indirect(&self, index: usize) -> Option<(&'a wgpu::Buffer, u64)> {
-        let indirect = self.program.scene.plan.passes[index].indirect()?;
-        Some((self.instance.resources[indirect.buffer].current.buffer()?, indirect.offset))
-    }
-
-    fn draw_with(&self, pass: &mut wgpu::RenderPass, compiled: usize, index: usize, [vertices, instances, _]: Amount) {
-        let Compiled { pipeline: Pipeline::Raster(pipeline), loop_check, .. } = &self.program.passes[compiled].compiled
-        else {
-            return;
-        };
-        pass.set_bind_group(0, &self.instance.bind_groups[compiled], &[]);
-        let mesh = self.program.scene.plan.passes[index].raster().and_then(|raster| raster.mesh);
+    fn draw(&self, pass: &mut wgpu::RenderPass, step: &Step, part: Option<&Part>) {
+        let compiled = &self.program.passes[step.pipeline].compiled;
+        let Pipeline::Raster(pipeline) = &compiled.pipeline else { return };
+        pass.set_bind_group(0, &self.instance.bind_groups[step.pipeline], &[]);
+        let mesh = self.program.pass(step.pipeline).raster().and_then(|raster| raster.mesh);
         if let Some(Object::Mesh { vertices, indices }) = mesh.map(|mesh| &self.instance.resources[mesh].current) {
             pass.set_vertex_buffer(0, vertices.slice(..));
             pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
         }
-        for pipeline in std::iter::once(pipeline).chain(loop_check) {
-            pass.set_pipeline(pipeline);
-            match (self.indirect(index), mesh) {
-                (Some((buffer, offset)), Some(_)) => pass.draw_indexed_indirect(buffer, offset),
-                (Some((buffer, offset)), None) => pass.draw_indirect(buffer, offset),
-                (None, Some(_)) => pass.draw_indexed(0..vertices, 0, 0..instances),
-                (None, None) => pass.draw(0..vertices, 0..instances),
+        let ([vertices, instances, _], [vertex, instance, base]) = (step.amount.unwrap_or_default(), step.starts);
+        let indirect = self.instance.indirect(self.program, step).filter(|_| part.is_none());
+        let draw = |pass: &mut wgpu::RenderPass, vertices: std::ops::Range<u32>, instances: &std::ops::Range<u32>| {
+            let vertices = vertex + vertices.start..vertex + vertices.end;
+            let instances = instance + instances.start..instance + instances.end;
+            for pipeline in std::iter::once(pipeline).chain(&compiled.loop_check) {
+                pass.set_pipeline(pipeline);
+                let (vertices, instances) = (vertices.clone(), instances.clone());
+                match (indirect, mesh) {
+                    (Some((buffer, offset)), Some(_)) => pass.draw_indexed_indirect(buffer, offset),
+                    (Some((buffer, offset)), None) => pass.draw_indirect(buffer, offset),
+                    (None, Some(_)) => pass.draw_indexed(vertices, base as i32, instances),
+                    (None, None) => pass.draw(vertices, instances),
+                }
+            }
+        };
+        let Some(Part([xs, ys, instances])) = part else { return draw(pass, 0..vertices, &(0..instances)) };
+        let grid = step.grid(self.program);
+        match grid.cut {
+            Cut::Primitives(size) => draw(pass, xs.start * size..xs.end * size, instances),
+            _ if [xs.len(), ys.len()] == [grid.sides[0] as usize, grid.sides[1] as usize] => {
+                draw(pass, 0..vertices, instances)
+            }
+            _ => {
+                let stride = grid.stride();
+                for row in ys.clone() {
+                    let [left, top, width, height] = step.tiles(xs, row * stride % grid.sides[1]);
+                    pass.set_scissor_rect(left, top, width, height);
+                    draw(pass, 0..vertices, instances);
+                }
+                pass.set_scissor_rect(0, 0, step.target[0], step.target[1]);
             }
         }
     }
 
-    fn dispatch(&mut self, batch: &[(usize, Amount)]) {
-        let queries = self.time(batch[0].0, batch[0].1);
+    fn dispatch(&mut self, batch: &[Piece]) {
+        let first = self.run.steps[batch[0].step];
+        let queries = self.time(&first);
         let timestamp_writes = queries.as_ref().map(|(query_set, first)| wgpu::ComputePassTimestampWrites {
             query_set,
             beginning_of_pass_write_index: Some(*first),
@@ -252,11 +261,16 @@ impl<'a> Recorder<'a> {
         });
         let descriptor = wgpu::ComputePassDescriptor { label: None, timestamp_writes };
         let mut pass = self.encoder.begin_compute_pass(&descriptor).forget_lifetime();
-        for &(index, [x, y, z]) in batch {
-            let Pipeline::Compute { pipeline, .. } = &self.program.passes[index].compiled.pipeline else { continue };
+        for Piece { step, part, .. } in batch {
+            let step = &self.run.steps[*step];
+            let Pipeline::Compute { pipeline, .. } = &self.program.passes[step.pipeline].compiled.pipeline else {
+                continue;
+            };
             pass.set_pipeline(pipeline);
-            pass.set_bind_group(0, &self.instance.bind_groups[index], &[]);
-            match self.indirect(index) {
+            pass.set_bind_group(0, &self.instance.bind_groups[step.pipeline], &[]);
+            let part = part.as_ref().map(|part| part.0.clone().map(|range| range.len() as u32));
+            let [x, y, z] = part.or(step.amount).unwrap_or_default();
+            match self.instance.indirect(self.program, step).filter(|_| part.is_none()) {
                 Some((buffer, offset)) => pass.dispatch_workgroups_indirect(buffer, offset),
                 None => pass.dispatch_workgroups(x, y, z),
             }

@@ -3,143 +3,86 @@
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
 
-use web_time::Instant;
-
-use super::encode::{Amount, Recorder, amounts};
+use super::costs::Costs;
 use super::resource::{Allocated, Object};
+use super::step::{self, Part, Step};
 use super::uniforms::Uniforms;
-use super::view::Targets;
 use super::watchdog::Watchdog;
-use super::{Gpu, Program, Timer, View};
+use super::{Gpu, Program};
 use crate::diagnostic::Diagnostic;
-use crate::params::{Inputs, TICKS_PER_SECOND};
+use crate::params::{Feed, Inputs, TICKS_PER_SECOND, tick_at};
 use crate::scene::count::Scope;
 use crate::scene::manifest::When;
 use crate::scene::plan::Source;
+use crate::shader::rewrite::placement::{self, Placement};
+use crate::timeline::Timeline;
 
-/// A replay waits for the GPU after this many ticks, so that work cannot pile up unseen.
-const TICKS_PER_WAIT: u64 = 8;
-/// For a caller that waits for the whole replay, which would otherwise look like a hang.
-const MAX_REPLAYED_TICKS: u64 = 3600 * TICKS_PER_SECOND as u64;
+/// A replay that is no more ticks than this behind a moving clock carries on, or it might never finish.
+const NEARLY_THERE: u64 = 8;
 
-/// How long a picture may wait for the simulation to reach its time.
-#[derive(Clone, Copy, Debug)]
-pub enum Pace<'a> {
-    /// As long as it takes.
-    Exact,
-    /// The same, but [`Instance::check`] is left to the caller, who need not wait for the GPU at once.
-    Unchecked,
-    /// About this long; the next picture carries on.
-    Within(Duration),
-    /// As long as it takes, unless this is set.
-    Unless(&'a AtomicBool),
-}
-
-/// Empty at first. It takes on whichever program it is rendered with, and keeps what still fits.
+/// Empty at first. It takes on whichever program a [`super::Frame`] brings, and keeps what still fits.
 #[derive(Default)]
 pub struct Instance {
     program: Option<Arc<Program>>,
     pub(super) resources: Vec<Allocated>,
-    uniforms: Uniforms,
-    /// One for each pass; emptied when anything in them is replaced.
+    pub(super) uniforms: Uniforms,
+    /// One for each pipeline; emptied when anything in them is replaced.
     pub(super) bind_groups: Vec<wgpu::BindGroup>,
+    /// For each pipeline that asks where its workgroups are: the buffer that says so, and what it holds.
+    placements: Vec<Option<(wgpu::Buffer, Placement)>>,
     /// For each once-pass by name, a hash of the code and the values that it last ran with.
     ran_once: HashMap<String, u64>,
-    next_tick: u64,
+    pub(super) next_tick: u64,
+    /// The number on the timeline of the first frame that its feedback lacks.
+    pub(super) next_frame: u64,
+    /// Of the last frame: the timeline's revisions, and the picture's size.
+    last: Option<(u64, [u32; 2])>,
     /// Only for a program with guarded loops.
-    watchdog: Option<Watchdog>,
-    /// A steady frame is one submit: each costs time, and lavapipe makes it wait for the one before.
-    unsubmitted: Vec<wgpu::CommandBuffer>,
+    pub(super) watchdog: Option<Watchdog>,
+    pub(super) costs: Costs,
 }
 
 /// What stays the same while one picture is made.
-struct Job<'a> {
-    gpu: &'a Gpu,
-    program: &'a Program,
-    inputs: &'a Inputs<'a>,
-    sizes: &'a [[u32; 3]],
+pub(super) struct Job<'a> {
+    pub gpu: &'a Gpu,
+    pub program: &'a Arc<Program>,
+    pub inputs: Inputs<'a>,
+    pub sizes: &'a [[u32; 3]],
 }
 
 impl Job<'_> {
-    fn amounts(&self, when: When, inputs: &Inputs) -> Result<Vec<(usize, Amount)>, Diagnostic> {
-        let scope = Scope { fields: &self.program.scene.fields, inputs, sizes: self.sizes };
-        amounts(self.gpu, self.program, when, &scope)
+    pub fn scope<'a>(&'a self, inputs: &'a Inputs) -> Scope<'a> {
+        Scope { fields: &self.program.scene.fields, inputs, sizes: self.sizes }
+    }
+
+    pub fn steps(&self, when: When, inputs: &Inputs) -> Result<Vec<Step>, Diagnostic> {
+        step::steps(self.gpu, self.program, when, &self.scope(inputs))
     }
 }
 
 impl Instance {
-    /// Brings the simulation to `inputs.time` and submits the picture. Returns whether it got there.
-    ///
-    /// A loop that runs away is an error: at [`Pace::Within`] or [`Pace::Unchecked`], of [`Self::check`] or a later call.
-    pub fn render(
-        &mut self,
-        gpu: &Gpu,
-        program: &Arc<Program>,
-        inputs: &Inputs,
-        view: &mut View,
-        pace: Pace,
-        mut timer: Option<&mut Timer>,
-    ) -> Result<bool, Diagnostic> {
-        let scene = &program.scene;
-        let sizes = scene.sizes(inputs, &gpu.device.limits())?;
-        let job = Job { gpu, program, inputs, sizes: &sizes };
-        let frame = job.amounts(When::Frame, inputs)?;
-        let rendered = gpu.catch(|| {
-            let targets = view.prepare(gpu, program, inputs.size)?;
-            self.adopt(&job, program);
-            self.check_so_far(gpu)?;
-            self.watchdog.iter().for_each(|watchdog| watchdog.start(gpu, pace));
-            self.seek(&job);
-            let recorded = self.run_once_passes(&job).and_then(|()| {
-                let arrived = self.run_ticks(&job, pace, timer.as_deref_mut())?;
-                self.run(&job, inputs, When::Frame, &frame, Some(targets), timer);
-                self.show_offscreen(&job, targets).map(|()| arrived)
-            });
-            self.submit_with_clocks(gpu);
-            if matches!(pace, Pace::Exact | Pace::Unless(_)) {
-                self.check(gpu)?;
-            }
-            recorded
-        });
-        rendered.unwrap_or_else(|cause| {
-            // Some of what was made is invalid.
-            (*self, *view) = Default::default();
-            Err(scene.shader.source.error(None, cause))
-        })
-    }
-
-    /// Whether every loop so far has ended in time. Waits for the GPU, if the program has a loop that might not.
-    pub fn check(&mut self, gpu: &Gpu) -> Result<(), Diagnostic> {
-        self.watchdog.iter().for_each(|watchdog| watchdog.wait(gpu));
-        self.check_so_far(gpu)
-    }
-
-    fn check_so_far(&mut self, gpu: &Gpu) -> Result<(), Diagnostic> {
-        let Some((when, problem)) = self.watchdog.as_mut().and_then(|watchdog| watchdog.take_runaway(gpu)) else {
-            return Ok(());
-        };
-        if when != When::Frame {
-            // What the pass left half done would outlast the frame.
-            *self = Self::default();
-        }
-        Err(problem)
-    }
-
-    /// A resource by its name in the plan, as the last render left it.
+    /// A resource by its name in the plan, as the last frame left it.
     pub fn resource(&self, name: &str) -> Option<&Object> {
         self.resources.iter().find(|resource| resource.name == name).map(|resource| &resource.current)
     }
 
-    fn adopt(&mut self, job: &Job, program: &Arc<Program>) {
-        let Job { gpu, sizes, .. } = *job;
+    /// Where an indirect step's arguments are.
+    pub(super) fn indirect(&self, program: &Program, step: &Step) -> Option<(&wgpu::Buffer, u64)> {
+        let indirect = program.pass(step.pipeline).indirect()?;
+        Some((self.resources[indirect.buffer].current.buffer()?, indirect.offset))
+    }
+
+    pub(super) fn adopt(&mut self, job: &Job) {
+        let Job { gpu, program, sizes, .. } = *job;
         let wanted = || program.scene.plan.resources.iter().zip(sizes.iter().copied());
         if !self.program.as_ref().is_some_and(|current| Arc::ptr_eq(current, program)) {
             self.program = Some(program.clone());
             self.watchdog = Watchdog::new(gpu, program);
             self.uniforms = Uniforms::new(gpu, &program.scene);
+            let whole = || (gpu.uniform_buffer(bytemuck::cast_slice(&placement::WHOLE)), placement::WHOLE);
+            self.placements = program.passes.iter().map(|built| built.is_placed.then(whole)).collect();
+            self.costs.follow_program(gpu, program);
         } else if self.resources.iter().zip(wanted()).all(|(held, (resource, size))| held.fits(resource, size)) {
             return;
         }
@@ -160,35 +103,47 @@ impl Instance {
         }
     }
 
-    /// Starts the simulation afresh where it cannot get to the wanted tick by running on, or need not.
-    fn seek(&mut self, job: &Job) {
-        let Job { inputs, sizes, .. } = *job;
-        let (plan, fields) = (&job.program.scene.plan, &job.program.scene.fields);
+    /// Starts the simulation afresh where it cannot get to the wanted time by running on, or need not.
+    pub(super) fn seek(&mut self, job: &Job, timeline: &Timeline) {
+        let (scene, inputs) = (&job.program.scene, &job.inputs);
+        let (plan, frames) = (&scene.plan, timeline.feedback_until(inputs.time));
         let end = inputs.tick().saturating_add(1);
-        let seconds = plan.history.as_ref().map(|history| history.value(&Scope { fields, inputs, sizes }));
+        let seconds = plan.history.as_ref().map(|history| history.value(&job.scope(inputs)));
         let start =
             seconds.map_or(0, |seconds| inputs.tick().saturating_sub((seconds * TICKS_PER_SECOND).ceil() as u64));
-        let written = |when| (0..plan.resources.len()).filter(move |&index| plan.is_written(index, when));
-        let is_all_new = || written(When::Tick).all(|index| self.resources[index].fresh);
-        // A replay that has fallen a little behind a moving clock carries on, or it might never finish.
-        let is_far_behind = self.next_tick.saturating_add(TICKS_PER_WAIT) < start;
-        if end < self.next_tick || (plan.has_ticks() && seconds.is_some() && (is_far_behind || is_all_new())) {
-            let feedback = written(When::Frame).filter(|&index| plan.resources[index].keeps_previous);
-            written(When::Tick).chain(feedback).for_each(|index| self.empty(job, index));
-            self.next_tick = start;
+        let all = || 0..plan.resources.len();
+        let now = (timeline.revisions(), inputs.size);
+        let (revisions, size) = self.last.replace(now).unwrap_or(now);
+
+        let went_back =
+            end < self.next_tick || revisions != now.0 || (!frames.is_empty() && frames.end < self.next_frame);
+        let is_all_new = || all().filter(|&index| plan.is_written(index, When::Tick)).all(|i| self.resources[i].fresh);
+        let is_far_behind = self.next_tick.saturating_add(NEARLY_THERE) < start;
+        // What the user drew must come back at the new size.
+        let lost_strokes = size != now.1
+            && all().any(|index| self.resources[index].fresh && scene.is_state(index))
+            && scene.is_fed(inputs.values, Feed::follows_pointer);
+        if went_back || lost_strokes || (plan.has_ticks() && seconds.is_some() && (is_far_behind || is_all_new())) {
+            all().filter(|&index| scene.is_state(index)).for_each(|index| self.empty(job, index));
+            (self.next_tick, self.next_frame) = (start, 0);
         }
+        let is_forgotten = |&number: &u64| timeline.moment(number).is_some_and(|moment| tick_at(moment.time) < start);
+        let pending = self.next_frame.max(frames.start)..frames.end;
+        self.next_frame = pending.clone().find(|number| !is_forgotten(number)).unwrap_or(frames.end);
         if !plan.has_ticks() {
             self.next_tick = end;
         }
     }
 
-    fn run_once_passes(&mut self, job: &Job) -> Result<(), Diagnostic> {
+    /// The once-passes that have to run again. From here on they count as run.
+    pub(super) fn take_once_steps(&mut self, job: &Job) -> Result<Vec<Step>, Diagnostic> {
         let (plan, fields) = (&job.program.scene.plan, &job.program.scene.fields);
         let inputs = job.inputs.at_tick(0);
-        let mut runs = job.amounts(When::Once, &inputs)?;
+        let mut steps = job.steps(When::Once, &inputs)?;
         let signature = |index: usize| {
             let mut hasher = DefaultHasher::new();
-            (job.program.passes[index].compiled.key, runs.iter().find(|(pass, _)| *pass == index)).hash(&mut hasher);
+            let amount = steps.iter().find(|step| step.pipeline == index).map(|step| step.amount);
+            (job.program.passes[index].compiled.key, amount).hash(&mut hasher);
             let values = plan.passes[index].fields.iter().flat_map(|&field| fields.all[field].live_value(&inputs));
             values.for_each(|value| value.to_bits().hash(&mut hasher));
             hasher.finish()
@@ -207,84 +162,27 @@ impl Instance {
         }
         self.ran_once = signatures;
         self.resources.iter_mut().for_each(|resource| resource.fresh = false);
-        runs.retain(|(index, _)| stale[*index]);
-        if !runs.is_empty() {
-            self.run(job, &inputs, When::Once, &runs, None, None);
-        }
-        Ok(())
-    }
-
-    fn run_ticks(&mut self, job: &Job, pace: Pace, mut timer: Option<&mut Timer>) -> Result<bool, Diagnostic> {
-        let (started, first, last) = (Instant::now(), self.next_tick, job.inputs.tick());
-        if last.saturating_sub(first) > MAX_REPLAYED_TICKS && !matches!(pace, Pace::Within(_)) {
-            let problem =
-                job.program.scene.shader.source.error(None, "reaching this time takes more than an hour of ticks");
-            return Err(problem.hint("in scene.ron, let `history` say how many seconds decide the state"));
-        }
-        for tick in first..=last {
-            if tick > first && (tick - first) % TICKS_PER_WAIT == 0 {
-                self.submit_with_clocks(job.gpu);
-                job.gpu.wait();
-                self.check(job.gpu)?;
-                self.watchdog.iter().for_each(|watchdog| watchdog.start(job.gpu, pace));
-                let gives_up = match pace {
-                    Pace::Exact | Pace::Unchecked => false,
-                    Pace::Within(limit) => started.elapsed() > limit,
-                    Pace::Unless(cancelled) => cancelled.load(Ordering::Relaxed),
-                };
-                if job.gpu.is_lost() || gives_up {
-                    return Ok(false);
-                }
-            } else if tick > first {
-                // Before this tick's uniforms replace the last one's.
-                job.gpu.queue.submit(self.unsubmitted.drain(..));
-            }
-            let inputs = job.inputs.at_tick(tick);
-            let runs = job.amounts(When::Tick, &inputs)?;
-            self.run(job, &inputs, When::Tick, &runs, None, timer.take_if(|_| tick == last));
-            self.next_tick = tick.saturating_add(1);
-        }
-        Ok(true)
-    }
-
-    fn show_offscreen(&mut self, job: &Job, screen: &Targets) -> Result<(), Diagnostic> {
-        let Some(index) = job.program.shown_offscreen() else { return Ok(()) };
-        let pass = &job.program.scene.plan.passes[index];
-        let run = job.amounts(pass.when, job.inputs)?.into_iter().find(|(run, _)| *run == index);
-        if let Some(((_, amount), target)) = run.zip(pass.attachments().next()) {
-            let recorder = Recorder::new(job.gpu, job.program, self, Some(screen), None);
-            let commands = recorder.record_shown(index, amount, job.sizes[target]);
-            self.unsubmitted.push(commands);
-        }
-        Ok(())
-    }
-
-    fn run(
-        &mut self,
-        job: &Job,
-        inputs: &Inputs,
-        when: When,
-        runs: &[(usize, Amount)],
-        screen: Option<&Targets>,
-        timer: Option<&mut Timer>,
-    ) {
-        let Job { gpu, program, .. } = *job;
-        self.uniforms.write(gpu, &program.scene, when, inputs);
+        steps.retain(|step| stale[step.pipeline]);
         if self.bind_groups.is_empty() {
-            self.bind_groups = (0..program.passes.len()).map(|index| self.bind_group(job, index)).collect();
+            self.bind_groups = (0..job.program.passes.len()).map(|index| self.bind_group(job, index)).collect();
         }
-        let commands = Recorder::new(gpu, program, self, screen, timer).record(when, runs);
-        self.unsubmitted.push(commands);
+        Ok(steps)
     }
 
-    fn submit_with_clocks(&mut self, gpu: &Gpu) {
-        let clocks = self.watchdog.as_mut().map(|watchdog| watchdog.finish(gpu));
-        gpu.queue.submit(self.unsubmitted.drain(..).chain(clocks));
+    /// Tells a dispatch which part of the whole it is. Takes effect at the start of the next submit.
+    pub(super) fn place(&mut self, gpu: &Gpu, program: &Program, step: &Step, part: Option<&Part>) {
+        let Some((buffer, held)) = &mut self.placements[step.pipeline] else { return };
+        let wanted = part.map_or(placement::WHOLE, |part| {
+            let grid = step.grid(program);
+            placement::part(part.0.clone().map(|range| range.start), grid.stride(), grid.sides)
+        });
+        if std::mem::replace(held, wanted) != wanted {
+            gpu.queue.write_buffer(buffer, 0, bytemuck::cast_slice(&wanted));
+        }
     }
 
     fn bind_group(&self, job: &Job, index: usize) -> wgpu::BindGroup {
-        let built = &job.program.passes[index];
-        let pass = &job.program.scene.plan.passes[built.index];
+        let (built, pass) = (&job.program.passes[index], job.program.pass(index));
         let own = pass.bindings.iter().filter_map(|bound| match bound.source {
             Source::Uniform(block) => self.uniforms.buffer(pass.when, block).map(wgpu::Buffer::as_entire_binding),
             Source::Current(index) => Some(self.resources[index].current.binding()),
@@ -292,8 +190,9 @@ impl Instance {
                 Some(self.resources[index].previous.as_ref().unwrap_or(&self.resources[index].current).binding())
             }
         });
+        let placement = self.placements[index].as_ref().map(|(buffer, _)| buffer.as_entire_binding());
         let clock = self.watchdog.as_ref().filter(|_| !built.loops.is_empty()).map(|watchdog| watchdog.clock(index));
         let numbers = built.compiled.numbers.as_ref().map(wgpu::Buffer::as_entire_binding);
-        built.compiled.bind(job.gpu, own.chain(clock).chain(numbers))
+        built.compiled.bind(job.gpu, own.chain(placement).chain(clock).chain(numbers))
     }
 }

@@ -1,12 +1,14 @@
 //! The only code that executes a plan.
 //!
 //! A [`Program`] holds pipelines and is shared. An [`Instance`] holds one run's resources and ticks. A [`View`] holds
-//! the picture. The window, the wipe, each student's own view and an export differ only in the last two.
+//! the picture. A [`Frame`] takes all three from one picture to the next, a slice at a time.
 
 mod cache;
+mod costs;
 pub mod cover;
 mod device;
 mod encode;
+mod frame;
 mod instance;
 mod layout;
 mod look;
@@ -17,6 +19,8 @@ mod raster_state;
 mod readback;
 mod recipe;
 mod resource;
+mod step;
+mod stopwatch;
 mod timer;
 mod uniforms;
 mod view;
@@ -24,7 +28,8 @@ mod warm_up;
 mod watchdog;
 
 pub use self::device::{Gpu, GpuOptions};
-pub use self::instance::{Instance, Pace};
+pub use self::frame::{Effort, Frame, Pace, Parts};
+pub use self::instance::Instance;
 pub use self::look::{Channels, Crop, Look, Survey, texel_value};
 pub use self::preview::{Preview, texel_scalar};
 pub use self::program::{BuildOptions, Program};

@@ -10,6 +10,8 @@ use crate::diagnostic::Diagnostic;
 use crate::jobs::{on_compiler_stack, parallel_map};
 use crate::params::Values;
 use crate::scene::Scene;
+use crate::scene::manifest::Blend;
+use crate::scene::plan::Pass;
 use crate::shader::rewrite::Variable;
 
 /// What, besides the scene, goes into its pipelines.
@@ -38,6 +40,19 @@ impl BuildOptions {
         if is_smoothed { self.samples.unwrap_or_else(|| scene.default_samples()) } else { 1 }
     }
 
+    /// With a picture of floats, as wide as they can be: core WebGPU can neither blend nor multisample 32-bit ones.
+    pub fn in_floats(self, scene: &Scene) -> Self {
+        let mut rasters = scene.plan.passes.iter().filter_map(Pass::raster);
+        // A variable is never blended.
+        let blends =
+            self.show.is_none() && rasters.any(|raster| raster.draws_to_screen() && raster.blend != Blend::Replace);
+        let is_narrow = blends || self.samples_for(scene) > 1;
+        Self {
+            format: if is_narrow { wgpu::TextureFormat::Rgba16Float } else { wgpu::TextureFormat::Rgba32Float },
+            ..self
+        }
+    }
+
     pub(super) fn has_depth(&self, scene: &Scene) -> bool {
         scene.plan.screen_has_depth() || self.show.is_some()
     }
@@ -46,7 +61,7 @@ impl BuildOptions {
 pub struct Program {
     pub scene: Arc<Scene>,
     pub options: BuildOptions,
-    /// One for each pass of the plan, and then one for [`Self::shown_offscreen`].
+    /// One for each pass of the plan, and then those for which [`Self::is_shown_offscreen`].
     pub(super) passes: Vec<BuiltPass>,
 }
 
@@ -54,6 +69,8 @@ pub(super) struct BuiltPass {
     /// In the plan.
     pub index: usize,
     pub compiled: Compiled,
+    pub is_placed: bool,
+    pub steps: [u64; 2],
     pub loops: Vec<naga::Span>,
 }
 
@@ -90,9 +107,17 @@ impl Program {
         self.options.samples_for(&self.scene)
     }
 
-    /// The pass whose variable is shown, if it draws to targets of its own and so needs a second draw.
-    pub(super) fn shown_offscreen(&self) -> Option<usize> {
-        self.passes.get(self.scene.plan.passes.len()).map(|pass| pass.index)
+    pub(super) fn pass(&self, pipeline: usize) -> &Pass {
+        &self.scene.plan.passes[self.passes[pipeline].index]
+    }
+
+    /// Whether a pipeline draws a pass that has targets of its own a second time, to show its variable on the screen.
+    pub(super) fn is_shown_offscreen(&self, pipeline: usize) -> bool {
+        pipeline >= self.scene.plan.passes.len()
+    }
+
+    pub(super) fn draws_to_screen(&self, pipeline: usize) -> bool {
+        self.is_shown_offscreen(pipeline) || self.pass(pipeline).draws_to_screen()
     }
 
     fn assemble(
@@ -104,7 +129,8 @@ impl Program {
         let shown = options.show.as_ref().map(|name| scene.find_variable(name)).transpose()?;
         let build = |index: usize, role| {
             let recipe = Recipe::new(gpu, &scene, &scene.plan.passes[index], &options, role)?;
-            Ok(BuiltPass { index, compiled: compile(&recipe)?, loops: recipe.loops })
+            let Recipe { is_placed, steps, .. } = recipe;
+            Ok(BuiltPass { index, compiled: compile(&recipe)?, is_placed, steps, loops: recipe.loops })
         };
         let passes = parallel_map(roles(&scene, shown.as_ref()), |(index, role)| build(index, role))?;
         Ok(Arc::new(Self { scene, options, passes }))
@@ -137,6 +163,10 @@ fn roles<'a>(scene: &Scene, shown: Option<&'a (Variable, Vec<usize>)>) -> Vec<(u
     };
     // A pass that fills a texture must go on doing so, since the scene may depend on it.
     let offscreen = shown.filter(|(_, having)| !having.iter().any(|&index| passes[index].draws_to_screen()));
-    let again = offscreen.and_then(|(variable, having)| Some((*having.last()?, Role::Shows(variable))));
+    let again = offscreen.into_iter().flat_map(|(variable, having)| {
+        let target = |&index: &usize| passes[index].attachments().next();
+        let together = having.iter().filter(move |index| target(index) == having.last().and_then(target));
+        together.map(move |&index| (index, Role::Shows(variable)))
+    });
     (0..passes.len()).map(|index| (index, role(index))).chain(again).collect()
 }

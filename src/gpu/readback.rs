@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 use std::sync::mpsc;
+use std::time::Duration;
 
 use super::Gpu;
 use crate::diagnostic::Diagnostic;
@@ -16,8 +17,7 @@ pub struct Texels {
 }
 
 pub struct Readback {
-    device: wgpu::Device,
-    submission: wgpu::SubmissionIndex,
+    gpu: Gpu,
     buffer: wgpu::Buffer,
     mapped: mpsc::Receiver<Result<(), wgpu::BufferAsyncError>>,
     /// Without its bytes.
@@ -55,32 +55,26 @@ impl Readback {
         let buffer = gpu.buffer(size, usage);
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         copy(&mut encoder, &buffer);
-        let submission = gpu.queue.submit([encoder.finish()]);
+        gpu.queue.submit([encoder.finish()]);
         let (sender, mapped) = mpsc::channel();
         buffer.map_async(wgpu::MapMode::Read, .., move |result| _ = sender.send(result));
-        Self { device: gpu.device.clone(), submission, buffer, mapped, shape }
+        Self { gpu: gpu.clone(), buffer, mapped, shape }
     }
 
     pub fn wait(self) -> Result<Texels, Diagnostic> {
-        // Mapping may be queued behind work that another thread submitted after the copy.
-        let mut submission_index = Some(self.submission.clone());
         loop {
-            let poll = wgpu::PollType::Wait { submission_index: submission_index.take(), timeout: None };
-            self.device.poll(poll).map_err(failure)?;
-            if let Some(result) = self.collect() {
+            if let Some(result) = self.poll() {
                 return result;
             }
+            self.gpu.wait_at_most(Duration::from_millis(1));
         }
     }
 
     /// The result, once; none while the GPU is still busy.
     pub fn poll(&self) -> Option<Result<Texels, Diagnostic>> {
-        _ = self.device.poll(wgpu::PollType::Poll);
-        self.collect()
-    }
-
-    fn collect(&self) -> Option<Result<Texels, Diagnostic>> {
+        self.gpu.poll();
         let mapped = match self.mapped.try_recv() {
+            Err(mpsc::TryRecvError::Empty) if self.gpu.is_lost() => Err(failure("the graphics device was lost")),
             Err(mpsc::TryRecvError::Empty) => return None,
             arrived => arrived.map_err(failure).and_then(|result| result.map_err(failure)),
         };

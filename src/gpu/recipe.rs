@@ -11,7 +11,7 @@ use crate::diagnostic::Diagnostic;
 use crate::scene::Scene;
 use crate::scene::plan::Pass;
 use crate::shader::naga_mends;
-use crate::shader::rewrite::{self, Variable, budget, literals};
+use crate::shader::rewrite::{self, Variable, budget, literals, placement};
 
 /// What a pass does to the picture.
 #[derive(Clone, Copy)]
@@ -28,9 +28,12 @@ pub struct Recipe<'a> {
     pub scene: &'a Scene,
     pub pass: &'a Pass,
     pub module: naga::Module,
-    /// The pass's own bindings; then the loop guard's clock, if there are `loops`; then a stand-in's numbers.
+    /// The pass's own bindings; then its placement, if it `is_placed`; then the loop guard's clock, if there are `loops`; then a stand-in's numbers.
     pub layout: Layout,
     pub raster: Option<RasterState<'a>>,
+    pub is_placed: bool,
+    /// Estimated, for one vertex or thread, and for one fragment.
+    pub steps: [u64; 2],
     /// The guarded loops.
     pub loops: Vec<naga::Span>,
     /// For a stand-in: the contents of its buffer.
@@ -54,6 +57,8 @@ impl<'a> Recipe<'a> {
             module: pass_module(scene, pass, options, role, &mut layout)?,
             layout,
             raster: pass.raster().map(|raster| RasterState::new(scene, raster, options, role)),
+            is_placed: false,
+            steps: [0; 2],
             loops: Vec::new(),
             numbers: Vec::new(),
             key: 0,
@@ -63,6 +68,11 @@ impl<'a> Recipe<'a> {
             rewrite::expose_built_ins(&mut recipe.module);
         }
         rewrite::strip(&mut recipe.module);
+        recipe.steps = rewrite::stage_steps(&recipe.module);
+        recipe.is_placed = placement::place_workgroups(&mut recipe.module, recipe.layout.next_binding());
+        if recipe.is_placed {
+            recipe.bind_buffer(BufferBindingType::Uniform, ShaderStages::all());
+        }
         recipe.guard_loops(gpu);
         recipe.seal()
     }

@@ -7,11 +7,12 @@ use serde::Serialize;
 use wgpu::BufferUsages;
 
 use super::Gpu;
-use super::encode::Amount;
+use super::step::Amount;
 use crate::scene::manifest::When;
-use crate::scene::plan::{self, Pass};
+use crate::scene::plan::Pass;
 
-const MAX_PASSES: u64 = plan::MAX_PASSES as u64;
+/// Each piece of a pass takes a slot. This many fill the largest set of queries that WebGPU allows.
+const SLOTS: u64 = 2048;
 /// Two timestamps; and, in the second half of the buffer, indirect arguments.
 const SLOT_BYTES: u64 = 16;
 
@@ -28,7 +29,8 @@ pub struct PassStats {
     pub instances: Option<u64>,
 }
 
-/// Hand it to [`super::Instance::render`] while [`Self::is_idle`], and [`Self::take`] the result later.
+/// Hand it to a [`super::Frame`] while [`Self::is_idle`]; [`Self::finish`] it once that is done, and [`Self::take`] the
+/// result later.
 pub struct Timer {
     gpu: Gpu,
     queries: Option<wgpu::QuerySet>,
@@ -47,16 +49,18 @@ struct Timed {
     is_draw: bool,
     /// None if the GPU decides.
     amount: Option<Amount>,
+    /// The GPU may idle, or do other work, between this and the next.
+    ends_slice: bool,
 }
 
 impl Timer {
     pub fn new(gpu: &Gpu) -> Self {
-        let buffer = |usage| gpu.buffer(2 * MAX_PASSES * SLOT_BYTES, usage);
+        let buffer = |usage| gpu.buffer(2 * SLOTS * SLOT_BYTES, usage);
         // The GL back end's timestamps are wrong.
         let has_clock =
             gpu.device.features().contains(wgpu::Features::TIMESTAMP_QUERY) && gpu.info.backend != wgpu::Backend::Gl;
         let descriptor =
-            wgpu::QuerySetDescriptor { label: None, ty: wgpu::QueryType::Timestamp, count: 2 * MAX_PASSES as u32 };
+            wgpu::QuerySetDescriptor { label: None, ty: wgpu::QueryType::Timestamp, count: 2 * SLOTS as u32 };
         Self {
             queries: has_clock.then(|| gpu.device.create_query_set(&descriptor)),
             resolved: buffer(BufferUsages::QUERY_RESOLVE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST),
@@ -81,7 +85,7 @@ impl Timer {
     /// The passes of the timed frame and of its last tick, once the GPU has finished them.
     pub fn take(&mut self) -> Option<Vec<PassStats>> {
         self.pending.as_ref()?;
-        _ = self.gpu.device.poll(wgpu::PollType::Poll);
+        self.gpu.poll();
         self.pending.take_if(|arrived| arrived.load(Ordering::Acquire))?;
         let passes = std::mem::take(&mut self.passes);
         let bytes = self.readable.get_mapped_range(..).ok()?.to_vec();
@@ -90,20 +94,30 @@ impl Timer {
         let period = f64::from(self.gpu.queue.get_timestamp_period());
         let stamps = |index: usize| bytemuck::cast::<_, [u64; 2]>(slots[index]);
         let describe = |(index, pass): (usize, &Timed)| {
-            let runs_on = !self.divides && passes.get(index + 1).is_some_and(|next| next.when == pass.when);
+            let runs_on =
+                !self.divides && !pass.ends_slice && passes.get(index + 1).is_some_and(|next| next.when == pass.when);
             let (start, end) = (stamps(index)[0], if runs_on { stamps(index + 1)[0] } else { stamps(index)[1] });
-            let [x, y, z, _]: [u32; 4] = bytemuck::cast(slots[MAX_PASSES as usize + index]);
+            let [x, y, z, _]: [u32; 4] = bytemuck::cast(slots[SLOTS as usize + index]);
             let [x, y, z] = pass.amount.unwrap_or([x, y, z]).map(u64::from);
             PassStats {
                 name: pass.name.clone(),
                 when: pass.when,
-                gpu_ms: self.queries.as_ref().map(|_| end.saturating_sub(start) as f64 * period / 1e6),
+                gpu_ms: self
+                    .queries
+                    .as_ref()
+                    .filter(|_| passes.len() < SLOTS as usize)
+                    .map(|_| end.saturating_sub(start) as f64 * period / 1e6),
                 workgroups: (!pass.is_draw).then(|| (x * y).saturating_mul(z)),
                 vertices: pass.is_draw.then_some(x),
                 instances: pass.is_draw.then_some(y),
             }
         };
-        Some(passes.iter().enumerate().map(describe).collect())
+        let pieces: Vec<_> = passes.iter().enumerate().map(describe).collect();
+        let join = |pieces: &[PassStats]| PassStats {
+            gpu_ms: pieces.iter().map(|piece| piece.gpu_ms).sum(),
+            ..pieces[0].clone()
+        };
+        Some(pieces.chunk_by(|a, b| a.name == b.name).map(join).collect())
     }
 
     /// Notes a pass that is about to be recorded. Returns where its two timestamps go.
@@ -111,25 +125,39 @@ impl Timer {
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         pass: &Pass,
-        amount: Amount,
+        amount: Option<Amount>,
         indirect: Option<(&wgpu::Buffer, u64)>,
     ) -> Option<(wgpu::QuerySet, u32)> {
         let slot = self.passes.len() as u64;
-        if !self.is_idle() || slot == MAX_PASSES {
+        if !self.is_idle() || slot == SLOTS {
             return None;
         }
         if let Some((buffer, offset)) = indirect.filter(|_| self.divides) {
-            encoder.copy_buffer_to_buffer(buffer, offset, &self.resolved, (MAX_PASSES + slot) * SLOT_BYTES, 12);
+            encoder.copy_buffer_to_buffer(buffer, offset, &self.resolved, (SLOTS + slot) * SLOT_BYTES, 12);
         }
-        let amount = indirect.is_none().then_some(amount);
-        self.passes.push(Timed { name: pass.name.clone(), when: pass.when, is_draw: pass.raster().is_some(), amount });
+        let is_draw = pass.raster().is_some();
+        self.passes.push(Timed { name: pass.name.clone(), when: pass.when, is_draw, amount, ends_slice: false });
         Some((self.queries.clone()?, 2 * slot as u32))
     }
 
-    pub(super) fn finish(&mut self, encoder: &mut wgpu::CommandEncoder) {
+    pub(super) fn end_slice(&mut self) {
+        self.passes.last_mut().into_iter().for_each(|last| last.ends_slice = true);
+    }
+
+    /// Forgets a frame that was not finished.
+    pub fn discard(&mut self) {
+        if self.is_idle() {
+            self.passes.clear();
+        }
+    }
+
+    /// Sends for the times. It is a submit of its own after the frame has run, since on Apple's GPUs those that are
+    /// resolved any earlier are mostly invalid (wgpu#9414).
+    pub fn finish(&mut self) {
         if !self.is_idle() || self.passes.is_empty() {
             return;
         }
+        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
         if let Some(queries) = &self.queries {
             encoder.resolve_query_set(queries, 0..2 * self.passes.len() as u32, &self.resolved, 0);
         }
@@ -138,5 +166,6 @@ impl Timer {
         encoder.map_buffer_on_submit(&self.readable, wgpu::MapMode::Read, .., move |_| {
             arrived.store(true, Ordering::Release)
         });
+        self.gpu.queue.submit([encoder.finish()]);
     }
 }

@@ -1,4 +1,4 @@
-//! The picture, and the depth and multisample targets behind it.
+//! The picture, and the targets behind it.
 
 use wgpu::{TextureFormat, TextureUsages};
 
@@ -15,14 +15,17 @@ const MAX_PIXELS: u64 = 1 << 26;
 pub struct View {
     /// Set it before rendering, to read the depth afterwards.
     pub keeps_depth: bool,
-    pub(super) targets: Option<Targets>,
+    /// Only ever a whole frame.
+    picture: Option<wgpu::TextureView>,
+    targets: Option<Targets>,
 }
 
-pub(super) struct Targets {
+struct Targets {
     description: Description,
-    pub picture: wgpu::TextureView,
-    pub multisampled: Option<wgpu::TextureView>,
-    pub depth: Option<wgpu::TextureView>,
+    /// For a frame that must not be seen until it is done.
+    draft: Option<wgpu::TextureView>,
+    multisampled: Option<wgpu::TextureView>,
+    depth: Option<wgpu::TextureView>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -34,46 +37,86 @@ struct Description {
     keeps_depth: bool,
 }
 
+/// What the passes that draw to the screen draw to.
+#[derive(Clone)]
+pub(super) struct Screen {
+    pub picture: wgpu::TextureView,
+    pub multisampled: Option<wgpu::TextureView>,
+    pub depth: Option<wgpu::TextureView>,
+    pub keeps_depth: bool,
+}
+
 impl View {
     /// The last picture. It is a new object after the size or format has changed.
     pub fn picture(&self) -> Option<&wgpu::TextureView> {
-        self.targets.as_ref().map(|targets| &targets.picture)
+        self.picture.as_ref()
     }
 
     pub fn depth(&self) -> Option<&wgpu::TextureView> {
-        self.targets.as_ref().filter(|targets| targets.keeps_depth())?.depth.as_ref()
+        self.targets.as_ref().filter(|targets| targets.description.keeps_depth)?.depth.as_ref()
     }
 
-    pub(super) fn prepare(&mut self, gpu: &Gpu, program: &Program, size: [u32; 2]) -> Result<&Targets, Diagnostic> {
-        let has_depth = program.options.has_depth(&program.scene);
+    pub(super) fn prepare(&mut self, gpu: &Gpu, program: &Program, size: [u32; 2]) -> Result<(), Diagnostic> {
         let description = Description {
             size,
             format: program.options.format,
             samples: program.samples(),
-            has_depth,
+            has_depth: program.options.has_depth(&program.scene),
             keeps_depth: self.keeps_depth,
         };
         check_picture_size(size, gpu.device.limits().max_texture_dimension_2d)
             .map_err(|cause| Diagnostic::error(format!("cannot draw {cause}")))?;
-        let kept = self.targets.take().filter(|targets| targets.description == description);
-        Ok(self.targets.insert(kept.unwrap_or_else(|| Targets::new(&gpu.device, description))))
+        self.targets.take_if(|targets| targets.description != description);
+        self.targets.get_or_insert_with(|| Targets::new(&gpu.device, description));
+        Ok(())
+    }
+
+    pub(super) fn screen(&mut self, gpu: &Gpu, is_draft: bool) -> Option<Screen> {
+        let Targets { description, draft, multisampled, depth } = self.targets.as_mut()?;
+        let picture = if is_draft { draft } else { &mut self.picture };
+        picture.take_if(|picture| !description.fits(picture));
+        let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC | TextureUsages::COPY_DST;
+        let create = || create_target(&gpu.device, description.size, description.format, 1, usage);
+        Some(Screen {
+            picture: picture.get_or_insert_with(create).clone(),
+            multisampled: multisampled.clone(),
+            depth: depth.clone(),
+            keeps_depth: description.keeps_depth,
+        })
+    }
+
+    /// Makes the draft the picture. A copy, so that whoever holds the picture never finds half a frame in it.
+    pub(super) fn publish(&mut self, gpu: &Gpu) {
+        let Some(Targets { description, draft, .. }) = &mut self.targets else { return };
+        match (self.picture.as_ref().filter(|picture| description.fits(picture)), &*draft) {
+            (Some(picture), Some(draft)) => {
+                let (from, to) = (draft.texture(), picture.texture());
+                let mut encoder = gpu.device.create_command_encoder(&Default::default());
+                encoder.copy_texture_to_texture(from.as_image_copy(), to.as_image_copy(), from.size());
+                gpu.queue.submit([encoder.finish()]);
+            }
+            _ => self.picture = draft.take(),
+        }
+    }
+}
+
+impl Description {
+    fn fits(&self, picture: &wgpu::TextureView) -> bool {
+        let texture = picture.texture();
+        ([texture.width(), texture.height()], texture.format()) == (self.size, self.format)
     }
 }
 
 impl Targets {
-    pub fn keeps_depth(&self) -> bool {
-        self.description.keeps_depth
-    }
-
     fn new(device: &wgpu::Device, description: Description) -> Self {
         let Description { size, format, samples, has_depth, keeps_depth } = description;
         let depth_usage = if keeps_depth { TextureUsages::TEXTURE_BINDING } else { TextureUsages::empty() };
-        let target = |format, samples, usage| create_target(device, size, format, samples, usage);
+        let target = |format, usage| create_target(device, size, format, samples, usage);
         Self {
             description,
-            picture: target(format, 1, TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC),
-            multisampled: (samples > 1).then(|| target(format, samples, TextureUsages::empty())),
-            depth: has_depth.then(|| target(DEPTH_FORMAT, samples, depth_usage)),
+            draft: None,
+            multisampled: (samples > 1).then(|| target(format, TextureUsages::empty())),
+            depth: has_depth.then(|| target(DEPTH_FORMAT, depth_usage)),
         }
     }
 }

@@ -12,7 +12,7 @@ use crate::diagnostic::Diagnostic;
 use crate::params::{Inputs, Values};
 use crate::scene::mesh::Vertex;
 use crate::scene::plan::{Binding, ResourceKind, Source};
-use crate::shader::rewrite::inlined_size;
+use crate::shader::rewrite::{inlined_size, placement};
 
 /// Below this size the stall is a few frames, and a warm-up would only delay the picture.
 const BRIEF_STALL: u64 = 1000;
@@ -94,10 +94,11 @@ fn dummy_resources(gpu: &Gpu, recipe: &Recipe) -> Result<Vec<Object>, Diagnostic
             Allocated::new(gpu, resource, size).current
         }
     };
+    let placement = recipe.is_placed.then(|| buffer(bytemuck::cast_slice(&placement::WHOLE)));
     // A clock at zero has run out, so no guarded loop turns.
     let clock = (!recipe.loops.is_empty()).then(|| buffer(&[0; 4]));
     let numbers = (!recipe.numbers.is_empty()).then(|| buffer(bytemuck::cast_slice(&recipe.numbers)));
-    Ok(recipe.pass.bindings.iter().map(dummy).chain(clock).chain(numbers).collect())
+    Ok(recipe.pass.bindings.iter().map(dummy).chain(placement).chain(clock).chain(numbers).collect())
 }
 
 fn begin_tiny_pass<'a>(gpu: &Gpu, encoder: &'a mut wgpu::CommandEncoder, state: &RasterState) -> wgpu::RenderPass<'a> {

@@ -1,6 +1,5 @@
 //! The host's half of the loop guard: it winds each pass's clock before a picture and reads it afterwards.
 
-use std::collections::VecDeque;
 use std::sync::{Arc, LazyLock, OnceLock};
 
 use wgpu::BufferUsages;
@@ -36,9 +35,9 @@ pub(super) struct Watchdog {
     program: Arc<Program>,
     /// One for each of the program's pipelines.
     clocks: wgpu::Buffer,
-    /// Copies of the clocks on their way back, oldest first, each with whether it could be mapped.
-    pending: VecDeque<(wgpu::Buffer, Arc<OnceLock<bool>>)>,
-    spare: Vec<wgpu::Buffer>,
+    copy: wgpu::Buffer,
+    /// While the copy is on its way back: whether it could be mapped.
+    mapped: Option<Arc<OnceLock<bool>>>,
 }
 
 impl Watchdog {
@@ -46,7 +45,8 @@ impl Watchdog {
         let last_guarded = program.passes.iter().rposition(|pass| !pass.loops.is_empty())?;
         let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
         let clocks = gpu.buffer((last_guarded * CLOCK_STRIDE + 4) as u64, usage);
-        Some(Self { program: program.clone(), clocks, pending: VecDeque::new(), spare: Vec::new() })
+        let copy = gpu.buffer(clocks.size(), BufferUsages::MAP_READ | BufferUsages::COPY_DST);
+        Some(Self { program: program.clone(), clocks, copy, mapped: None })
     }
 
     pub fn clock(&self, pass: usize) -> wgpu::BindingResource<'_> {
@@ -60,49 +60,34 @@ impl Watchdog {
 
     pub fn start(&self, gpu: &Gpu, pace: Pace) {
         let steps = steps_in_a_second(gpu) as f64;
-        let patience = *PATIENCE * if matches!(pace, Pace::Within(_)) { 1.0 } else { EXACT_PATIENCE };
+        let patience = *PATIENCE * if pace == Pace::Live { 1.0 } else { EXACT_PATIENCE };
         let words = vec![budget::start_clock((steps * patience) as u64); self.clocks.size() as usize / 4];
         gpu.queue.write_buffer(&self.clocks, 0, bytemuck::cast_slice(&words));
     }
 
-    /// Commands that send for the clocks, to be submitted after the passes.
+    /// Commands that send for the clocks, to be submitted after the passes. The verdict is taken before the next.
     pub fn finish(&mut self, gpu: &Gpu) -> wgpu::CommandBuffer {
-        let usage = BufferUsages::MAP_READ | BufferUsages::COPY_DST;
-        let copy = self.spare.pop().unwrap_or_else(|| gpu.buffer(self.clocks.size(), usage));
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        encoder.copy_buffer_to_buffer(&self.clocks, 0, &copy, 0, None);
-        let mapped = Arc::new(OnceLock::new());
-        self.pending.push_back((copy.clone(), mapped.clone()));
-        encoder.map_buffer_on_submit(&copy, wgpu::MapMode::Read, .., move |result| _ = mapped.set(result.is_ok()));
+        encoder.copy_buffer_to_buffer(&self.clocks, 0, &self.copy, 0, None);
+        let mapped = self.mapped.insert(Arc::default()).clone();
+        encoder.map_buffer_on_submit(&self.copy, wgpu::MapMode::Read, .., move |result| _ = mapped.set(result.is_ok()));
         encoder.finish()
     }
 
-    /// Waits until every copy has arrived.
-    pub fn wait(&self, gpu: &Gpu) {
-        // Another thread's poll may be the one that calls back, a moment after ours has returned.
-        // A submit that failed drops its callback instead.
-        let is_awaited = |(_, mapped): &(_, Arc<OnceLock<_>>)| mapped.get().is_none() && Arc::strong_count(mapped) > 1;
-        while !gpu.is_lost() && self.pending.iter().any(is_awaited) {
-            gpu.wait();
-        }
+    pub fn has_verdict(&self) -> bool {
+        // A submit that failed drops its callback.
+        self.mapped.as_ref().is_none_or(|mapped| mapped.get().is_some() || Arc::strong_count(mapped) == 1)
     }
 
-    /// The first runaway in the copies that have arrived, with the kind of its pass. Later copies are dropped.
+    /// The first loop that ran away, with the kind of its pass.
     pub fn take_runaway(&mut self, gpu: &Gpu) -> Option<(When, Diagnostic)> {
-        _ = gpu.device.poll(wgpu::PollType::Poll);
-        while let Some((copy, _)) = self.pending.pop_front_if(|(_, mapped)| mapped.get().is_some()) {
-            let Ok(bytes) = copy.get_mapped_range(..) else { continue };
-            let words = bytes.chunks(CLOCK_STRIDE).map(|clock| bytemuck::pod_read_unaligned(&clock[..4]));
-            let stopped = words.enumerate().find_map(|(pass, word)| Some((pass, budget::read_clock(word)?)));
-            drop(bytes);
-            copy.unmap();
-            self.spare.push(copy);
-            if let Some((pass, (cause, culprit))) = stopped {
-                self.pending.clear();
-                return Some(self.describe(gpu, pass, cause, culprit));
-            }
-        }
-        None
+        self.mapped.take().filter(|mapped| mapped.get() == Some(&true))?;
+        let bytes = self.copy.get_mapped_range(..).ok()?.to_vec();
+        self.copy.unmap();
+        let words = bytes.chunks(CLOCK_STRIDE).map(|clock| bytemuck::pod_read_unaligned(&clock[..4]));
+        let (pass, (cause, culprit)) =
+            words.enumerate().find_map(|(pass, word)| Some((pass, budget::read_clock(word)?)))?;
+        Some(self.describe(gpu, pass, cause, culprit))
     }
 
     fn describe(&self, gpu: &Gpu, pass: usize, cause: Cause, culprit: usize) -> (When, Diagnostic) {

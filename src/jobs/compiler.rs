@@ -1,6 +1,6 @@
 //! Running compilers and decoders, which recurse deeply and may panic on what a user gives them.
 
-use std::cell::Cell;
+use std::cell::RefCell;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Once;
 
@@ -8,20 +8,32 @@ use crate::diagnostic::Diagnostic;
 use crate::host::{Work, host};
 
 thread_local! {
-    static IS_CATCHING: Cell<bool> = const { Cell::new(false) };
+    /// While a panic would be caught: what Rust would have printed of it.
+    static CAUGHT: RefCell<Option<String>> = const { RefCell::new(None) };
+}
+
+/// Runs `work`. If it panics, the report is returned instead of printed.
+pub fn catch_panic<T>(work: impl FnOnce() -> T) -> Result<T, String> {
+    static HOOK: Once = Once::new();
+    HOOK.call_once(|| {
+        let usual = panic::take_hook();
+        panic::set_hook(Box::new(move |info| {
+            CAUGHT.with_borrow_mut(|caught| match caught {
+                Some(report) => *report = info.to_string(),
+                None => usual(info),
+            })
+        }));
+    });
+    let outer = CAUGHT.replace(Some(String::new()));
+    let outcome = panic::catch_unwind(AssertUnwindSafe(work));
+    let report = CAUGHT.replace(outer);
+    outcome.map_err(|_| report.unwrap_or_default())
 }
 
 /// A panic in `work` becomes an error, and Rust's own text about it goes only to the debug log.
 pub fn catch<T>(work: impl FnOnce() -> Result<T, Diagnostic>) -> Result<T, Diagnostic> {
-    static HOOK: Once = Once::new();
-    HOOK.call_once(|| {
-        let usual = panic::take_hook();
-        panic::set_hook(Box::new(move |info| if IS_CATCHING.get() { log::debug!("{info}") } else { usual(info) }));
-    });
-    let was_catching = IS_CATCHING.replace(true);
-    let outcome = panic::catch_unwind(AssertUnwindSafe(work));
-    IS_CATCHING.set(was_catching);
-    outcome.unwrap_or_else(|_| {
+    catch_panic(work).unwrap_or_else(|report| {
+        log::debug!("{report}");
         let problem = Diagnostic::error("a compiler or decoder failed on this input");
         Err(problem.hint("`SWARD_LOG=sward=debug` prints the cause"))
     })

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
-pub use self::compiler::{catch, on_compiler_stack, parallel_map};
+pub use self::compiler::{catch, catch_panic, on_compiler_stack, parallel_map};
 pub use self::latest::{Latest, Pending};
 pub use crate::host::Priority;
 use crate::host::host;

@@ -7,6 +7,11 @@ use super::{Camera, Shape, Values};
 
 pub const TICKS_PER_SECOND: f64 = 60.0;
 
+/// The last tick that has run at a time.
+pub fn tick_at(time: f64) -> u64 {
+    (time * TICKS_PER_SECOND).round() as u64
+}
+
 /// Everything that decides a picture, besides the scene.
 #[derive(Clone, Copy, Debug)]
 pub struct Inputs<'a> {
@@ -33,9 +38,8 @@ impl<'a> Inputs<'a> {
         Self { values, camera, time, delta_time: 1.0 / TICKS_PER_SECOND, size, pointer: Pointer::default() }
     }
 
-    /// The last tick that has run at this time.
     pub fn tick(&self) -> u64 {
-        (self.time * TICKS_PER_SECOND).round() as u64
+        tick_at(self.time)
     }
 
     pub fn at_tick(self, tick: u64) -> Self {

@@ -16,7 +16,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 pub use self::camera::{Camera, PartialCamera};
-pub use self::feed::{Feed, Inputs, Pointer, TICKS_PER_SECOND};
+pub use self::feed::{Feed, Inputs, Pointer, TICKS_PER_SECOND, tick_at};
 pub use self::shape::{Scalar, Shape};
 use crate::assumption::Assumption;
 use crate::diagnostic::Diagnostic;

@@ -1,22 +1,21 @@
 //! What each command does.
 
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
-use super::tweaks::Tweaks;
-use super::{Command, Playground};
+use super::{AfterCatalog, Command, Effect, Playground, Tweaks};
 use crate::course::Course;
-use crate::course::lesson::Direction;
 use crate::diagnostic::Diagnostic;
-use crate::params::{Feed, TICKS_PER_SECOND};
+use crate::file_kind::FileKind;
+use crate::params::{TICKS_PER_SECOND, tick_at};
 use crate::preset::{check_render_scale, check_samples};
 use crate::scene::Scene;
-use crate::sources::{self, fold};
+use crate::sources::fold;
 
 impl Playground {
-    /// A command that fails changes nothing. One that replaces or deletes a preset may return the backup it left.
-    pub fn apply(&mut self, command: Command) -> Result<Option<PathBuf>, Diagnostic> {
-        let mut backup = None;
+    /// A command that fails changes nothing.
+    pub fn apply(&mut self, command: Command, now: Duration) -> Result<(), Diagnostic> {
+        self.now = now;
         match command {
             Command::Open(scene) if scene == self.place => {}
             Command::Open(scene) => self.open_scene(scene),
@@ -29,19 +28,23 @@ impl Playground {
                 self.request_build();
             }
             Command::Overlay(path, text) => {
-                let extension = sources::extension(&path);
+                let (is_lesson, is_ron) = (FileKind::Lesson.matches(&path), FileKind::Ron.matches(&path));
                 match text {
                     Some(text) => self.overlay.insert(path, text),
                     None => self.overlay.remove(&path),
                 };
-                if matches!(extension.as_str(), "md" | "ron") {
-                    self.read_shelf();
+                if is_lesson || is_ron {
+                    self.read_catalog();
                 }
-                if extension != "md" {
+                if !is_lesson {
                     self.request_build();
+                    self.resume_after_loss();
                 }
             }
-            Command::CopyCourse(folder) => self.copy_course(&folder)?,
+            Command::CopyCourse(folder) => {
+                let course = self.place.course.clone().unwrap_or_else(Course::embedded);
+                self.effects.push_back(Effect::CopyCourse(course, folder));
+            }
 
             Command::Set(path, numbers) => {
                 let values = self.built_scene()?.fields.assign(&path, &numbers)?;
@@ -61,7 +64,8 @@ impl Playground {
                 self.tweak(Some("all settings"), |tweaks| *tweaks = settings.into());
             }
             Command::StartWith(start) => {
-                self.store.assume(&self.place, &start);
+                self.open.kept_tweaks.clone_from(&start);
+                self.effects.push_back(Effect::AssumeTweaks((*start).clone()));
                 self.tweak(None, |tweaks| *tweaks = *start);
             }
             Command::Camera(camera) => {
@@ -69,8 +73,8 @@ impl Playground {
                     camera.map(|camera| camera.checked()).transpose().map_err(Diagnostic::error)?;
             }
             Command::RenderScale(scale) => {
-                check_render_scale(scale).map_err(Diagnostic::error)?;
-                self.tweak(Some("render scale"), |tweaks| tweaks.render_scale = Some(scale));
+                scale.into_iter().try_for_each(check_render_scale).map_err(Diagnostic::error)?;
+                self.tweak(Some("render scale"), |tweaks| tweaks.render_scale = scale);
             }
             Command::Samples(samples) => {
                 check_samples(samples).map_err(Diagnostic::error)?;
@@ -85,159 +89,88 @@ impl Playground {
                 let name = name.map(|name| self.usable_preset(&name)).transpose()?;
                 self.tweak(None, |tweaks| *tweaks = Tweaks::of_preset(name));
             }
-            Command::SavePreset(name) => backup = self.save_preset(name.trim())?,
-            Command::RenamePreset { from, to } => self.rename_preset(&from, to.trim())?,
-            Command::DeletePreset(name) => {
-                backup = Some(self.place.presets.delete(&name)?);
-                if self.preset_name() == Some(&name) {
-                    // The picture stays, as unsaved changes.
-                    self.open.tweaks = self.settings().clone().into();
+            Command::SavePreset(name) => {
+                self.built_scene()?;
+                match name.trim().to_owned() {
+                    // Whatever another window has just saved stays, wherever this one has changed nothing.
+                    name if self.preset_name() == Some(&name) => self.after_catalog(AfterCatalog::SavePreset(name)),
+                    name => self.save_preset(name, false),
                 }
-                self.read_shelf();
             }
+            Command::RenamePreset { from, to } => {
+                self.effects.push_back(Effect::RenamePreset { from, to: to.trim().to_owned() })
+            }
+            Command::DeletePreset(name) => self.effects.push_back(Effect::DeletePreset(name)),
 
-            Command::Play(playing) => self.clock.play(playing),
+            Command::Play(playing) => {
+                self.clock.play(now, playing);
+                if playing {
+                    self.resume_after_loss();
+                }
+            }
             Command::Seek(time) => self.seek(time),
+            Command::Restart => self.restart(),
+            Command::Scrub(time) => self.scrub(time),
             Command::StepTicks(ticks) => {
-                self.clock.play(false);
-                self.seek((self.inputs().tick() as f64 + f64::from(ticks)) / TICKS_PER_SECOND);
+                self.clock.play(now, false);
+                self.scrub((tick_at(self.clock.time) as f64 + f64::from(ticks)) / TICKS_PER_SECOND);
             }
-            Command::Pointer(pointer) if pointer == self.pointer => return Ok(None),
-            Command::Pointer(pointer) => {
-                self.pointer = pointer;
-                self.is_stale |= self.follows_pointer() || self.rival().is_some_and(Self::follows_pointer);
+            Command::Pointer(pointer) if pointer == self.pointer => return Ok(()),
+            Command::Pointer(pointer) => self.point(pointer),
+            Command::ForgetRecording => self.forget_recording(),
+
+            Command::Frame(framing) => {
+                self.framing = framing.checked()?;
+                self.refit();
             }
+            Command::Refit => self.refit(),
+            Command::DrawSharp => self.draw_sharp(),
 
             Command::Inspect(inspection) => {
-                self.inspect(*inspection);
-                return Ok(None);
+                self.open.inspection = *inspection;
+                self.follow_scale();
+                return Ok(());
             }
 
-            Command::Language(language) => {
-                self.language = language;
-                self.reread();
-            }
+            Command::Language(language) => self.language = language,
             Command::LessonStep(index) => self.start_step(index)?,
             Command::NextStep => self.walk(true)?,
             Command::PreviousStep => self.walk(false)?,
         }
-        self.settle();
-        Ok(backup)
-    }
-
-    pub(super) fn follows_pointer(&self) -> bool {
-        self.scene().is_some_and(|scene| scene.is_fed(&self.settings().values, Feed::follows_pointer))
+        // A scene that has just been opened settles when its tweaks and presets have been read.
+        if self.open.requested.is_some() {
+            self.settle();
+        }
+        Ok(())
     }
 
     fn built_scene(&self) -> Result<Arc<Scene>, Diagnostic> {
         self.scene().cloned().ok_or_else(|| Diagnostic::error(format!("`{}` has not built yet", self.place.name)))
     }
 
-    fn tweak(&mut self, dragged: Option<&str>, change: impl FnOnce(&mut Tweaks)) {
+    pub(super) fn tweak(&mut self, dragged: Option<&str>, change: impl FnOnce(&mut Tweaks)) {
         let before = self.open.tweaks.clone();
         change(&mut self.open.tweaks);
         let is_other_preset = before.preset != self.open.tweaks.preset;
         if before != self.open.tweaks {
-            self.open.history.record(before, dragged);
+            self.open.history.record(before, dragged, self.now);
         }
         if is_other_preset {
             self.reread();
         }
     }
 
-    fn seek(&mut self, time: f64) {
-        self.clock.seek(time);
-        self.is_stale = true;
-    }
-
-    /// The preset's name as the shelf spells it.
-    fn usable_preset(&self, name: &str) -> Result<String, Diagnostic> {
-        let presets = &self.shelf().presets;
+    /// The preset's name as the catalog spells it.
+    pub(super) fn usable_preset(&self, name: &str) -> Result<String, Diagnostic> {
+        let presets = &self.catalog().presets;
         match presets.get_key_value(name).or_else(|| presets.iter().find(|(known, _)| fold(known) == fold(name))) {
             Some((name, parsed)) => parsed.as_ref().map(|_| name.clone()).map_err(Clone::clone),
             None => Err(Diagnostic::error(format!("there is no preset `{name}`")).suggest(name, presets.keys())),
         }
     }
 
-    fn save_preset(&mut self, name: &str) -> Result<Option<PathBuf>, Diagnostic> {
-        let scene = self.built_scene()?;
-        let overwrite = self.preset_name() == Some(name);
-        if overwrite {
-            // Whatever another window has just saved stays, wherever this one has changed nothing.
-            self.read_shelf();
-        }
-        let backup = self.place.presets.save(name, self.settings(), &scene.fields, overwrite)?;
-        self.read_shelf();
-        self.open.tweaks = Tweaks::of_preset(Some(self.usable_preset(name)?));
-        self.reread();
-        Ok(backup)
-    }
-
-    fn rename_preset(&mut self, from: &str, to: &str) -> Result<(), Diagnostic> {
-        self.place.presets.rename(from, to)?;
-        let open = &mut self.open;
-        for tweaks in open.history.undo.iter_mut().chain(&mut open.history.redo).chain([&mut open.tweaks]) {
-            if tweaks.preset.as_deref() == Some(from) {
-                tweaks.preset = Some(to.to_owned());
-            }
-        }
-        self.read_shelf();
-        Ok(())
-    }
-
-    fn copy_course(&mut self, folder: &Path) -> Result<(), Diagnostic> {
-        let course = self.place.course.clone().unwrap_or_else(Course::embedded);
-        let copy = course.copy_to(folder)?;
-        let moved =
-            |path: PathBuf| path.strip_prefix(&course.root).map(|inside| copy.root.join(inside)).unwrap_or(path);
-        self.overlay = std::mem::take(&mut self.overlay).into_iter().map(|(path, text)| (moved(path), text)).collect();
-        let scene = copy.scene(if self.place.course.is_some() { &self.place.name } else { "starter" });
-        let (step, time) = (self.open.step, self.clock.time);
-        self.store.save(&scene, &self.open.tweaks);
-        self.open_scene(scene);
-        self.open.step = step;
-        self.seek(time);
-        Ok(())
-    }
-
-    fn start_step(&mut self, index: usize) -> Result<(), Diagnostic> {
-        let step = self.lesson().and_then(|lesson| lesson.steps.get(index)).cloned();
-        let step = step.ok_or_else(|| {
-            Diagnostic::error(format!("`{}` has no step {}", self.place.name, index.saturating_add(1)))
-        })?;
-        let (mut preset, mut time) = (None, None);
-        for direction in step.directions() {
-            match direction {
-                // A missing one is among the lesson's problems, and must not stop the class.
-                Direction::Preset(name) => preset = self.usable_preset(name).ok(),
-                Direction::Time(seconds) => time = Some(*seconds),
-                _ => {}
-            }
-        }
-        self.tweak(None, |tweaks| *tweaks = Tweaks::of_preset(preset));
-        self.clock.play(time.is_none());
-        self.seek(time.unwrap_or(self.clock.time));
-        self.open.step = Some(index);
-        self.steps_started += 1;
-        Ok(())
-    }
-
-    /// At either end of the course, nothing happens.
-    fn walk(&mut self, forward: bool) -> Result<(), Diagnostic> {
-        let steps = self.lesson().map_or(0, |lesson| lesson.steps.len());
-        let next = match self.step() {
-            Some((index, _)) => index.checked_add_signed(if forward { 1 } else { -1 }),
-            None => forward.then_some(0),
-        };
-        if let Some(index) = next.filter(|&index| index < steps) {
-            return self.start_step(index);
-        }
-        let Some(scene) = (if forward { &self.shelf().next_lesson } else { &self.shelf().previous_lesson }).clone()
-        else {
-            return Ok(());
-        };
-        self.open_scene(scene);
-        let last = self.lesson().map_or(0, |lesson| lesson.steps.len().saturating_sub(1));
-        self.start_step(if forward { 0 } else { last })
+    pub(super) fn save_preset(&mut self, name: String, overwrite: bool) {
+        let (settings, scene) = (self.settings().clone(), self.scene().cloned());
+        self.effects.extend(scene.map(|scene| Effect::SavePreset { name, settings, scene, overwrite }));
     }
 }

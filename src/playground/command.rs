@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Inspection, Tweaks};
+use super::{Framing, Inspection, Tweaks};
 use crate::course::SceneRef;
 use crate::course::lesson::Language;
 use crate::params::{Camera, Pointer};
@@ -31,7 +31,8 @@ pub enum Command {
     StartWith(Box<Tweaks>),
     /// None returns to the preset's or the scene's camera.
     Camera(Option<Camera>),
-    RenderScale(f32),
+    /// None leaves it to the preset, or else to the playground.
+    RenderScale(Option<f32>),
     Samples(u32),
     Undo,
     Redo,
@@ -47,10 +48,23 @@ pub enum Command {
     DeletePreset(String),
 
     Play(bool),
+    /// Jumps, and forgets what was recorded: the simulation gets there with the present values.
     Seek(f64),
-    /// Pauses, and moves by so many ticks.
+    /// The same to time 0, with every simulation emptied.
+    Restart,
+    /// Moves along what was recorded, and shows what was seen there.
+    Scrub(f64),
+    /// Pauses, and scrubs by so many ticks.
     StepTicks(i32),
     Pointer(Pointer),
+    /// Makes the present values hold for all of time, and forgets the pointer.
+    ForgetRecording,
+
+    Frame(Framing),
+    /// The window has a new size, which the picture takes even if that costs a replay.
+    Refit,
+    /// Draws the next picture at its full scale, even while it moves.
+    DrawSharp,
 
     Inspect(Box<Inspection>),
 

@@ -1,290 +1,282 @@
-//! Commands in, state out. The window, the server and a follower all drive this same core.
+//! Commands and events in; state and effects out. It has no thread, file, clock or device.
 //!
-//! A front end calls [`Playground::apply`] for what the user does, [`Playground::update`] when it is woken, and
-//! [`Playground::render`] while [`Playground::needs_frame`].
+//! A [`crate::runtime::Runtime`] carries out the effects, and draws what [`Playground::next_frame`] asks for. Wherever
+//! `now` is passed, it is the time since any fixed moment.
 
 mod apply;
+mod auto_scale;
+mod catalog;
 mod clock;
 mod command;
-mod frame;
-mod idle;
+mod effect;
+mod frames;
+mod framing;
 mod inspection;
-mod loader;
-mod shelf;
-mod shown;
 mod state;
-mod timings;
+mod step;
 mod tweaks;
 
-use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, Receiver, Sender};
-use std::sync::{Arc, Weak};
+use std::collections::VecDeque;
+use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
+pub use self::catalog::Catalog;
 pub use self::clock::{Clock, MAX_TIME};
 pub use self::command::Command;
-use self::frame::Recovery;
-use self::inspection::Inspected;
-pub use self::inspection::{Inspection, Rival};
-use self::loader::{Build, Loader};
-pub use self::shelf::Shelf;
-use self::shelf::ShelfReader;
-pub use self::shown::Shown;
-pub use self::timings::Timings;
+pub use self::effect::{Build, BuildRequest, Effect, Event, Outcome};
+use self::frames::Frames;
+pub use self::framing::Framing;
+pub use self::inspection::{Comparison, Inspection, Shown};
+pub use self::step::{InspectorTab, StepView};
 use self::tweaks::History;
 pub use self::tweaks::Tweaks;
 use crate::course::SceneRef;
 use crate::course::lesson::Language;
 use crate::diagnostic::Diagnostic;
-use crate::gpu::{BuildOptions, Gpu, Instance, Program, View};
-pub use crate::host::Wake;
 use crate::jobs::Turn;
-use crate::params::Pointer;
+use crate::params::{Pointer, Values};
 use crate::preset::{CLASS_PRESET, Preset, Settings};
 use crate::scene::{LoadOptions, Scene};
-use crate::sources::{Overlay, Reader};
-use crate::state::Store;
-use crate::watch::Watched;
+use crate::sources::Overlay;
 
-enum Event {
-    Built(Build),
-    /// The same picture from exact pipelines.
-    Optimised {
-        replaces: Weak<Program>,
-        optimised: Arc<Program>,
-    },
-    /// The idle work for this scene is done.
-    Prepared(Weak<Scene>),
-    Retry(u64),
-    Shelf(u64, Shelf),
-}
+/// A build that takes longer is said to be running. An error may be held back for half of this.
+const SLOW_BUILD: Duration = Duration::from_millis(300);
 
-#[derive(Clone)]
-struct Outbox(Sender<Event>, Wake);
-
-impl Outbox {
-    fn wake(&self) -> &Wake {
-        &self.1
-    }
-
-    fn send(&self, event: Event) {
-        _ = self.0.send(event);
-        self.1();
-    }
+pub struct Playground {
+    place: SceneRef,
+    open: Open,
+    overlay: Overlay,
+    language: Language,
+    now: Duration,
+    clock: Clock,
+    pointer: Pointer,
+    framing: Framing,
+    /// The GPU's time for a moving frame, above which the render scale is lowered; none if it never is.
+    frame_budget: Option<Duration>,
+    diagnostics: Vec<Diagnostic>,
+    /// Counters: see the methods of the same names.
+    revision: u64,
+    steps_started: u64,
+    opening: Turn,
+    build: Turn,
+    effects: VecDeque<Effect>,
+    /// What goes on once the catalog has been read.
+    next: Option<AfterCatalog>,
 }
 
 /// What belongs to the open scene, and goes when another opens.
 #[derive(Default)]
 struct Open {
     load: LoadOptions,
-    /// What the loader was last asked for.
-    build: BuildOptions,
+    /// The samples and overrides that a build was last asked for with.
+    requested: Option<(Option<u32>, Values)>,
+    /// Since when a build has been running, and whether that shows yet.
+    building: Option<(Duration, bool)>,
     scene: Option<Arc<Scene>>,
-    program: Option<Arc<Program>>,
-    recovery: Recovery,
-    prepared: Weak<Scene>,
-    instance: Instance,
+    /// Whether there is a program to draw it with.
+    is_running: bool,
     inputs: Vec<(PathBuf, Arc<[u8]>)>,
     build_time: Option<Duration>,
     build_error: Option<Diagnostic>,
-    render_error: Option<Diagnostic>,
-    lesson_problems: Vec<Diagnostic>,
-    shelf: Shelf,
+    catalog: Catalog,
     /// The current preset as it last parsed, what it sets, and what is wrong with it.
     preset: Option<Preset>,
     preset_settings: Settings,
     preset_problems: Vec<Diagnostic>,
     tweaks: Tweaks,
+    /// As they were last loaded or sent to be kept.
+    kept_tweaks: Tweaks,
     history: History,
     settings: Settings,
     step: Option<usize>,
-    is_catching_up: bool,
-    inspected: Inspected,
+    step_view: StepView,
+    inspection: Inspection,
+    frames: Frames,
 }
 
-pub struct Playground {
-    gpu: Gpu,
-    format: wgpu::TextureFormat,
-    place: SceneRef,
-    open: Open,
-    overlay: Overlay,
-    language: Language,
-    clock: Clock,
-    pointer: Pointer,
-    view: View,
-    picture_size: [u32; 2],
-    is_stale: bool,
-    diagnostics: Vec<Diagnostic>,
-    /// Counters: see the methods of the same names.
-    revision: u64,
-    frames: u64,
-    steps_started: u64,
-    opening: u64,
-    shelf_reading: u64,
-    store: Store<Tweaks>,
-    loader: Watched<Loader>,
-    request: Turn,
-    outbox: Outbox,
-    shelf_reader: Watched<ShelfReader>,
-    inbox: Receiver<Event>,
-    /// It draws the other side of a comparison, and is handed its clock.
-    is_rival: bool,
+enum AfterCatalog {
+    SavePreset(String),
+    UseSavedPreset(String),
+    FirstStep,
+    LastStep,
+    /// In a copy of the course, from where the original was.
+    Resume(Option<usize>, f64, Tweaks),
 }
 
 impl Playground {
-    /// Starts building the scene. Unsaved tweaks are kept under `state_folder`, if there is one.
-    pub fn new(gpu: Gpu, scene: SceneRef, state_folder: Option<&Path>, wake: Wake) -> Self {
-        Self::with_format(gpu, BuildOptions::default().format, scene, state_folder, wake)
-    }
-
-    /// The same, for a picture in another format.
-    pub fn with_format(
-        gpu: Gpu,
-        format: wgpu::TextureFormat,
-        scene: SceneRef,
-        state_folder: Option<&Path>,
-        wake: Wake,
-    ) -> Self {
-        let (sender, inbox) = mpsc::channel();
-        let outbox = Outbox(sender, wake);
+    pub fn new(scene: SceneRef, language: Language, frame_budget: Option<Duration>) -> Self {
         let mut playground = Self {
-            gpu,
-            format,
             place: scene.clone(),
             open: Open::default(),
             overlay: Overlay::new(),
-            language: Language::of_system(),
-            clock: Clock::new(),
+            language,
+            now: Duration::ZERO,
+            clock: Clock::new(Duration::ZERO),
             pointer: Pointer::default(),
-            view: View::default(),
-            picture_size: [1, 1],
-            is_stale: false,
+            framing: Framing::default(),
+            frame_budget,
             diagnostics: Vec::new(),
             revision: 0,
-            frames: 0,
             steps_started: 0,
-            opening: 0,
-            shelf_reading: 0,
-            store: Store::new(state_folder),
-            loader: Watched::spawn(Loader::new(outbox.clone())),
-            shelf_reader: Watched::spawn(ShelfReader(outbox.clone())),
-            request: Turn::default(),
-            outbox,
-            inbox,
-            is_rival: false,
+            opening: Turn::default(),
+            build: Turn::default(),
+            effects: VecDeque::new(),
+            next: None,
         };
         playground.open_scene(scene);
         playground
     }
 
-    /// Takes in finished builds and changed files. Returns whether there were any.
-    pub fn update(&mut self) -> bool {
-        let events: Vec<_> = self.inbox.try_iter().collect();
-        let revision = self.revision;
-        for event in events {
-            match event {
-                Event::Built(build) if build.opening == self.opening => self.take_build(build),
-                Event::Shelf(reading, shelf) if reading == self.shelf_reading => self.open.shelf = shelf,
-                other => {
-                    self.take_idle_event(other);
-                    continue;
-                }
-            }
-            self.reread();
-        }
-        self.update_inspected() || self.revision != revision
+    /// What to do next. Take them all after each command and event.
+    pub fn take_effect(&mut self) -> Option<Effect> {
+        self.effects.pop_front()
     }
 
-    /// These change nothing that a front end shows.
-    fn take_idle_event(&mut self, event: Event) {
+    /// When [`Event::Deadline`] is next due.
+    pub fn deadline(&self) -> Option<Duration> {
+        let slow_build = self.open.building.filter(|(_, shows)| !shows).map(|(since, _)| since + SLOW_BUILD);
+        slow_build.into_iter().chain(self.frame_deadline()).min()
+    }
+
+    pub fn handle(&mut self, event: Event, now: Duration) {
+        self.now = now;
         match event {
-            Event::Optimised { replaces, optimised } => {
-                if let Some(program) =
-                    self.open.program.as_mut().filter(|program| Arc::as_ptr(program) == replaces.as_ptr())
-                {
-                    (*program, self.is_stale) = (optimised, true);
-                }
+            Event::Opened(tweaks) => {
+                (self.open.kept_tweaks, self.open.tweaks) = (tweaks.clone(), tweaks);
+                self.read_catalog();
             }
-            Event::Prepared(scene) => self.open.prepared = scene,
-            Event::Retry(opening) if opening == self.opening => self.retry(),
-            _ => {}
+            Event::Catalog(catalog) => self.take_catalog(catalog),
+            Event::Building => drop(self.open.building.get_or_insert((now, false))),
+            Event::Built(build) => self.take_build(build),
+            Event::PresetSaved(name) => self.after_catalog(AfterCatalog::UseSavedPreset(name)),
+            Event::PresetRenamed { from, to } => {
+                let Open { history, tweaks, .. } = &mut self.open;
+                let all = history.undo.iter_mut().chain(&mut history.redo).chain([tweaks]);
+                all.filter(|tweaks| tweaks.preset.as_ref() == Some(&from)).for_each(|t| t.preset = Some(to.clone()));
+                self.read_catalog();
+            }
+            Event::PresetDeleted(name) => {
+                if self.preset_name() == Some(&name) {
+                    // The picture stays, as unsaved changes.
+                    self.open.tweaks = self.settings().clone().into();
+                }
+                self.read_catalog();
+            }
+            Event::CourseCopied(course, copy, scene) => {
+                let moved =
+                    |path: PathBuf| path.strip_prefix(&course.root).map(|rest| copy.root.join(rest)).unwrap_or(path);
+                self.overlay =
+                    std::mem::take(&mut self.overlay).into_iter().map(|(path, text)| (moved(path), text)).collect();
+                self.next = Some(AfterCatalog::Resume(self.open.step, self.clock.time, self.open.tweaks.clone()));
+                self.open_scene(scene);
+            }
+            Event::Drawn(outcome) => self.take_outcome(outcome),
+            Event::Took(time) => self.take_frame_time(time),
+            Event::Stale => self.open.frames.is_stale = true,
+            Event::DeviceReplaced => {
+                self.opening = self.opening.next();
+                self.open.is_running = false;
+                self.take_device_loss();
+                self.request_build();
+            }
+            Event::Deadline => {
+                if let Some((_, shows)) = self.open.building.as_mut().filter(|(since, _)| now >= *since + SLOW_BUILD) {
+                    // It was about text that has changed since.
+                    (*shows, self.open.build_error) = (true, None);
+                    self.publish();
+                }
+                self.meet_frame_deadline();
+            }
         }
-    }
-
-    /// Carries on with a new device after the old one was lost.
-    pub fn replace_gpu(&mut self, gpu: Gpu) {
-        self.gpu = gpu;
-        self.opening += 1;
-        (self.open.program, self.open.recovery, self.open.instance, self.view) = Default::default();
-        self.open.inspected = Inspected::default();
-        self.request_build();
     }
 
     fn open_scene(&mut self, scene: SceneRef) {
-        self.opening += 1;
-        self.open = Open { tweaks: self.store.load(&scene), ..Open::default() };
-        self.open.build.format = self.format;
-        self.place = scene;
-        self.clock.seek(0.0);
-        self.read_shelf();
-        if self.open.tweaks == Tweaks::default() && self.open.shelf.presets.contains_key(CLASS_PRESET) {
-            self.open.tweaks = Tweaks::of_preset(Some(CLASS_PRESET.into()));
-            self.reread();
-        }
-        self.request_build();
+        self.opening = self.opening.next();
+        (self.place, self.open) = (scene, Open::default());
+        self.clock.seek(self.now, 0.0);
+        self.effects.push_back(Effect::Open);
     }
 
     fn request_build(&mut self) {
-        self.request = self.request.next();
-        self.loader.request(loader::Request {
-            turn: self.request.clone(),
-            opening: self.opening,
-            gpu: self.gpu.clone(),
+        let overrides = self.scene().map(|scene| scene.fields.overrides(&self.settings().values)).unwrap_or_default();
+        let (samples, overrides) = self.open.requested.insert((self.open.settings.samples, overrides)).clone();
+        self.build = self.build.next();
+        self.effects.push_back(Effect::Build(BuildRequest {
+            opening: self.opening.clone(),
+            turn: self.build.clone(),
             shader: self.place.shader.clone(),
             overlay: self.overlay.clone(),
             load: self.open.load.clone(),
-            build: self.open.build.clone(),
-        });
+            samples,
+            overrides,
+        }));
     }
 
-    /// Reads it at once, so that the next command finds it current, and has it watched from then on.
-    fn read_shelf(&mut self) {
-        self.shelf_reading += 1;
-        self.open.shelf = Shelf::read(&mut Reader::with_overlay(self.overlay.clone()), &self.place);
-        self.shelf_reader.request((self.shelf_reading, self.place.clone(), self.overlay.clone()));
+    fn read_catalog(&mut self) {
+        self.effects.push_back(Effect::ReadCatalog { at_once: true });
+    }
+
+    /// Against the scene as it last built, and off the way from a save to its picture.
+    fn check_lessons(&mut self) {
+        if self.open.scene.is_some() && !self.open.catalog.lessons.is_empty() {
+            self.effects.push_back(Effect::ReadCatalog { at_once: false });
+        }
+    }
+
+    fn after_catalog(&mut self, next: AfterCatalog) {
+        self.next = Some(next);
+        self.read_catalog();
+    }
+
+    fn take_catalog(&mut self, catalog: Catalog) {
+        let is_untouched = self.open.requested.is_none() && self.open.tweaks == Tweaks::default();
+        if std::mem::replace(&mut self.open.catalog, catalog).lessons.is_empty() {
+            self.check_lessons();
+        }
+        // This is how a scene that was downloaded from a class opens on the teacher's picture.
+        if is_untouched && self.open.catalog.presets.contains_key(CLASS_PRESET) {
+            self.open.tweaks = Tweaks::of_preset(Some(CLASS_PRESET.into()));
+        }
+        match self.next.take() {
+            Some(AfterCatalog::SavePreset(name)) => {
+                self.reread();
+                self.save_preset(name, true);
+            }
+            Some(AfterCatalog::UseSavedPreset(name)) => {
+                self.open.tweaks = Tweaks::of_preset(Some(self.usable_preset(&name).unwrap_or(name)));
+            }
+            Some(AfterCatalog::FirstStep) => _ = self.start_step(0),
+            Some(AfterCatalog::LastStep) => _ = self.start_step(self.step_count().saturating_sub(1)),
+            Some(AfterCatalog::Resume(step, time, tweaks)) => {
+                (self.open.step, self.open.tweaks) = (step, tweaks);
+                self.seek(time);
+            }
+            None => {}
+        }
         self.reread();
     }
 
-    fn take_build(&mut self, build: Build) {
-        self.open.inputs = build.inputs;
-        self.open.build_time = Some(build.took);
-        self.open.build_error = build.result.as_ref().err().cloned();
-        let Ok(program) = build.result else {
-            if self.open.program.is_none() {
-                // What is showing belongs to another scene.
-                self.view = View::default();
-            }
-            return;
-        };
-        log::info!("built {} in {:.0?}", self.place.name, build.took);
-        self.open.scene = Some(program.scene.clone());
-        if self.open.program.is_none() {
+    fn take_build(&mut self, Build { result, took, inputs }: Build) {
+        let is_new_code = std::mem::replace(&mut self.open.inputs, inputs) != self.open.inputs;
+        (self.open.build_time, self.open.building) = (Some(took), None);
+        self.open.build_error = result.as_ref().err().cloned();
+        let Ok((scene, overrides)) = result else { return self.publish() };
+        self.open.scene = Some(scene);
+        self.reread();
+        self.check_lessons();
+        if !self.open.is_running {
             // Only now can the preset's overrides be told; a first picture without them would be a wrong one.
-            self.reread();
-            if program.options.overrides != self.open.build.overrides {
-                return;
-            }
-            self.clock.seek(self.clock.time);
+            self.open.is_running = self.open.requested.as_ref().is_some_and(|(_, wanted)| *wanted == overrides);
+            self.clock.seek(self.now, self.clock.time);
         }
-        let replaced = self.open.program.replace(program);
-        self.open.recovery.take_program(replaced.filter(|_| self.open.render_error.is_none()));
-        self.is_stale = true;
+        self.take_program(is_new_code);
     }
 
-    /// Works out what follows from the files: the preset against the fields, the lessons against the scene.
+    /// Works out what follows from the files: the preset against the fields.
     fn reread(&mut self) {
         let open = &mut self.open;
-        let stored = open.tweaks.preset.as_ref().and_then(|name| open.shelf.presets.get(name));
+        let stored = open.tweaks.preset.as_ref().and_then(|name| open.catalog.presets.get(name));
         // While its file is broken, the preset goes on as it last was.
         let is_same_file = |last: &Preset, error: &Diagnostic| error.file.as_deref() == Some(&last.file.path);
         open.preset = match stored {
@@ -297,38 +289,35 @@ impl Playground {
             (None, _) => Default::default(),
         };
         open.preset_problems.extend(stored.and_then(|parsed| parsed.clone().err()));
-        let lesson = open.shelf.lesson(self.language).zip(open.scene.as_ref());
-        open.lesson_problems = lesson.map(|(lesson, scene)| lesson.check(&self.place, scene)).unwrap_or_default();
         self.settle();
     }
 
     /// Works out what follows from the tweaks.
     fn settle(&mut self) {
         let settings = self.open.tweaks.over(&self.open.preset_settings);
-        let overrides =
-            self.open.scene.as_ref().map(|scene| scene.fields.overrides(&settings.values)).unwrap_or_default();
-        let build = BuildOptions { samples: settings.samples, overrides, ..self.open.build.clone() };
-        self.is_stale |= settings != self.open.settings;
-        self.open.settings = settings;
-        if build != self.open.build {
-            self.open.build = build;
+        let before = std::mem::replace(&mut self.open.settings, settings);
+        if before != self.open.settings {
+            self.take_settings(&before);
+        }
+        let Open { scene, settings, requested, tweaks, kept_tweaks, .. } = &mut self.open;
+        let overrides = scene.as_ref().map(|scene| scene.fields.overrides(&settings.values)).unwrap_or_default();
+        if tweaks != kept_tweaks {
+            kept_tweaks.clone_from(tweaks);
+            self.effects.push_back(Effect::KeepTweaks(tweaks.clone()));
+        }
+        if *requested != Some((settings.samples, overrides)) {
             self.request_build();
         }
-        self.store.save(&self.place, &self.open.tweaks);
         self.publish();
     }
 
     fn publish(&mut self) {
         let open = &self.open;
-        let errors = open.build_error.iter().chain(&open.render_error).cloned();
+        let errors = open.build_error.iter().chain(&open.frames.error).cloned().flat_map(Diagnostic::into_all);
         let others = open.scene.iter().flat_map(|scene| &scene.warnings).chain(&open.preset_problems);
-        let others = others.chain(&open.lesson_problems).chain(&open.shelf.problems);
+        let others = others.chain(open.catalog.lesson_problems(self.language)).chain(&open.catalog.problems);
         // Only what keeps the picture from following the files is an error here.
-        let diagnostics: Vec<_> = errors.chain(others.cloned().map(Diagnostic::into_warning)).collect();
-        for new in diagnostics.iter().filter(|problem| !self.is_rival && !self.diagnostics.contains(problem)) {
-            log::log!(if new.is_error() { log::Level::Error } else { log::Level::Warn }, "{new}");
-        }
-        self.diagnostics = diagnostics;
+        self.diagnostics = errors.chain(others.cloned().map(Diagnostic::into_warning)).collect();
         self.revision += 1;
     }
 }

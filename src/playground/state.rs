@@ -4,26 +4,17 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Clock, Playground, Shelf};
+use super::{Catalog, Clock, Framing, Inspection, Playground, StepView};
 use crate::course::SceneRef;
 use crate::course::lesson::{Language, Lesson, Step};
 use crate::diagnostic::Diagnostic;
-use crate::gpu::{Gpu, Instance, Program};
 use crate::params::{Camera, Inputs, Pointer};
 use crate::preset::Settings;
 use crate::scene::Scene;
 use crate::sources::Overlay;
+use crate::timeline::Timeline;
 
 impl Playground {
-    pub fn gpu(&self) -> &Gpu {
-        &self.gpu
-    }
-
-    /// Where what is unsaved is kept, if anywhere.
-    pub fn state_folder(&self) -> Option<&std::path::Path> {
-        self.store.folder.as_deref()
-    }
-
     /// Where the open scene's files are.
     pub fn place(&self) -> &SceneRef {
         &self.place
@@ -34,34 +25,24 @@ impl Playground {
         self.open.scene.as_ref()
     }
 
-    pub fn program(&self) -> Option<&Arc<Program>> {
-        self.open.program.as_ref()
-    }
-
-    pub fn instance(&self) -> &Instance {
-        &self.open.instance
-    }
-
-    /// The last picture. While a scene is opening, it is still the previous scene's.
-    pub fn picture(&self) -> Option<&wgpu::TextureView> {
-        self.shown_picture().or(self.view.picture())
+    /// Whether there is a program to draw it with.
+    pub fn is_running(&self) -> bool {
+        self.open.is_running
     }
 
     /// Whether the first build of the open scene has yet to end.
     pub fn is_opening(&self) -> bool {
-        self.open.program.is_none() && self.open.build_error.is_none()
+        !self.open.is_running && self.open.build_error.is_none()
     }
 
-    /// Whether the running program is the optimised one, and an edit of its numbers would show without a compile.
-    pub fn is_prepared(&self) -> bool {
-        self.program().is_some_and(|program| {
-            !program.has_stand_ins() && Arc::as_ptr(&program.scene) == self.open.prepared.as_ptr()
-        })
+    /// Whether a build has been running for long enough to say so.
+    pub fn is_building(&self) -> bool {
+        self.open.building.is_some_and(|(_, shows)| shows)
     }
 
     /// Whether the picture is still behind the clock after a jump.
     pub fn is_catching_up(&self) -> bool {
-        self.open.is_catching_up
+        self.open.frames.is_catching_up
     }
 
     /// The stored files that the last build read, whether or not it succeeded. Overlaid ones are not among them.
@@ -82,8 +63,8 @@ impl Playground {
         &self.diagnostics
     }
 
-    pub fn shelf(&self) -> &Shelf {
-        &self.open.shelf
+    pub fn catalog(&self) -> &Catalog {
+        &self.open.catalog
     }
 
     pub fn preset_name(&self) -> Option<&str> {
@@ -116,8 +97,47 @@ impl Playground {
         self.open.settings.camera.or(self.scene().map(|scene| scene.plan.camera)).unwrap_or_default()
     }
 
+    /// Of the picture on show: the one that is set, or else the one that was chosen to keep up the frame rate.
     pub fn render_scale(&self) -> f32 {
-        self.open.settings.render_scale.unwrap_or(1.0)
+        self.open.settings.render_scale.or(self.open.frames.shown_scale).unwrap_or(1.0)
+    }
+
+    /// Whether the picture on show was drawn no smaller than was asked for.
+    pub fn is_sharp(&self) -> bool {
+        self.open.frames.shown_scale.is_none_or(|scale| scale == 1.0)
+    }
+
+    /// As the user chose it.
+    pub fn chosen_framing(&self) -> Framing {
+        self.framing
+    }
+
+    /// That, or the size that is held for the sake of the scene's state.
+    pub fn framing(&self) -> Framing {
+        self.open.frames.held_size.map_or(self.framing, Framing::Size)
+    }
+
+    /// Of the picture, in pixels, before any render scale.
+    pub fn unscaled_size(&self) -> [u32; 2] {
+        self.framing().size(self.open.frames.room)
+    }
+
+    pub fn timeline(&self) -> &Timeline {
+        &self.open.frames.timeline
+    }
+
+    /// Whether the clock is within what was recorded, so that the pointer and the values are those of then.
+    pub fn is_replaying(&self) -> bool {
+        self.timeline().is_past(self.clock.time)
+    }
+
+    pub fn inspection(&self) -> &Inspection {
+        &self.open.inspection
+    }
+
+    /// Of the step that was last started.
+    pub fn step_view(&self) -> &StepView {
+        &self.open.step_view
     }
 
     pub fn clock(&self) -> Clock {
@@ -130,13 +150,15 @@ impl Playground {
 
     /// What the picture is drawn from.
     pub fn inputs(&self) -> Inputs<'_> {
+        let last = self.open.frames.last.as_ref().map(|(request, _)| request);
+        let replayed = last.filter(|_| self.is_replaying() && self.timeline().has_changed_values());
         Inputs {
-            values: &self.open.settings.values,
+            values: replayed.map_or(&self.open.settings.values, |request| &request.values),
             camera: self.camera(),
             time: self.clock.time,
             delta_time: self.clock.delta,
-            size: self.picture_size,
-            pointer: self.pointer,
+            size: last.map_or([1, 1], |request| request.size),
+            pointer: last.filter(|_| self.is_replaying()).map_or(self.pointer, |request| request.pointer),
         }
     }
 
@@ -145,7 +167,7 @@ impl Playground {
     }
 
     pub fn lesson(&self) -> Option<&Lesson> {
-        self.open.shelf.lesson(self.language)
+        self.open.catalog.lesson(self.language)
     }
 
     /// The current step with its index; none before the lesson has been started.
@@ -158,11 +180,6 @@ impl Playground {
     /// Goes up with every change but the passing of time.
     pub fn revision(&self) -> u64 {
         self.revision
-    }
-
-    /// Goes up with every picture.
-    pub fn frames(&self) -> u64 {
-        self.frames
     }
 
     /// Goes up whenever a lesson step starts, or starts again.

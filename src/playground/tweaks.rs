@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use web_time::Instant;
 
 use crate::params::Camera;
 use crate::preset::Settings;
@@ -58,14 +57,14 @@ impl From<Settings> for Tweaks {
 pub struct History {
     pub undo: Vec<Tweaks>,
     pub redo: Vec<Tweaks>,
-    last_drag: Option<(String, Instant)>,
+    last_drag: Option<(String, Duration)>,
 }
 
 impl History {
     /// Notes the state before a change. `dragged` names what a continuous control is moving.
-    pub fn record(&mut self, before: Tweaks, dragged: Option<&str>) {
-        let last = std::mem::replace(&mut self.last_drag, dragged.map(|name| (name.to_owned(), Instant::now())));
-        if !last.is_some_and(|(name, at)| Some(name.as_str()) == dragged && at.elapsed() < DRAG_GAP) {
+    pub fn record(&mut self, before: Tweaks, dragged: Option<&str>, now: Duration) {
+        let last = std::mem::replace(&mut self.last_drag, dragged.map(|name| (name.to_owned(), now)));
+        if !last.is_some_and(|(name, at)| Some(name.as_str()) == dragged && now.saturating_sub(at) < DRAG_GAP) {
             self.undo.push(before);
             self.undo.drain(..self.undo.len().saturating_sub(UNDO_DEPTH));
         }

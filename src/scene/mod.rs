@@ -13,6 +13,7 @@ mod planner;
 mod resources;
 mod screen_vertex;
 mod sizes;
+mod state;
 mod substitutes;
 pub mod table;
 mod variables;

@@ -36,7 +36,7 @@ impl Workbench {
             Action::PlayOrPause => cx.send(Command::Play(!cx.playground.clock().playing)),
             Action::StepBack => cx.send(Command::StepTicks(-1)),
             Action::StepForward => cx.send(Command::StepTicks(1)),
-            Action::Restart => cx.send(Command::Seek(0.0)),
+            Action::Restart => cx.send(Command::Restart),
             Action::ResetCamera => cx.send(Command::Camera(None)),
             Action::Screenshot => self.screenshots.take(ui, cx),
             Action::Export => self.export.open(cx, self.screenshots.folder()),

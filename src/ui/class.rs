@@ -6,11 +6,11 @@ use std::path::Path;
 use egui::Ui;
 
 use super::{Cx, Toasts};
-use crate::playground::Playground;
+use crate::runtime::Runtime;
 
 pub trait ClassPanel: Any {
     /// After every update and picture.
-    fn exchange(&mut self, playground: &mut Playground, toasts: &mut Toasts);
+    fn exchange(&mut self, runtime: &mut Runtime, toasts: &mut Toasts);
 
     /// Whether the picture is wanted even while the window is hidden.
     fn has_audience(&self) -> bool {

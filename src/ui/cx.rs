@@ -6,10 +6,13 @@ use super::Textures;
 use super::shortcuts::Action;
 use crate::diagnostic::Diagnostic;
 use crate::playground::{Command, Playground};
+use crate::runtime::Runtime;
 
 /// Panels read the playground and ask for changes, which are made once all of them have been shown.
 pub struct Cx<'a> {
     pub playground: &'a Playground,
+    /// For what is on the GPU.
+    pub runtime: &'a Runtime,
     pub panes: &'a mut Panes,
     pub(super) textures: &'a mut Textures,
     pub(super) commands: Vec<Command>,

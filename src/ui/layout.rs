@@ -1,6 +1,6 @@
 //! Where each pane goes. Sizes are shares of the window, so that the picture keeps its room under large type.
 
-use egui::{Align2, CentralPanel, Frame, Margin, Panel, Rect, TextStyle, Ui};
+use egui::{CentralPanel, Frame, Margin, Panel, Ui};
 
 use super::theme::{self, palette};
 use super::{Cx, Workbench, fields, help, open, picture};
@@ -35,13 +35,13 @@ impl Workbench {
                 fields::strip::show(ui, cx);
             }
         }
-        CentralPanel::no_frame().show(ui, |ui| self.stage(ui, cx));
+        CentralPanel::no_frame().show(ui, |ui| self.picture_pane(ui, cx));
 
         open::take_drops(ui, cx);
         if let Some(path) = self.opener.as_ref().and_then(open::Chooser::poll).flatten() {
             open::open(cx, &path);
         }
-        self.screenshots.report(cx);
+        self.screenshots.report(ui, cx);
         self.dialogs(ui, cx);
         self.copy.show(ui, cx);
         self.presets.dialog(ui, cx);
@@ -108,17 +108,16 @@ impl Workbench {
         CentralPanel::no_frame().frame(frame).show(ui, |ui| self.fields.show(ui, cx));
     }
 
-    fn stage(&mut self, ui: &mut Ui, cx: &mut Cx) {
-        let picture = picture::show(ui, cx);
+    fn picture_pane(&mut self, ui: &mut Ui, cx: &mut Cx) {
+        let picture;
+        (picture, self.room) = picture::show(ui, cx);
         self.picture = picture.rect;
         if self.is_bare {
             self.inspector.over_bare_picture(ui, cx, picture.rect);
         } else {
             self.over_picture(ui, cx, &picture);
-            if cx.playground.is_opening() {
-                badge(ui, picture.rect, cx.tr("Building…", "빌드 중…"));
-            }
         }
+        self.notes.show(ui, cx, picture.rect, self.is_bare);
         self.problems.show(ui, cx, picture.rect, self.is_bare);
     }
 }
@@ -137,11 +136,4 @@ fn filled(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     let rect = ui.available_rect_before_wrap();
     contents(&mut ui.new_child(egui::UiBuilder::new().max_rect(rect)));
     ui.advance_cursor_after_rect(rect);
-}
-
-fn badge(ui: &Ui, over: Rect, text: &str) {
-    let galley = ui.painter().layout_no_wrap(text.into(), TextStyle::Body.resolve(ui.style()), palette(ui).text);
-    let place = Align2::CENTER_CENTER.align_size_within_rect(galley.size(), over);
-    ui.painter().rect_filled(place.expand2(egui::vec2(14.0, 7.0)), 16, palette(ui).card);
-    ui.painter().galley(place.min, galley, palette(ui).text);
 }

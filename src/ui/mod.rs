@@ -22,6 +22,7 @@ mod picture;
 mod preferences;
 mod presets;
 mod problems;
+mod quality;
 mod scenes;
 mod screenshot;
 mod shortcuts;
@@ -33,6 +34,7 @@ mod transport;
 pub mod widgets;
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use egui::emath::GuiRounding;
 use egui::{Rect, Ui, ViewportCommand};
@@ -43,7 +45,8 @@ use self::inspector::Inspector;
 use self::preferences::Preferences;
 pub use self::textures::Textures;
 pub use self::toasts::Toasts;
-use crate::playground::{Command, Playground};
+use crate::playground::Command;
+use crate::runtime::Runtime;
 
 /// Everything in the window.
 pub struct Workbench {
@@ -70,6 +73,10 @@ pub struct Workbench {
     picture: Rect,
     /// The picture's place in pixels.
     area: Rect,
+    /// The pixels that it could fill.
+    room: [u32; 2],
+    frames_seen: u64,
+    notes: picture::Notes,
     toasts: Toasts,
     inspector: Inspector,
     lesson: lesson::LessonPane,
@@ -99,6 +106,9 @@ impl Workbench {
             has_shown_panes: false,
             picture: Rect::ZERO,
             area: Rect::ZERO,
+            room: [1, 1],
+            frames_seen: 0,
+            notes: Default::default(),
             toasts: Toasts::default(),
             inspector: Inspector::default(),
             lesson: Default::default(),
@@ -108,27 +118,31 @@ impl Workbench {
     }
 
     /// After the device was lost. Panels drop what they made on the old one here.
-    pub fn replace_gpu(&mut self, playground: &mut Playground, gpu: crate::gpu::Gpu) {
+    pub fn replace_gpu(&mut self, runtime: &mut Runtime, gpu: crate::gpu::Gpu) {
         self.inspector.forget_gpu();
-        playground.replace_gpu(gpu);
+        runtime.replace_gpu(gpu);
     }
 
     /// Runs at every wake, even while the window is hidden. `egui::Context::request_repaint` wakes from any thread.
-    /// Returns whether there is something new to show.
-    pub fn update(&mut self, playground: &mut Playground) -> bool {
-        let (has_news, revision) = (playground.update(), playground.revision());
-        self.class.exchange(playground, &mut self.toasts);
-        has_news || playground.revision() != revision
+    /// Returns whether the panels have something new to show.
+    pub fn update(&mut self, runtime: &mut Runtime) -> bool {
+        let (has_news, revision) = (runtime.update(), runtime.revision());
+        self.pass_on(runtime);
+        has_news || runtime.revision() != revision
     }
 
-    /// Draws the picture if it would differ, after the panels and before they are painted. Returns whether it did.
-    pub fn render(&mut self, playground: &mut Playground) -> bool {
-        let drew = playground.render(self.area_size(), None);
-        if drew {
+    /// Goes on with the picture, and waits for at most `patience` if it is nearly done.
+    pub fn render(&mut self, runtime: &mut Runtime, patience: Duration) {
+        runtime.render(self.room);
+        runtime.finish_frame(patience);
+        self.pass_on(runtime);
+    }
+
+    fn pass_on(&mut self, runtime: &mut Runtime) {
+        if std::mem::replace(&mut self.frames_seen, runtime.frames()) != runtime.frames() {
             self.inspector.picture_was_drawn();
         }
-        self.class.exchange(playground, &mut self.toasts);
-        drew
+        self.class.exchange(runtime, &mut self.toasts);
     }
 
     /// Once a frame, before any pane and whether or not it is open.
@@ -158,11 +172,11 @@ impl Workbench {
 
 impl Workbench {
     /// Shows every panel, then carries out what they asked for.
-    pub fn show(&mut self, ui: &mut Ui, playground: &mut Playground, textures: &mut Textures) {
+    pub fn show(&mut self, ui: &mut Ui, runtime: &mut Runtime, textures: &mut Textures) {
         textures.forget_unused();
         let mut panes = self.panes.clone();
         let (commands, notices, actions) = Default::default();
-        let mut cx = Cx { playground, panes: &mut panes, textures, commands, notices, actions };
+        let mut cx = Cx { playground: runtime, runtime, panes: &mut panes, textures, commands, notices, actions };
         self.lay_out(ui, &mut cx);
         let Cx { mut commands, notices, .. } = cx;
         commands.retain(|command| !(matches!(command, Command::Pointer(_)) && self.class.is_following()));
@@ -180,10 +194,10 @@ impl Workbench {
         }
         self.panes = panes;
         notices.into_iter().for_each(|notice| self.toasts.push(notice));
-        commands.into_iter().for_each(|command| self.apply(playground, command));
+        commands.into_iter().for_each(|command| self.apply(runtime, command));
         self.area = (self.picture * ui.pixels_per_point()).round_to_pixels(1.0);
-        self.keep_preferences(ui.ctx(), playground);
-        let title = format!("{} – Sward", playground.place().name);
+        self.keep_preferences(ui.ctx(), runtime);
+        let title = format!("{} – Sward", runtime.place().name);
         if title != self.title {
             ui.ctx().send_viewport_cmd(ViewportCommand::Title(title.clone()));
             self.title = title;
@@ -191,20 +205,22 @@ impl Workbench {
     }
 
     /// Takes up the preferences in this folder, and keeps them there from now on.
-    pub fn remember_in(&mut self, folder: &Path, ctx: &egui::Context, playground: &mut Playground) {
+    pub fn remember_in(&mut self, folder: &Path, ctx: &egui::Context, runtime: &mut Runtime) {
         self.preferences = Preferences::load(folder);
         self.preferences.apply(ctx);
-        self.panes.fields = self.preferences.shows_fields(playground);
+        self.panes.fields = self.preferences.shows_fields(runtime);
         self.stored = Some((folder.to_owned(), self.preferences.clone()));
+        _ = runtime.apply(Command::Frame(self.preferences.framing));
         if let Some(language) = self.preferences.language {
-            self.apply(playground, Command::Language(language));
+            self.apply(runtime, Command::Language(language));
         }
     }
 
-    fn keep_preferences(&mut self, ctx: &egui::Context, playground: &Playground) {
-        if playground.scene().is_some() && !self.is_bare {
-            self.preferences.note_opened(playground.place());
+    fn keep_preferences(&mut self, ctx: &egui::Context, runtime: &Runtime) {
+        if runtime.scene().is_some() && !self.is_bare {
+            self.preferences.note_opened(runtime.place());
         }
+        self.preferences.framing = runtime.chosen_framing();
         self.preferences.apply(ctx);
         if let Some((folder, stored)) = self.stored.as_mut().filter(|(_, stored)| *stored != self.preferences) {
             let before = std::mem::replace(stored, self.preferences.clone());
@@ -213,9 +229,9 @@ impl Workbench {
     }
 
     /// A failure or a backup becomes a toast.
-    pub fn apply(&mut self, playground: &mut Playground, command: Command) {
-        let backed_up = playground.language().pick("The old file is kept as", "이전 파일을 보관했습니다:");
-        if let Some(outcome) = playground.apply(command).transpose() {
+    pub fn apply(&mut self, runtime: &mut Runtime, command: Command) {
+        let backed_up = runtime.language().pick("The old file is kept as", "이전 파일을 보관했습니다:");
+        if let Some(outcome) = runtime.apply(command).transpose() {
             self.toasts.push(outcome.map(|backup| format!("{backed_up} {}", backup.display())));
         }
     }
@@ -223,9 +239,5 @@ impl Workbench {
     /// Where the picture goes, in pixels.
     pub fn area(&self) -> Rect {
         self.area
-    }
-
-    fn area_size(&self) -> [u32; 2] {
-        [self.area.width(), self.area.height()].map(|side| side.round().max(1.0) as u32)
     }
 }

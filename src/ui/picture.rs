@@ -1,25 +1,34 @@
 //! The picture's place in the window, and what the pointer does there. The app draws it, under the interface.
 
 use egui::emath::GuiRounding;
-use egui::{PointerButton, Rect, Response, Sense, Ui};
+use egui::{Align2, PointerButton, Rect, Response, Sense, TextStyle, Ui, Vec2};
 
 use super::Cx;
+use super::inspector::controls;
+use super::theme::palette;
 use crate::params::{Feed, Pointer};
 use crate::playground::Command;
 
 /// Points of scrolling that change the distance by a factor of e.
 const SCROLL_PER_ZOOM: f32 = 400.0;
 
-/// Takes all the room that is left. Controls added over it afterwards get the pointer first.
-pub fn show(ui: &mut Ui, cx: &mut Cx) -> Response {
-    let rect = ui.available_rect_before_wrap().round_to_pixels(ui.pixels_per_point());
+/// Takes as much as it may of the room that is left, and returns that room's pixels too. Controls added over it
+/// afterwards get the pointer first.
+pub fn show(ui: &mut Ui, cx: &mut Cx) -> (Response, [u32; 2]) {
+    let scale = ui.pixels_per_point();
+    let space = ui.available_rect_before_wrap().round_to_pixels(scale);
+    let room = [space.width(), space.height()].map(|side| (side * scale).round().max(1.0) as u32);
+    let place = cx.playground.framing().place(room);
+    let [margin, size] = [[0, 1].map(|axis| (room[axis] - place[axis]) / 2), place]
+        .map(|pixels| Vec2::from(pixels.map(|count| count as f32 / scale)));
+    let rect = if place == room { space } else { Rect::from_min_size(space.min + margin, size) };
     let response = ui.allocate_rect(rect, Sense::CLICK | Sense::DRAG);
     response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, cx.tr("Picture", "화면")));
     if rect.is_positive() {
         point(ui, cx, &response, rect);
         steer(ui, cx, &response, rect);
     }
-    response
+    (response, room)
 }
 
 fn point(ui: &Ui, cx: &mut Cx, response: &Response, rect: Rect) {
@@ -55,4 +64,47 @@ fn steer(ui: &Ui, cx: &mut Cx, response: &Response, rect: Rect) {
 /// Whether moving the camera would show. Dragging in a flat shader must not count as a change to its preset.
 pub fn has_camera(cx: &Cx) -> bool {
     cx.playground.scene().is_some_and(|scene| scene.is_fed(&cx.playground.settings().values, Feed::follows_camera))
+}
+
+/// What is said on the picture about how it comes to be.
+#[derive(Default)]
+pub struct Notes {
+    has_told_of_scaling: bool,
+}
+
+impl Notes {
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx, picture: Rect, is_bare: bool) {
+        let playground = cx.playground;
+        let building = cx.tr("Building…", "빌드 중…");
+        if playground.is_opening() && (!is_bare || playground.is_building()) {
+            centred(ui, picture, building);
+        } else if playground.is_building() {
+            controls::badge(ui, picture, Align2::RIGHT_BOTTOM, |ui| _ = ui.label(building));
+        } else if !is_bare && playground.is_replaying() && playground.timeline().has_changes() {
+            controls::badge(ui, picture, Align2::RIGHT_BOTTOM, |ui| {
+                let hint = cx.tr(
+                    "Drops the recorded pointer and changes, so that the present values hold at all times.",
+                    "기록된 포인터와 값 변경을 지우고, 지금의 값을 모든 시간에 적용합니다.",
+                );
+                if ui.button(cx.tr("Forget", "기록 지우기")).on_hover_text(hint).clicked() {
+                    cx.send(Command::ForgetRecording);
+                }
+                ui.label(cx.tr("Replaying what you did", "조작한 대로 재생 중"));
+            });
+        }
+        if !playground.is_sharp() && !std::mem::replace(&mut self.has_told_of_scaling, true) {
+            let notice = cx.tr(
+                "To stay smooth, the picture is drawn smaller while it moves.",
+                "부드럽게 움직이도록, 움직이는 동안에는 화면을 낮은 배율로 그립니다.",
+            );
+            cx.notify(Ok(notice.into()));
+        }
+    }
+}
+
+fn centred(ui: &Ui, over: Rect, text: &str) {
+    let galley = ui.painter().layout_no_wrap(text.into(), TextStyle::Body.resolve(ui.style()), palette(ui).text);
+    let place = Align2::CENTER_CENTER.align_size_within_rect(galley.size(), over);
+    ui.painter().rect_filled(place.expand2(egui::vec2(14.0, 7.0)), 16, palette(ui).card);
+    ui.painter().galley(place.min, galley, palette(ui).text);
 }

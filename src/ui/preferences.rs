@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::course::SceneRef;
 use crate::course::lesson::Language;
 use crate::diagnostic::Diagnostic;
-use crate::playground::Playground;
+use crate::playground::{Framing, Playground};
 use crate::state;
 
 const FILE: &str = "preferences.ron";
@@ -25,6 +25,7 @@ pub struct Preferences {
     pub dark: Option<bool>,
     pub presenting: bool,
     pub zoom_steps: i8,
+    pub framing: Framing,
     /// Shaders on disk, the latest first: lone files, and one for each course.
     pub recent: Vec<PathBuf>,
 }

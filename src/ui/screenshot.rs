@@ -7,12 +7,15 @@ use crate::diagnostic::Diagnostic;
 use crate::gpu::Readback;
 use crate::host::{Folder, host};
 use crate::jobs::{Priority, Task};
+use crate::playground::Command;
 use crate::{export, sources};
 
 #[derive(Default)]
 pub struct Screenshots {
     /// None is `Sward` in the user's pictures.
     pub folder: Option<PathBuf>,
+    /// One has been asked for while the picture was drawn smaller to keep up.
+    awaits_sharp: bool,
     saving: Vec<(PathBuf, Task<Result<(), Diagnostic>>)>,
 }
 
@@ -23,14 +26,18 @@ impl Screenshots {
     }
 
     pub fn take(&mut self, ui: &egui::Ui, cx: &mut Cx) {
-        let Some(picture) = cx.playground.picture() else {
+        self.awaits_sharp = !cx.playground.is_sharp();
+        if self.awaits_sharp {
+            return cx.send(Command::DrawSharp);
+        }
+        let Some(picture) = cx.runtime.picture() else {
             return cx.notify(Err(Diagnostic::error(cx.tr("There is no picture yet.", "아직 화면이 없습니다."))));
         };
         let folder = self.folder();
         let mut paths = (1..).map(|number| folder.join(format!("{}-{number:03}.png", cx.playground.place().name)));
         let is_free = |path: &PathBuf| !sources::exists(path) && self.saving.iter().all(|(taken, _)| taken != path);
         let path = paths.find(is_free).unwrap_or_default();
-        let (readback, out) = (Readback::texture(cx.playground.gpu(), picture.texture()), path.clone());
+        let (readback, out) = (Readback::texture(cx.runtime.gpu(), picture.texture()), path.clone());
         let save = move || {
             let image = readback.wait()?.into_image().ok_or(Diagnostic::error("this picture cannot be saved"))?;
             export::save_picture(&image, &out)
@@ -38,7 +45,10 @@ impl Screenshots {
         self.saving.push((path, Task::spawn(Priority::Normal, save, widgets::waker(ui))));
     }
 
-    pub fn report(&mut self, cx: &mut Cx) {
+    pub fn report(&mut self, ui: &egui::Ui, cx: &mut Cx) {
+        if self.awaits_sharp && cx.playground.is_sharp() {
+            self.take(ui, cx);
+        }
         self.saving.retain(|(path, task)| {
             let notice = |()| format!("{} {}", cx.playground.language().pick("Saved", "저장했습니다:"), path.display());
             task.poll().map(|outcome| outcome.map(notice)).map(|notice| cx.notify(notice)).is_none()

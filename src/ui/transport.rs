@@ -1,16 +1,15 @@
 //! The bar under the picture: the clock, the timeline, and how the picture is drawn.
 
-use egui::{Align, DragValue, Layout, Popup, PopupCloseBehavior, Rect, RichText, Sense, Ui, WidgetInfo, pos2, vec2};
+use egui::{Align, DragValue, Layout, Rect, Sense, Ui, WidgetInfo, pos2, vec2};
 
 use super::icons::Icon;
 use super::shortcuts::Action;
 use super::theme::{CONTROL_HEIGHT, palette};
-use super::{Cx, actions, picture, widgets};
+use super::{Cx, actions, picture, quality};
 use crate::playground::{Command, MAX_TIME};
 
 /// The timeline's first length in seconds. It doubles as the clock reaches its end.
 const FIRST_SPAN: f64 = 30.0;
-const SCALES: [f32; 6] = [0.25, 0.5, 0.7, 1.0, 1.5, 2.0];
 /// The frame rate is averaged over this many seconds.
 const RATE_WINDOW: f64 = 0.5;
 
@@ -52,7 +51,7 @@ impl Transport {
                 if picture::has_camera(cx) {
                     Action::ResetCamera.button(ui, cx, Icon::Target);
                 }
-                self.quality(ui, cx);
+                quality::button(ui, cx, self.frame_rate);
                 ui.add_enabled_ui(is_animated, |ui| {
                     time(ui, cx);
                     self.timeline(ui, cx);
@@ -66,7 +65,7 @@ impl Transport {
     }
 
     fn count_frames(&mut self, ui: &Ui, cx: &Cx, is_animated: bool) {
-        let now = (ui.input(|input| input.time), cx.playground.frames());
+        let now = (ui.input(|input| input.time), cx.runtime.frames());
         let elapsed = now.0 - self.counted.0;
         if !is_animated || !cx.playground.clock().playing {
             (self.counted, self.frame_rate) = (now, None);
@@ -89,7 +88,7 @@ impl Transport {
             self.held.get_or_insert(clock.playing);
             if time != clock.time || clock.playing {
                 cx.send(Command::Play(false));
-                cx.send(Command::Seek(time));
+                cx.send(Command::Scrub(time));
             }
         } else if let Some(was_playing) = self.held.take() {
             cx.send(Command::Play(was_playing));
@@ -99,45 +98,15 @@ impl Transport {
         self.span = self.span.max(FIRST_SPAN);
 
         let palette = palette(ui);
-        let knob = pos2(rail.left() + rail.width() * (clock.time / self.span).min(1.0) as f32, rail.center().y);
+        let along = |time: f64| rail.left() + rail.width() * (time / self.span).min(1.0) as f32;
+        let knob = pos2(along(clock.time), rail.center().y);
         let colour = if cx.playground.is_catching_up() { palette.warning } else { palette.accent };
         ui.painter().rect_filled(rail, 2, palette.control_hovered);
+        if let Some(end) = cx.playground.timeline().end() {
+            ui.painter().rect_filled(rail.with_max_x(along(end)), 2, palette.accent.gamma_multiply(0.35));
+        }
         ui.painter().rect_filled(rail.with_max_x(knob.x), 2, colour);
         ui.painter().circle_filled(knob, if response.hovered() || self.held.is_some() { 7.0 } else { 5.5 }, colour);
-    }
-
-    fn quality(&self, ui: &mut Ui, cx: &mut Cx) {
-        let playground = cx.playground;
-        let percent = |scale: f32| format!("{:.0}%", scale * 100.0);
-        let button = widgets::drop_down(ui, percent(playground.render_scale()), cx.tr("Quality", "화질"));
-        let popup = Popup::from_toggle_button_response(&button).align(egui::RectAlign::TOP_END).gap(10.0);
-        popup.close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
-            ui.spacing_mut().item_spacing = vec2(4.0, 8.0);
-            widgets::caption(ui, cx.tr("Render scale", "렌더 배율"));
-            ui.horizontal(|ui| {
-                for scale in SCALES {
-                    if ui.add(egui::Button::new(percent(scale)).selected(scale == playground.render_scale())).clicked()
-                    {
-                        cx.send(Command::RenderScale(scale));
-                    }
-                }
-            });
-            let default = playground.scene().map_or(1, |scene| scene.default_samples());
-            let is_smooth = playground.settings().samples.unwrap_or(default) > 1;
-            ui.horizontal(|ui| {
-                if widgets::switch(ui, is_smooth, "4× MSAA").clicked() {
-                    cx.send(Command::Samples(if is_smooth { 1 } else { 4 }));
-                }
-                ui.label(cx.tr("Smooth edges (4× MSAA)", "가장자리 다듬기 (4× MSAA)"));
-            });
-            ui.separator();
-            let [width, height] = playground.inputs().size;
-            let mut facts = vec![format!("{width} × {height}")];
-            facts.extend(self.frame_rate.map(|rate| format!("{rate:.0} fps")));
-            facts.extend(playground.build_time().map(|time| format!("{} {time:.0?}", cx.tr("built in", "빌드"))));
-            ui.weak(facts.join("  ·  "));
-            ui.label(RichText::new(playground.gpu().describe()).small().weak());
-        });
     }
 }
 
@@ -153,6 +122,6 @@ fn time(ui: &mut Ui, cx: &mut Cx) {
         cx.send(Command::Play(false));
     }
     if response.accessible_name(cx.tr("Time", "시간")).changed() {
-        cx.send(Command::Seek(time));
+        cx.send(Command::Scrub(time));
     }
 }

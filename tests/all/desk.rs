@@ -1,27 +1,35 @@
 //! The whole interface over a real playground, without a window.
 
+use std::time::Duration;
+
 use egui_kittest::Harness;
 use sward::app::class_panel::Teaching;
-use sward::playground::{Command, Playground};
+use sward::playground::Command;
+use sward::runtime::Runtime;
 use sward::ui::{Textures, Workbench, theme};
 
 use crate::support::{gpu, wait_until};
 
 pub struct Desk {
-    pub playground: Playground,
+    pub playground: Runtime,
     pub workbench: Workbench,
     textures: Textures,
 }
 
 /// In English, at 1280x720 points. Find controls with `egui_kittest::kittest::Queryable`, and reach the rest
 /// through `state()`.
-pub fn desk(mut playground: Playground) -> Harness<'static, Desk> {
+pub fn desk(mut playground: Runtime) -> Harness<'static, Desk> {
     playground.apply(Command::Language(Default::default())).unwrap();
     let textures = Textures::new(gpu(), wgpu::TextureFormat::Rgba8Unorm);
     let frame = |ui: &mut egui::Ui, desk: &mut Desk| {
         desk.workbench.update(&mut desk.playground);
         desk.workbench.show(ui, &mut desk.playground, &mut desk.textures);
-        desk.workbench.render(&mut desk.playground);
+        desk.workbench.render(&mut desk.playground, Duration::ZERO);
+        // Each of these frames has its picture, however slow the machine is.
+        while desk.playground.is_busy() {
+            desk.playground.gpu().wait_at_most(Duration::from_millis(1));
+            desk.workbench.render(&mut desk.playground, Duration::ZERO);
+        }
     };
     let builder = Harness::builder().with_size([1280.0, 720.0]).allow_missing_glyphs().with_step_dt(1.0 / 60.0);
     // Half a pixel to the point keeps the picture small.

@@ -1,22 +1,21 @@
 //! The editor pane, driven as a user would drive it.
 
-use std::sync::Arc;
-
 use egui::{Event, ImeEvent, Key, Modifiers, Role, vec2};
 use egui_kittest::kittest::Queryable;
 use egui_kittest::{Harness, Node};
 use sward::course::Course;
 use sward::editing::Encoding;
-use sward::playground::{Command, Playground};
+use sward::playground::Command;
+use sward::runtime::Runtime;
 
 use crate::desk::{Desk, desk, settle, until};
-use crate::support::{Sandbox, colour, flat, gpu, wait_until};
+use crate::support::{Sandbox, colour, flat, wait_until};
 
 const RED: [u8; 3] = [255, 0, 0];
 const GREEN: [u8; 3] = [0, 255, 0];
 const BLUE: [u8; 3] = [0, 0, 255];
 
-fn editing(playground: Playground) -> Harness<'static, Desk> {
+fn editing(playground: Runtime) -> Harness<'static, Desk> {
     let mut harness = desk(playground);
     let panes = &mut harness.state_mut().workbench.panes;
     (panes.editor, panes.lesson) = (true, false);
@@ -230,8 +229,8 @@ fn unsaved_text_outlasts_another_scene_and_the_window() {
 fn a_built_in_file_is_edited_live_saved_into_a_copy_and_restored() {
     let sandbox = Sandbox::with(&[]);
     let scene = Course::embedded().scene("raymarch");
-    let mut playground = Playground::new(gpu().clone(), scene, Some(&sandbox.path(".state")), Arc::new(|| ()));
-    for command in [Command::Play(false), Command::RenderScale(0.25)] {
+    let mut playground = sandbox.open(scene);
+    for command in [Command::Play(false), Command::RenderScale(Some(0.25))] {
         playground.apply(command).unwrap();
     }
     let mut harness = editing(playground);

@@ -179,7 +179,8 @@ fn a_cancelled_export_leaves_the_earlier_file_and_nothing_else() {
         sandbox.write(earlier, "earlier");
         let export = Export {
             scene: Arc::new(SceneRef::of_file(&sandbox.path("a.wgsl")).load().unwrap()),
-            build: Default::default(),
+            show: None,
+            timeline: Default::default(),
             subject: Subject::Animation(Default::default(), Timing { duration: 199.0, fps: 50.0 }),
             time: 0.0,
             pointer: Default::default(),

@@ -4,7 +4,8 @@ use egui::{Rect, vec2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::{NodeT, Queryable};
 use sward::course::lesson::Language;
-use sward::playground::{Command, Inspection, Playground};
+use sward::playground::{Command, Inspection};
+use sward::runtime::Runtime;
 
 use crate::desk::{Desk, desk, settle, until};
 use crate::support::{Sandbox, colour};
@@ -81,7 +82,7 @@ fn open_at(tab: &str) -> (Sandbox, Harness<'static, Desk>) {
     (sandbox, harness)
 }
 
-fn playground<'a>(harness: &'a Harness<Desk>) -> &'a Playground {
+fn playground<'a>(harness: &'a Harness<Desk>) -> &'a Runtime {
     &harness.state().playground
 }
 
@@ -165,7 +166,10 @@ fn timing_gives_each_pass_its_counts() {
         sees(&mut harness, text);
     }
     let has_clock = playground(&harness).gpu().device.features().contains(wgpu::Features::TIMESTAMP_QUERY);
-    assert_eq!(playground(&harness).timings().unwrap().typical(|pass| pass.name == "paint").is_some(), has_clock);
+    assert_eq!(
+        playground(&harness).player().timings().unwrap().typical(|pass| pass.name == "paint").is_some(),
+        has_clock
+    );
     let pixels: u32 = playground(&harness).inputs().size.iter().product();
     sees(&mut harness, &format!("| {},{:03} pixels", pixels / 1000, pixels % 1000));
     apply(&mut harness, Command::Language(Language::Korean));
@@ -207,7 +211,7 @@ fn the_wipe_is_dragged_and_each_side_reads_its_own_pixels() {
     point_at(&mut harness, "Picture", 0.7, 0.7);
     sees(&mut harness, "g 0.0000");
     click(&mut harness, "Stop comparing");
-    assert!(playground(&harness).rival().is_none());
+    assert!(playground(&harness).other_side().is_none());
 }
 
 #[test]
@@ -217,8 +221,8 @@ fn each_step_opens_its_view_and_the_next_closes_it() {
     for (step, text) in shows.into_iter().enumerate() {
         apply(&mut harness, Command::LessonStep(step));
         sees(&mut harness, text);
-        let Inspection { shown, rival, .. } = playground(&harness).inspection();
-        assert_eq!((shown.is_some(), rival.is_some()), (step == 1, step == 2 || step == 5), "step {step}");
+        let Inspection { shown, comparison, .. } = playground(&harness).inspection();
+        assert_eq!((shown.is_some(), comparison.is_some()), (step == 1, step == 2 || step == 5), "step {step}");
         assert_eq!(harness.state().workbench.panes.inspector, step != 5, "step {step}");
     }
     apply(&mut harness, Command::LessonStep(6));
@@ -248,5 +252,5 @@ fn every_view_of_a_still_picture_comes_to_rest_and_closing_ends_it_all() {
     click(&mut harness, "Close the inspector");
     let playground = playground(&harness);
     assert_eq!(playground.inspection(), &Inspection::default());
-    assert!(playground.timings().is_none() && playground.rival().is_none());
+    assert!(playground.player().timings().is_none() && playground.other_side().is_none());
 }

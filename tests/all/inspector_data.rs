@@ -3,12 +3,13 @@
 use sward::course::SceneRef;
 use sward::gpu::{Channels, Crop, Look, Preview, Readback, Survey, texel_value};
 use sward::params::layout::Layout;
-use sward::playground::{Command, Inspection, Playground, Rival, Shown};
+use sward::playground::{Command, Comparison, Inspection, Shown};
+use sward::runtime::Runtime;
 use sward::shader::translate::{Target, translate};
 
 use crate::support::{Sandbox, colour, drive, flat, gpu};
 
-fn inspect(playground: &mut Playground, inspection: Inspection) {
+fn inspect(playground: &mut Runtime, inspection: Inspection) {
     playground.apply(Command::Inspect(Box::new(inspection))).unwrap();
 }
 
@@ -88,7 +89,7 @@ fn a_translation_holds_one_entry_point_with_its_overrides_and_real_bindings() {
 }
 
 /// A texture of each kind, filled with known numbers, and a triangle at depth 0.25 on the left of the picture.
-fn textures() -> (Sandbox, Playground) {
+fn textures() -> (Sandbox, Runtime) {
     let shader = "
         @group(0) @binding(0) var floats: texture_storage_2d<rgba32float, write>;
         @group(0) @binding(1) var whole: texture_storage_2d<r32uint, write>;
@@ -121,17 +122,17 @@ fn textures() -> (Sandbox, Playground) {
 #[test]
 fn every_kind_of_texture_reads_exactly() {
     let (_sandbox, mut playground) = textures();
-    let read = |name, at| texel(playground.instance().resource(name).unwrap().texture().unwrap(), at);
+    let read = |name, at| texel(playground.player().instance().resource(name).unwrap().texture().unwrap(), at);
     assert_eq!(read("floats", [0, 1, 0]), [-1.0, 0.1f32.into(), 0.5, 8.0]);
     assert_eq!(read("whole", [2, 0, 0]), [4_000_000_003.0]);
     assert_eq!(read("volume", [1, 2, 3]), [-1.0, -2.0, -3.0, 7.0]);
     assert_eq!(read("line", [3, 0, 0]), [0.75; 4]);
     assert_eq!([read("shadow", [2, 4, 0]), read("shadow", [6, 4, 0])], [[0.25], [1.0]]);
 
-    assert!(playground.depth().is_none());
+    assert!(playground.player().depth().is_none());
     inspect(&mut playground, Inspection { keeps_depth: true, ..Inspection::default() });
-    drive(&mut playground, "the depth is kept", |playground| playground.depth().is_some());
-    let depth = playground.depth().unwrap();
+    drive(&mut playground, "the depth is kept", |playground| playground.player().depth().is_some());
+    let depth = playground.player().depth().unwrap();
     assert_eq!(depth.texture().sample_count(), 4);
     assert_eq!([texel(depth, [4, 8, 0]), texel(depth, [12, 8, 0])], [[0.25], [1.0]]);
 }
@@ -139,7 +140,7 @@ fn every_kind_of_texture_reads_exactly() {
 #[test]
 fn a_preview_maps_the_range_and_marks_what_is_not_finite() {
     let (_sandbox, playground) = textures();
-    let source = |name| playground.instance().resource(name).unwrap().texture().unwrap();
+    let source = |name| playground.player().instance().resource(name).unwrap().texture().unwrap();
     let survey = Survey::read(&Preview::new(gpu()).survey(source("floats"), 0).wait().unwrap().bytes);
     assert_eq!((survey.nans, survey.infinities), (1, 1));
     assert_eq!(survey.range(Channels::Colour.mask(4)), Some([-1.0, 2.0]));
@@ -176,7 +177,7 @@ fn a_buffer_is_cut_into_tables_by_its_type() {
     let sandbox = Sandbox::with(&[("a/main.wgsl", shader), ("a/scene.ron", scene)]);
     let playground = sandbox.playground("a/main.wgsl");
     assert_eq!(playground.diagnostics(), []);
-    let buffer = playground.instance().resource("store").unwrap().buffer().unwrap();
+    let buffer = playground.player().instance().resource("store").unwrap().buffer().unwrap();
     let tables = playground.scene().unwrap().tables(0);
     let shapes: Vec<_> = tables.iter().map(|table| (&*table.path, table.rows(buffer.size()))).collect();
     assert_eq!(shapes, [("", 1), (".spare", 3), (".items", 1000)]);
@@ -211,13 +212,13 @@ fn a_shown_variable_keeps_the_simulation_and_follows_reloads() {
     playground.apply(Command::Play(false)).unwrap();
     playground.apply(Command::Seek(1.0)).unwrap();
     drive(&mut playground, "it arrives", |playground| !playground.needs_frame());
-    let buffer = |playground: &Playground| playground.instance().resource("ticks").unwrap().buffer().cloned();
-    let value = |playground: &Playground| playground.shown_values().map(|values| texel(values, [0; 3])[0]);
+    let buffer = |playground: &Runtime| playground.player().instance().resource("ticks").unwrap().buffer().cloned();
+    let value = |playground: &Runtime| playground.player().shown_values().map(|values| texel(values, [0; 3])[0]);
     let before = buffer(&playground);
 
     let shown = Inspection { shown: Some(Shown::Variable("scaled".into())), ..Inspection::default() };
     inspect(&mut playground, shown.clone());
-    drive(&mut playground, "it shows", |playground| playground.shown_values().is_some());
+    drive(&mut playground, "it shows", |playground| playground.player().shown_values().is_some());
     assert_eq!((value(&playground), colour(&playground)), (Some(-152.5), Some([0; 3])));
     inspect(&mut playground, Inspection { look: Look { ranges: [[-305.0, 457.5]; 4], ..Look::default() }, ..shown });
     assert_eq!(colour(&playground), Some([51; 3]), "the range needs no new frame");
@@ -227,13 +228,13 @@ fn a_shown_variable_keeps_the_simulation_and_follows_reloads() {
     assert_eq!(buffer(&playground), before);
 
     sandbox.write("a/main.wgsl", counter("4.0").replace("scaled", "renamed"));
-    drive(&mut playground, "it is missed", |playground| playground.shown_problem().is_some());
-    assert!(playground.shown_problem().unwrap().message.contains("paint.renamed"));
+    drive(&mut playground, "it is missed", |playground| playground.player().shown_problem().is_some());
+    assert!(playground.player().shown_problem().unwrap().message.contains("paint.renamed"));
     assert_eq!((colour(&playground), playground.diagnostics()), (Some([0, 255, 0]), &[][..]));
 }
 
 #[test]
-fn a_rival_shares_camera_and_clock_and_reloads() {
+fn a_comparison_shares_camera_and_clock_and_reloads() {
     let shader = "
         struct Params { time: f32, eye: vec3f, gain: f32 }
         @group(0) @binding(0) var<uniform> params: Params;
@@ -252,16 +253,19 @@ fn a_rival_shares_camera_and_clock_and_reloads() {
     for command in [Command::Play(false), Command::Seek(30.0), Command::Camera(Some(camera))] {
         playground.apply(command).unwrap();
     }
-    let until_right = |playground: &mut Playground, wanted| {
-        drive(playground, &format!("the rival is {wanted:?}"), |playground| {
-            playground.rival().and_then(colour) == Some(wanted)
+    let until_right = |playground: &mut Runtime, wanted| {
+        drive(playground, &format!("the other side is {wanted:?}"), |playground| {
+            playground.other_side().and_then(colour) == Some(wanted)
         })
     };
-    let compare = |playground: &mut Playground, name, preset: Option<&str>| {
+    let compare = |playground: &mut Runtime, name, preset: Option<&str>| {
         let scene = playground.place().course.as_ref().unwrap().scene(name);
         inspect(
             playground,
-            Inspection { rival: Some(Rival { scene, preset: preset.map(Into::into) }), ..Inspection::default() },
+            Inspection {
+                comparison: Some(Comparison { scene, preset: preset.map(Into::into) }),
+                ..Inspection::default()
+            },
         );
     };
     compare(&mut playground, "a", Some("loud"));
@@ -272,18 +276,18 @@ fn a_rival_shares_camera_and_clock_and_reloads() {
     sandbox.write("presets/a/loud.ron", preset(100));
     until_right(&mut playground, [40, 7, 100]);
     compare(&mut playground, "a", Some("lod"));
-    assert_eq!(playground.rival_problem().unwrap().message, "there is no preset `lod`");
+    assert_eq!(playground.comparison_problem().unwrap().message, "there is no preset `lod`");
     sandbox.write("presets/a/lod.ron", preset(50));
     until_right(&mut playground, [40, 7, 50]);
-    assert_eq!(playground.rival_problem(), None);
+    assert_eq!(playground.comparison_problem(), None);
 
     compare(&mut playground, "b", None);
     until_right(&mut playground, [1, 2, 3]);
     sandbox.write("shaders/b/main.wgsl", flat([4, 5, 6]));
     until_right(&mut playground, [4, 5, 6]);
     sandbox.write("shaders/b/main.wgsl", "fn broken(");
-    drive(&mut playground, "its error shows", |playground| playground.rival_problem().is_some());
-    assert_eq!((playground.rival().and_then(colour), playground.diagnostics()), (Some([4, 5, 6]), &[][..]));
+    drive(&mut playground, "its error shows", |playground| playground.comparison_problem().is_some());
+    assert_eq!((playground.other_side().and_then(colour), playground.diagnostics()), (Some([4, 5, 6]), &[][..]));
 }
 
 #[test]
@@ -298,11 +302,11 @@ fn an_endless_loop_saved_while_a_variable_is_shown_leaves_the_last_good_picture(
     let sandbox = Sandbox::with(&[("a.wgsl", &shader(""))]);
     let mut playground = sandbox.playground("a.wgsl");
     inspect(&mut playground, Inspection { shown: Some(Shown::Variable("level".into())), ..Inspection::default() });
-    drive(&mut playground, "it shows", |playground| playground.shown_values().is_some());
+    drive(&mut playground, "it shows", |playground| playground.player().shown_values().is_some());
     sandbox.write("a.wgsl", shader("while at.x > 0.0 { level = fract(level + 0.3); }"));
     drive(&mut playground, "it is refused", |playground| !playground.diagnostics().is_empty());
     drive(&mut playground, "it shows again", |playground| {
-        playground.shown_values().is_some() && !playground.needs_frame()
+        playground.player().shown_values().is_some() && !playground.needs_frame()
     });
     assert_eq!(colour(&playground), Some([51; 3]));
 }

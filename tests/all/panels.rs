@@ -243,7 +243,7 @@ fn saving_into_the_built_in_course_offers_a_copy_and_carries_on_there() {
     let playground = &mut window.state_mut().playground;
     playground.apply(Command::Play(false)).unwrap();
     playground.apply(Command::Open(Course::embedded().scene("blades"))).unwrap();
-    playground.apply(Command::RenderScale(0.1)).unwrap();
+    playground.apply(Command::RenderScale(Some(0.1))).unwrap();
     until(&mut window, "it opens", |window| !window.state().playground.is_opening());
     press(&mut window, Modifiers::COMMAND, Key::S);
     click(&mut window, "Cancel");

@@ -1,6 +1,7 @@
 //! Presets on disk, and tweaks on top of them.
 
-use sward::playground::{Command, Playground};
+use sward::playground::Command;
+use sward::runtime::Runtime;
 
 use crate::support::{Sandbox, colour, drive};
 
@@ -12,22 +13,22 @@ const SHADER: &str = "struct Params {
 @group(0) @binding(0) var<uniform> params: Params;
 @fragment fn paint() -> @location(0) vec4f { return vec4f(params.red, params.green, 0.0, 1.0); }";
 
-fn open(presets: &[(&str, &str)]) -> (Sandbox, Playground) {
+fn open(presets: &[(&str, &str)]) -> (Sandbox, Runtime) {
     let sandbox = Sandbox::with(&[("a.wgsl", SHADER)]);
     presets.iter().for_each(|(name, text)| sandbox.write(&format!("presets/a/{name}.ron"), text));
     let playground = sandbox.playground("a.wgsl");
     (sandbox, playground)
 }
 
-fn set(playground: &mut Playground, path: &str, number: f64) {
+fn set(playground: &mut Runtime, path: &str, number: f64) {
     playground.apply(Command::Set(path.into(), vec![number])).unwrap();
 }
 
-fn use_preset(playground: &mut Playground, name: &str) {
+fn use_preset(playground: &mut Runtime, name: &str) {
     playground.apply(Command::UsePreset(Some(name.into()))).unwrap();
 }
 
-fn value(playground: &Playground, path: &str) -> f64 {
+fn value(playground: &Runtime, path: &str) -> f64 {
     playground.scene().unwrap().fields.get(path).unwrap().value(&playground.settings().values)[0]
 }
 

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use std::sync::mpsc::{self, Sender};
 use std::time::{Duration, Instant};
 
-use sward::playground::{Command, Playground};
+use sward::playground::Command;
+use sward::runtime::Runtime;
 use sward::sources::Reader;
 use sward::watch::{Job, Watched};
 
@@ -15,13 +16,13 @@ const RED: [u8; 3] = [255, 0, 0];
 const GREEN: [u8; 3] = [0, 255, 0];
 const BLUE: [u8; 3] = [0, 0, 255];
 
-fn shows(playground: &mut Playground, wanted: [u8; 3]) {
+fn shows(playground: &mut Runtime, wanted: [u8; 3]) {
     drive(playground, &format!("{wanted:?} shows"), |playground| {
         colour(playground) == Some(wanted) && playground.diagnostics().is_empty()
     });
 }
 
-fn error(playground: &mut Playground) -> String {
+fn error(playground: &mut Runtime) -> String {
     drive(playground, "an error shows", |playground| !playground.diagnostics().is_empty());
     playground.diagnostics()[0].to_string()
 }

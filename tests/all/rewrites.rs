@@ -5,12 +5,11 @@ use std::sync::Arc;
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 use sward::course::SceneRef;
 use sward::diagnostic::Diagnostic;
-use sward::gpu::{BuildOptions, Gpu, GpuOptions, Instance, Pace, Program, Readback, View};
-use sward::params::{Inputs, Values};
+use sward::gpu::{BuildOptions, Gpu, GpuOptions, Program};
 use sward::scene::Scene;
 use sward::shader::rewrite::{self, budget};
 
-use crate::support::{Sandbox, gpu};
+use crate::support::{Sandbox, gpu, row_of_four};
 
 fn load(files: &[(&str, &str)]) -> Arc<Scene> {
     Arc::new(
@@ -20,10 +19,7 @@ fn load(files: &[(&str, &str)]) -> Arc<Scene> {
 
 /// The red of each pixel of a row of four.
 fn draw(gpu: &Gpu, program: &Arc<Program>) -> Result<Vec<u8>, Diagnostic> {
-    let (values, mut view) = (Values::new(), View::default());
-    let inputs = Inputs::still(&values, program.scene.plan.camera, 0.0, [4, 1]);
-    Instance::default().render(gpu, program, &inputs, &mut view, Pace::Exact, None)?;
-    Ok(Readback::texture(gpu, view.picture().unwrap().texture()).wait()?.bytes.into_iter().step_by(4).collect())
+    Ok(row_of_four(gpu, program)?.into_iter().step_by(4).collect())
 }
 
 /// `column` counts the pixels.

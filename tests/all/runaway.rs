@@ -1,6 +1,7 @@
 //! Loops that would never end. What these assert holds on any adapter.
 
-use sward::playground::{Command, Playground};
+use sward::playground::Command;
+use sward::runtime::Runtime;
 
 use crate::support::{Sandbox, colour, drive, flat};
 
@@ -25,7 +26,7 @@ fn refusal(sandbox: &Sandbox, scene: &str) -> String {
     errors
 }
 
-fn error_line(playground: &Playground) -> Option<usize> {
+fn error_line(playground: &Runtime) -> Option<usize> {
     Some(playground.diagnostics().iter().find(|problem| problem.is_error())?.span.as_ref()?.line)
 }
 
@@ -117,7 +118,7 @@ fn derivatives_after_a_guarded_loop_hold_at_a_triangle_s_edge() {
 fn the_last_good_scene_goes_on_after_a_runaway_save() {
     let sandbox = Sandbox::with(&[("a.wgsl", &fragment(STRIDE_LOOP))]);
     let mut playground = sandbox.playground("a.wgsl");
-    drive(&mut playground, "the stand-in is there", Playground::is_prepared);
+    drive(&mut playground, "the stand-in is there", Runtime::is_prepared);
     // The first changes code, and the second only a number.
     for (index, runaway) in
         [STRIDE_LOOP.replace("+= params", "-= params"), STRIDE_LOOP.replace("< 1.0", "< 1e30")].iter().enumerate()
@@ -139,7 +140,7 @@ fn the_last_good_values_go_on_after_a_runaway_slider() {
     let mut playground = sandbox.playground("a.wgsl");
     let mut after = |command| {
         _ = playground.apply(command);
-        playground.render([16, 16], None);
+        crate::support::draw(&mut playground, [16, 16]);
         (colour(&playground).unwrap()[0], error_line(&playground))
     };
     after(Command::Play(false));
@@ -155,8 +156,7 @@ fn a_loop_that_begins_to_run_away_never_shows() {
     let sandbox = Sandbox::with(&[("a.wgsl", &fragment(body))]);
     let mut playground = sandbox.playground("a.wgsl");
     drive(&mut playground, "it is stopped", |playground| {
-        // A GPU's frame in which only time has moved is checked late, as docs/limits.md says.
-        assert!(matches!(colour(playground), None | Some([51, 51, 51])) || !playground.gpu().is_software());
+        assert!(matches!(colour(playground), None | Some([51, 51, 51])));
         error_line(playground) == Some(5)
     });
 }

@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use sward::course::SceneRef;
-use sward::gpu::{BuildOptions, Instance, Pace, Program, Readback, View};
-use sward::params::{Inputs, Values};
+use sward::gpu::{BuildOptions, Program};
 
 use crate::support::{Sandbox, gpu};
 
@@ -54,11 +53,8 @@ fn exact(sandbox: &Sandbox, shader: &str, name: &str) -> Vec<[f32; 4]> {
     let scene = Arc::new(SceneRef::of_file(&sandbox.path(shader)).load().unwrap());
     let options =
         BuildOptions { show: Some(name.into()), format: wgpu::TextureFormat::Rgba32Float, ..Default::default() };
-    let program = Program::build(gpu(), scene.clone(), options).unwrap_or_else(|problem| panic!("{problem}"));
-    let (values, mut view) = (Values::new(), View::default());
-    let inputs = Inputs::still(&values, scene.plan.camera, 0.0, [4, 1]);
-    Instance::default().render(gpu(), &program, &inputs, &mut view, Pace::Exact, None).unwrap();
-    let bytes = Readback::texture(gpu(), view.picture().unwrap().texture()).wait().unwrap().bytes;
+    let program = Program::build(gpu(), scene, options).unwrap_or_else(|problem| panic!("{problem}"));
+    let bytes = crate::support::row_of_four(gpu(), &program).unwrap();
     bytes.chunks(16).map(bytemuck::pod_read_unaligned).collect()
 }
 

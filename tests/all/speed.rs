@@ -2,7 +2,7 @@
 
 use sward::course::SceneRef;
 use sward::gpu::{Gpu, Readback};
-use sward::playground::Playground;
+use sward::runtime::Runtime;
 use sward::shader::rewrite::{self, budget, literals};
 
 use crate::support::{Sandbox, colour, drive, flat, gpu, wait_until};
@@ -32,21 +32,21 @@ struct Session {
     sandbox: Sandbox,
     file: &'static str,
     gpu: Gpu,
-    playground: Playground,
+    playground: Runtime,
 }
 
 impl Session {
     fn new(files: &[(&'static str, &str)]) -> Self {
         let (sandbox, file, gpu) = (Sandbox::with(files), files[0].0, gpu().reopen().unwrap());
         let scene = SceneRef::of_file(&sandbox.path(file));
-        let playground = Playground::new(gpu.clone(), scene, None, std::sync::Arc::new(|| ()));
+        let playground = Runtime::new(gpu.clone(), scene, &Default::default(), std::sync::Arc::new(|| ()));
         let mut session = Self { sandbox, file, gpu, playground };
         session.settle();
         session
     }
 
     fn settle(&mut self) {
-        drive(&mut self.playground, "the idle work is done", Playground::is_prepared);
+        drive(&mut self.playground, "the idle work is done", Runtime::is_prepared);
     }
 
     /// Saves and draws. Returns how many passes were compiled, or `None` if a stand-in draws.
@@ -56,12 +56,12 @@ impl Session {
         let mut first = None;
         wait_until("the save shows", || {
             self.playground.update();
-            let program = self.playground.program().unwrap();
+            let program = self.playground.player().program().unwrap();
             first = (*program.scene.shader.source.files[0].text == *text).then(|| program.has_stand_ins());
             first.is_some()
         });
         let compiled = self.gpu.compiles() - before;
-        self.playground.render([16, 16], None);
+        crate::support::draw(&mut self.playground, [16, 16]);
         assert_eq!(self.playground.diagnostics(), []);
         (first == Some(false)).then_some(compiled)
     }

@@ -7,9 +7,10 @@ use std::time::{Duration, Instant};
 
 use image::RgbImage;
 use sward::course::SceneRef;
-use sward::gpu::{BuildOptions, Gpu, GpuOptions, Instance, Pace, Program, Readback, Texels, View};
+use sward::gpu::{BuildOptions, Gpu, GpuOptions, Pace, Program, Readback, Texels};
 use sward::params::{Camera, Inputs, Values};
-use sward::playground::Playground;
+use sward::player::Player;
+use sward::runtime::{Options, Runtime};
 
 /// Far beyond what any test needs, so that only a hang reaches it.
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -87,30 +88,64 @@ impl Sandbox {
         image::open(self.path("out.png")).unwrap().into_rgb8()
     }
 
+    /// A playground that keeps its state in this folder, and has yet to build.
+    pub fn open(&self, scene: SceneRef) -> Runtime {
+        let options = Options { state_folder: Some(self.path(".state")), ..Options::default() };
+        Runtime::new(gpu().clone(), scene, &options, Arc::new(|| ()))
+    }
+
     /// A playground whose first build has ended, well or not.
-    pub fn playground(&self, shader: &str) -> Playground {
-        let scene = SceneRef::of_file(&self.path(shader));
-        let mut playground = Playground::new(gpu().clone(), scene, Some(&self.path(".state")), Arc::new(|| ()));
-        drive(&mut playground, "it opens", |playground| !playground.is_opening());
+    pub fn playground(&self, shader: &str) -> Runtime {
+        let mut playground = self.open(SceneRef::of_file(&self.path(shader)));
+        drive(&mut playground, "it opens", |playground| !playground.is_opening() && playground.is_checked());
         playground
     }
 }
 
+/// Draws one picture to its end, if one is due. A frame that fails is drawn again with what the player falls back on.
+pub fn draw(playground: &mut Runtime, room: [u32; 2]) {
+    for _ in 0..3 {
+        let frames = playground.frames();
+        playground.render(room);
+        finish_frame(playground, room);
+        if playground.frames() != frames || !playground.needs_frame() {
+            return;
+        }
+    }
+}
+
+pub fn finish_frame(playground: &mut Runtime, room: [u32; 2]) {
+    let started = Instant::now();
+    while playground.is_busy() {
+        assert!(started.elapsed() < PATIENCE, "the frame never ends");
+        playground.gpu().wait_at_most(Duration::from_millis(1));
+        playground.render(room);
+    }
+}
+
 /// Updates and draws, as a front end would, until something holds.
-pub fn drive(playground: &mut Playground, what: &str, mut done: impl FnMut(&Playground) -> bool) {
+pub fn drive(playground: &mut Runtime, what: &str, mut done: impl FnMut(&Runtime) -> bool) {
     wait_until(what, || {
         playground.update();
-        playground.render([16, 16], None);
+        draw(playground, [16, 16]);
         done(playground)
     });
 }
 
-fn read_picture(gpu: &Gpu, picture: &wgpu::TextureView) -> RgbImage {
+pub fn read_picture(gpu: &Gpu, picture: &wgpu::TextureView) -> RgbImage {
     Readback::texture(gpu, picture.texture()).wait().unwrap().into_image().unwrap().into_rgb8()
 }
 
+/// The bytes of a picture of 4 by 1 pixels, at time 0 and with the defaults.
+pub fn row_of_four(gpu: &Gpu, program: &Arc<Program>) -> Result<Vec<u8>, sward::diagnostic::Diagnostic> {
+    let mut player = Player::new(gpu.clone(), Pace::Exact);
+    player.use_only(program.clone());
+    player.draw(Inputs::still(&Values::new(), program.scene.plan.camera, 0.0, [4, 1]))?;
+    Ok(Readback::texture(gpu, player.picture().unwrap().texture()).wait()?.bytes)
+}
+
 /// The top left pixel of a playground's picture.
-pub fn colour(playground: &Playground) -> Option<[u8; 3]> {
+pub fn colour(playground: &Runtime) -> Option<[u8; 3]> {
     playground.picture().map(|picture| read_picture(playground.gpu(), picture)[(0, 0)].0)
 }
 
@@ -121,8 +156,7 @@ pub struct Rig {
     pub size: [u32; 2],
     /// None is the scene's own.
     pub camera: Option<Camera>,
-    instance: Instance,
-    view: View,
+    pub player: Player,
 }
 
 impl Rig {
@@ -132,8 +166,7 @@ impl Rig {
             values: Values::new(),
             size: [16, 16],
             camera: None,
-            instance: Instance::default(),
-            view: View::default(),
+            player: Player::new(gpu().clone(), Pace::Exact),
         }
     }
 
@@ -144,7 +177,7 @@ impl Rig {
 
     /// Forgets all that was simulated.
     pub fn restart(&mut self) {
-        self.instance = Instance::default();
+        self.player.close_scene();
     }
 
     pub fn set(&mut self, path: &str, numbers: &[f64]) {
@@ -154,18 +187,21 @@ impl Rig {
     pub fn draw(&mut self, time: f64) -> RgbImage {
         let camera = self.camera.unwrap_or(self.program.scene.plan.camera);
         let inputs = Inputs::still(&self.values, camera, time, self.size);
-        self.instance.render(gpu(), &self.program, &inputs, &mut self.view, Pace::Exact, None).unwrap();
-        read_picture(gpu(), self.view.picture().unwrap())
+        self.player.use_only(self.program.clone());
+        self.player.draw(inputs).unwrap();
+        read_picture(gpu(), self.player.picture().unwrap())
     }
 
     pub fn buffer<T: bytemuck::Pod>(&self, name: &str) -> Vec<T> {
-        let buffer = self.instance.resource(name).unwrap().buffer().unwrap();
+        let buffer = self.player.instance().resource(name).unwrap().buffer().unwrap();
         let bytes = Readback::buffer(gpu(), buffer, 0..buffer.size()).wait().unwrap().bytes;
         bytes.chunks_exact(size_of::<T>()).map(bytemuck::pod_read_unaligned).collect()
     }
 
     pub fn texture(&self, name: &str) -> Texels {
-        Readback::texture(gpu(), self.instance.resource(name).unwrap().texture().unwrap().texture()).wait().unwrap()
+        Readback::texture(gpu(), self.player.instance().resource(name).unwrap().texture().unwrap().texture())
+            .wait()
+            .unwrap()
     }
 }
 

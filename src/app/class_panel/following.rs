@@ -6,7 +6,7 @@ use egui::{Align, Frame, Layout, Margin, Panel, RichText, Ui};
 
 use crate::class::follow::{Follower, Standing, Status};
 use crate::diagnostic::Diagnostic;
-use crate::playground::Playground;
+use crate::runtime::Runtime;
 use crate::ui::theme::palette;
 use crate::ui::{ClassPanel, Cx, Toasts, widgets};
 
@@ -17,8 +17,8 @@ pub struct Following {
 }
 
 impl ClassPanel for Following {
-    fn exchange(&mut self, playground: &mut Playground, _: &mut Toasts) {
-        self.follower.exchange(playground);
+    fn exchange(&mut self, runtime: &mut Runtime, _: &mut Toasts) {
+        self.follower.exchange(runtime);
     }
 
     fn is_following(&self) -> bool {

@@ -9,7 +9,7 @@ use egui::{Align, Align2, Layout, RichText, Ui, vec2};
 use super::qr;
 use crate::class::network::Interface;
 use crate::class::{Class, Options, Order};
-use crate::playground::Playground;
+use crate::runtime::Runtime;
 use crate::ui::icons::Icon;
 use crate::ui::theme::palette;
 use crate::ui::{ClassPanel, Cx, Toasts, widgets};
@@ -34,15 +34,15 @@ impl ClassPanel for Teaching {
         self.class.as_ref().is_some_and(Class::has_audience)
     }
 
-    fn exchange(&mut self, playground: &mut Playground, toasts: &mut Toasts) {
+    fn exchange(&mut self, runtime: &mut Runtime, toasts: &mut Toasts) {
         let Some(class) = &mut self.class else { return };
         for order in self.orders.drain(..) {
-            let kept = playground.language().pick("Kept as the preset", "프리셋으로 보관했습니다:");
-            if let Some(outcome) = class.carry_out(order, playground).transpose() {
+            let kept = runtime.language().pick("Kept as the preset", "프리셋으로 보관했습니다:");
+            if let Some(outcome) = class.carry_out(order, runtime).transpose() {
                 toasts.push(outcome.map(|name| format!("{kept} “{name}”")));
             }
         }
-        class.exchange(playground);
+        class.exchange(runtime);
     }
 
     fn button(&mut self, ui: &mut Ui, cx: &mut Cx, state_folder: Option<&Path>) {

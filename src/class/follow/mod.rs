@@ -18,9 +18,11 @@ use self::socket::Address;
 use super::protocol::{ClockState, Files, SceneState, StepState};
 use crate::course::SceneRef;
 use crate::diagnostic::Diagnostic;
+use crate::host::Wake;
 use crate::params::Pointer;
-use crate::playground::{Command, Playground, Wake};
+use crate::playground::{Command, Playground};
 use crate::preset::Settings;
+use crate::runtime::Runtime;
 
 /// How far the clock may stray from the teacher's, in seconds.
 const CLOCK_SLACK: f64 = 0.1;
@@ -155,7 +157,7 @@ impl Follower {
     }
 
     /// Brings the playground into line with the teacher's, unless the student has changed something: that breaks away.
-    pub fn exchange(&mut self, playground: &mut Playground) {
+    pub fn exchange(&mut self, runtime: &mut Runtime) {
         let (teacher, shader, now) = match &*self.shared.lock() {
             Shared { status, teacher, mirrored: Some((main, shader)), greeting: Some((seconds, at)), .. }
                 if status.standing == Standing::Following && *main == teacher.scene.main =>
@@ -165,9 +167,9 @@ impl Follower {
             _ => return,
         };
         let is_untouched = |given: &Given| {
-            (&given.place, &given.settings) == (playground.place(), playground.settings())
-                && given.clock.playing == playground.clock().playing
-                && playground.overlay().is_empty()
+            (&given.place, &given.settings) == (runtime.place(), runtime.settings())
+                && given.clock.playing == runtime.clock().playing
+                && runtime.overlay().is_empty()
         };
         if !self.given.as_ref().is_none_or(is_untouched) {
             return self.break_away();
@@ -175,51 +177,51 @@ impl Follower {
         let given = self.given.take().filter(|given| given.place.shader == shader);
         // What the playground refuses, such as a step that the lesson has lost, must not stop the rest.
         if given.is_none() {
-            _ = playground.apply(Command::Open(SceneRef::of_file(&shader)));
+            _ = runtime.apply(Command::Open(SceneRef::of_file(&shader)));
         }
         if given.as_ref().is_none_or(|given| given.step != teacher.step) {
-            _ = teacher.step.map(|step| playground.apply(Command::LessonStep(step.index)));
+            _ = teacher.step.map(|step| runtime.apply(Command::LessonStep(step.index)));
         }
         // Adopted even if equal, so that no later save of a preset's file passes for the student's doing.
-        if *playground.settings() != teacher.settings || playground.preset_name().is_some() {
-            _ = playground.apply(Command::Adopt(teacher.settings.clone()));
+        if *runtime.settings() != teacher.settings || runtime.preset_name().is_some() {
+            _ = runtime.apply(Command::Adopt(teacher.settings.clone()));
         }
-        let choices = playground.scene().map(|scene| scene.entry_choices.as_slice()).unwrap_or_default();
+        let choices = runtime.scene().map(|scene| scene.entry_choices.as_slice()).unwrap_or_default();
         if let Some(entry) = teacher.scene.entry.filter(|entry| choices.iter().skip(1).any(|choice| choice == entry))
             && self.asked_entry.replace(entry.clone()).is_none_or(|asked| asked != entry || given.is_none())
         {
-            _ = playground.apply(Command::UseEntry(entry));
+            _ = runtime.apply(Command::UseEntry(entry));
         }
-        _ = teacher.pointer.map(|pointer| playground.apply(Command::Pointer(pointer)));
+        _ = teacher.pointer.map(|pointer| runtime.apply(Command::Pointer(pointer)));
         // A running clock can be read only just after a picture.
         if given.is_none_or(|given| {
             (given.clock, given.step) != (teacher.clock, teacher.step)
-                || (given.frames != playground.frames() && !playground.is_catching_up())
+                || (given.frames != runtime.frames() && !runtime.is_catching_up())
         }) {
-            set_clock(playground, teacher.clock.playing, teacher.clock.time_at(now));
+            set_clock(runtime, teacher.clock.playing, teacher.clock.time_at(now));
         }
         self.given = Some(Given {
-            place: playground.place().clone(),
+            place: runtime.place().clone(),
             step: teacher.step,
-            settings: playground.settings().clone(),
+            settings: runtime.settings().clone(),
             clock: teacher.clock,
-            frames: playground.frames(),
+            frames: runtime.frames(),
         });
     }
 }
 
-fn set_clock(playground: &mut Playground, playing: bool, time: f64) {
-    if playground.clock().playing != playing {
-        _ = playground.apply(Command::Play(playing));
+fn set_clock(runtime: &mut Runtime, playing: bool, time: f64) {
+    if runtime.clock().playing != playing {
+        _ = runtime.apply(Command::Play(playing));
     }
-    let allowed = match playground.scene() {
+    let allowed = match runtime.scene() {
         _ if !playing => 0.0..=0.0,
         // Where nothing moves, a seek would only ask for another picture.
-        Some(scene) if !scene.is_animated(&playground.settings().values) => return,
+        Some(scene) if !scene.is_animated(&runtime.settings().values) => return,
         Some(scene) if scene.plan.has_ticks() => -CLOCK_SLACK..=SIMULATION_SLACK,
         _ => -CLOCK_SLACK..=CLOCK_SLACK,
     };
-    if !allowed.contains(&(playground.clock().time - time)) {
-        _ = playground.apply(Command::Seek(time));
+    if !allowed.contains(&(runtime.clock().time - time)) {
+        _ = runtime.apply(Command::Seek(time));
     }
 }

@@ -12,8 +12,9 @@ pub use self::scheduler::Scheduler;
 pub use self::seat::Seat;
 use crate::course::SceneRef;
 use crate::gpu::{Gpu, Program};
-use crate::playground::{Clock, Playground};
+use crate::playground::Clock;
 use crate::preset::{self, Preset, Settings};
+use crate::runtime::Runtime;
 
 /// What the teacher shows, which is where own views start from.
 pub struct Baseline {
@@ -27,16 +28,16 @@ pub struct Baseline {
 }
 
 impl Baseline {
-    pub fn of(playground: &Playground) -> Option<Self> {
-        let presets = playground.shelf().presets.iter();
+    pub fn of(runtime: &Runtime) -> Option<Self> {
+        let presets = runtime.catalog().presets.iter();
         Some(Self {
-            gpu: playground.gpu().clone(),
-            program: playground.program()?.clone(),
-            place: playground.place().clone(),
-            settings: playground.settings().clone(),
-            preset: playground.preset_name().map(str::to_owned),
+            gpu: runtime.gpu().clone(),
+            program: runtime.player().program()?.clone(),
+            place: runtime.place().clone(),
+            settings: runtime.settings().clone(),
+            preset: runtime.preset_name().map(str::to_owned),
             presets: presets.filter_map(|(name, preset)| Some((name.clone(), preset.as_ref().ok()?.clone()))).collect(),
-            clock: playground.clock(),
+            clock: runtime.clock(),
         })
     }
 

@@ -8,8 +8,10 @@ use crate::class::hub::Hub;
 use crate::class::video::{Capture, Feeder, Picture, Quality, REST};
 use crate::course::SceneRef;
 use crate::diagnostic::Diagnostic;
-use crate::gpu::{Instance, Pace, Program, View};
+use crate::gpu::{Pace, Program};
 use crate::params::{Inputs, TICKS_PER_SECOND};
+use crate::player::Player;
+use crate::playground::Clock;
 
 const FRAMES_PER_SECOND: f64 = 15.0;
 const SIZE: [u32; 2] = [640, 360];
@@ -18,7 +20,6 @@ const SLOW_FRAME: Duration = Duration::from_millis(120);
 const MOST_HALVINGS: u32 = 2;
 /// A view that gets few frames runs in slow motion instead of owing ever more ticks.
 const MAX_TICKS_PER_FRAME: f64 = 12.0;
-const REPLAY_SLICE: Duration = Duration::from_millis(8);
 /// A simulation that states no history is replayed from its start, so an own view of it starts no later than this.
 const LONGEST_REPLAY: f64 = 10.0;
 /// For the resources of one view.
@@ -29,11 +30,12 @@ pub struct Renderer {
     pub spent: f64,
     /// Of its resources.
     pub bytes: u64,
-    instance: Instance,
-    view: View,
+    player: Player,
     feeder: Feeder,
     place: SceneRef,
-    time: f64,
+    clock: Clock,
+    /// What the clock counts from.
+    started: Instant,
     halvings: u32,
     /// The program and the student's last touch that the picture shows.
     drawn: Option<(Arc<Program>, Instant)>,
@@ -47,14 +49,16 @@ impl Renderer {
     pub fn new(seat: &Seat, baseline: &Baseline) -> Self {
         let plan = &baseline.program.scene.plan;
         let latest = if plan.has_ticks() && plan.history.is_none() { LONGEST_REPLAY } else { f64::INFINITY };
+        let mut clock = Clock::new(Duration::ZERO);
+        clock.seek(Duration::ZERO, baseline.clock.time.min(latest));
         Self {
             spent: 0.0,
             bytes: 0,
-            instance: Instance::default(),
-            view: View::default(),
+            player: Player::new(baseline.gpu.clone(), Pace::Live),
             feeder: Feeder::new(seat.channel.clone(), FRAMES_PER_SECOND),
             place: baseline.place.clone(),
-            time: baseline.clock.time.min(latest),
+            clock,
+            started: Instant::now(),
             halvings: 0,
             drawn: None,
             drawn_at: Instant::now(),
@@ -65,7 +69,7 @@ impl Renderer {
     }
 
     pub fn is_for(&self, baseline: &Baseline) -> bool {
-        self.place == baseline.place
+        self.place == baseline.place && self.player.gpu().device == baseline.gpu.device
     }
 
     /// How long until it has something to do, if it ever will by itself.
@@ -93,10 +97,9 @@ impl Renderer {
         if draws {
             self.draw(seat, baseline, room)?;
         }
-        let view = self.view.picture().cloned().ok_or_else(|| Diagnostic::error("nothing was drawn"))?;
+        let view = self.player.picture().cloned().ok_or_else(|| Diagnostic::error("nothing was drawn"))?;
         let picture = Picture { gpu: baseline.gpu.clone(), view };
         let texels = Capture::default().read(&picture, picture.size())?;
-        self.instance.check(&baseline.gpu)?;
         let took = started.elapsed();
         let rate = Quality::for_share(hub.share().min(1.5e6)).bits_per_second;
         let repeats = !self.feeder.send_frame(texels.clone(), date, rate)?;
@@ -115,11 +118,10 @@ impl Renderer {
     fn draw(&mut self, seat: &Seat, baseline: &Baseline, room: u64) -> Result<(), Diagnostic> {
         let (choices, scene) = (seat.choices.lock().clone(), &baseline.program.scene);
         let values = choices.values(baseline);
-        let elapsed = std::mem::replace(&mut self.drawn_at, Instant::now()).elapsed().as_secs_f64();
         let longest = if scene.plan.has_ticks() { MAX_TICKS_PER_FRAME / TICKS_PER_SECOND } else { f64::INFINITY };
-        let delta_time =
-            if self.is_moving && choices.playing && !self.is_catching_up { elapsed.min(longest) } else { 0.0 };
-        self.time += delta_time;
+        let goes_on = self.is_moving && choices.playing && !self.is_catching_up;
+        self.clock.advance(self.started.elapsed(), if goes_on { longest } else { 0.0 });
+        self.drawn_at = Instant::now();
         self.is_moving = choices.playing && scene.is_animated(&values);
         self.drawn = Some((baseline.program.clone(), choices.touched));
         // A picture at rest is drawn once, so it can be drawn whole.
@@ -127,8 +129,8 @@ impl Renderer {
         let inputs = Inputs {
             values: &values,
             camera: choices.camera,
-            time: self.time,
-            delta_time,
+            time: self.clock.time,
+            delta_time: self.clock.delta,
             size,
             pointer: choices.pointer,
         };
@@ -141,9 +143,8 @@ impl Renderer {
             return Err(Diagnostic::error(format!("these values need {} MiB of GPU memory", bytes >> 20)));
         }
         self.bytes = bytes;
-        let pace = Pace::Within(REPLAY_SLICE);
-        self.is_catching_up =
-            !self.instance.render(&baseline.gpu, &baseline.program, &inputs, &mut self.view, pace, None)?;
+        self.player.use_only(baseline.program.clone());
+        self.is_catching_up = !self.player.draw(inputs)?;
         Ok(())
     }
 }

@@ -13,7 +13,7 @@ pub fn describe(playground: &Playground, names: &Names) -> Value {
     let current = playground.step();
     let mut lesson = json!({});
     for language in Language::ALL {
-        let Some(text) = playground.shelf().lesson(language) else { return Value::Null };
+        let Some(text) = playground.catalog().lesson(language) else { return Value::Null };
         let step = current.and_then(|(index, _)| text.steps.get(index));
         let html = |part: fn(&Step) -> &str| step.map(|step| to_html(part(step))).unwrap_or_default();
         lesson[language.code()] = json!({

@@ -89,7 +89,7 @@ impl Publisher {
             inputs.extend(last.inputs.iter().cloned());
         }
         let image = scene.and_then(|scene| scene.options.image.as_deref()).map(sources::locate);
-        let steps = playground.shelf().lessons.values().flat_map(|lesson| &lesson.steps);
+        let steps = playground.catalog().lessons.values().flat_map(|lesson| &lesson.steps);
         let compared = steps.flat_map(Step::directions).filter_map(|direction| match direction {
             Direction::Compare { scene: Some(scene), preset } => Some((scene.clone(), preset.clone())),
             _ => None,
@@ -116,7 +116,7 @@ impl Publisher {
             sections.push((Section::Fields, fields().map(|field| json!(field)).collect()));
         }
         let step = playground.step().map(|(index, _)| index);
-        let texts = Language::ALL.map(|language| Some(playground.shelf().lesson(language)?.file.text.clone()));
+        let texts = Language::ALL.map(|language| Some(playground.catalog().lesson(language)?.file.text.clone()));
         if (step, &texts) != (self.step, &self.lessons) || is_new_scene || is_first {
             (self.step, self.lessons) = (step, texts);
             sections.push((Section::Lesson, lesson::describe(playground, &names)));
@@ -124,7 +124,7 @@ impl Publisher {
 
         let unfed = fields().filter(|field| field.active_feed(&settings.values).is_none());
         let values: Map<_, _> = unfed.map(|field| (field.path.clone(), value(field, playground))).collect();
-        let presets = playground.shelf().presets.iter().filter(|(_, preset)| preset.is_ok()).map(|(name, _)| name);
+        let presets = playground.catalog().presets.iter().filter(|(_, preset)| preset.is_ok()).map(|(name, _)| name);
         let reads_pointer = scene.is_some_and(|scene| scene.is_fed(&settings.values, Feed::follows_pointer));
         let open = SceneState {
             name: place.name.clone(),
@@ -133,7 +133,7 @@ impl Publisher {
         };
         sections.extend([
             (Section::Scene, json!(open)),
-            (Section::Scenes, playground.shelf().scenes.iter().map(|scene| scene.name.as_str()).collect()),
+            (Section::Scenes, playground.catalog().scenes.iter().map(|scene| scene.name.as_str()).collect()),
             (Section::Presets, presets.map(String::as_str).collect()),
             (Section::Preset, json!(playground.preset_name())),
             (Section::Values, values.into()),

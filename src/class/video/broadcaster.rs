@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 use super::{Capture, FRAMES_PER_SECOND, Feeder, Picture, Quality, REST, Wakeup};
 use crate::class::hub::Hub;
 use crate::diagnostic::Diagnostic;
-use crate::playground::Playground;
+use crate::runtime::Runtime;
 
 #[derive(Clone, Default)]
 struct Shown {
@@ -32,8 +32,8 @@ impl Broadcaster {
         self.wakeup.clone()
     }
 
-    pub fn show(&self, picture: Option<Picture>, playground: &Playground, date: f64) {
-        let (frame, is_moving) = (playground.frames(), playground.needs_frame());
+    pub fn show(&self, picture: Option<Picture>, runtime: &Runtime, date: f64) {
+        let (frame, is_moving) = (runtime.frames(), runtime.needs_frame());
         *self.shown.lock() = Shown { picture, frame, date, is_moving, is_over: false };
         self.wakeup.notify();
     }

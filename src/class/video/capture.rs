@@ -1,16 +1,14 @@
 //! Shrinks a picture on the GPU and reads it back, on whichever thread calls.
 
-use std::time::Duration;
-
 use wgpu::util::{TextureBlitter, TextureBlitterBuilder};
 
 use crate::diagnostic::Diagnostic;
 use crate::gpu::{Gpu, Readback, Texels, cover};
-use crate::playground::Playground;
+use crate::runtime::Runtime;
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
-/// A frame is one submit, so any thread that copies from this finds a whole one.
+/// Any thread that copies from this finds a whole frame.
 #[derive(Clone)]
 pub struct Picture {
     pub gpu: Gpu,
@@ -18,8 +16,8 @@ pub struct Picture {
 }
 
 impl Picture {
-    pub fn of(playground: &Playground) -> Option<Self> {
-        Some(Self { gpu: playground.gpu().clone(), view: playground.picture()?.clone() })
+    pub fn of(runtime: &Runtime) -> Option<Self> {
+        Some(Self { gpu: runtime.gpu().clone(), view: runtime.picture()?.clone() })
     }
 
     pub fn size(&self) -> [u32; 2] {
@@ -43,14 +41,7 @@ impl Capture {
         let gpu = &picture.gpu;
         let readback = gpu.catch(|| Readback::texture(gpu, self.shrink(picture, size).texture()));
         let readback = readback.map_err(Diagnostic::error)?;
-        // A blocking wait would hold a lock of the device that the teacher's thread may need.
-        loop {
-            match readback.poll() {
-                Some(texels) => return texels,
-                None if gpu.is_lost() => return Err(Diagnostic::error("the GPU was lost")),
-                None => std::thread::sleep(Duration::from_millis(1)),
-            }
-        }
+        readback.wait()
     }
 
     /// Halves at most at a time, or thin blades would sparkle.

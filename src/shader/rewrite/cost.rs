@@ -79,6 +79,15 @@ pub fn inlined_size(module: &Module) -> u64 {
     entries.fold(0, |sum, entry| sum.saturating_add(entry.total.size))
 }
 
+/// The steps of the vertex or compute stage, and of the fragment stage. A loop without a provable bound turns once.
+pub fn stage_steps(module: &Module) -> [u64; 2] {
+    let entries = analyse(module, u64::MAX).into_iter().skip(module.functions.len()).zip(&module.entry_points);
+    entries.fold([0; 2], |mut steps, (cost, entry)| {
+        steps[usize::from(entry.stage == naga::ShaderStage::Fragment)] = cost.total.steps;
+        steps
+    })
+}
+
 struct Analyser<'a> {
     module: &'a Module,
     function: &'a Function,

@@ -5,6 +5,7 @@ pub(super) mod code;
 mod cost;
 mod folding;
 pub mod literals;
+pub mod placement;
 mod show;
 #[cfg(test)]
 mod tests;
@@ -13,7 +14,7 @@ mod variables;
 pub(super) mod walk;
 
 pub use code::expose_built_ins;
-pub use cost::inlined_size;
+pub use cost::{inlined_size, stage_steps};
 pub use show::show;
 pub use variables::{ShowError, Variable, find, separate_aliases, variables};
 

@@ -72,7 +72,7 @@ fn menu(ui: &mut Ui, cx: &Cx, document: &Document) -> Option<Action> {
             action = Some(Action::Restore);
         }
     }
-    let write = match cx.playground.shelf().lessons.contains_key(&cx.playground.language()) {
+    let write = match cx.playground.catalog().lessons.contains_key(&cx.playground.language()) {
         true => cx.tr("Edit this scene's lesson", "이 장면의 수업 고치기"),
         false => cx.tr("Write a lesson for this scene", "이 장면의 수업 쓰기"),
     };
@@ -89,7 +89,7 @@ fn menu(ui: &mut Ui, cx: &Cx, document: &Document) -> Option<Action> {
 fn file_list(ui: &mut Ui, cx: &Cx, workspace: &Workspace, current: &Path) -> Option<Action> {
     let place = cx.playground.place();
     let mut paths = files::scene_files(cx.playground);
-    let lessons = cx.playground.shelf().lessons.values().map(|lesson| lesson.file.path.to_path_buf());
+    let lessons = cx.playground.catalog().lessons.values().map(|lesson| lesson.file.path.to_path_buf());
     let unsaved = workspace.unsaved().map(|document| document.path().to_owned());
     for path in files::original_files(place).into_iter().chain(lessons).chain(unsaved).chain([current.to_owned()]) {
         if !paths.contains(&path) {

@@ -99,7 +99,7 @@ impl Editor {
 
     fn sync(&mut self, ui: &Ui, cx: &mut Cx) {
         let (ctx, showing) = (ui.ctx().clone(), cx.panes.editor.then_some(self.current.as_path()));
-        let news = self.workspace.sync(cx.playground, showing, || Arc::new(move || ctx.request_repaint()));
+        let news = self.workspace.sync(cx.runtime, showing, || Arc::new(move || ctx.request_repaint()));
         if news.has_new_text {
             ui.ctx().request_repaint();
         }

@@ -97,7 +97,7 @@ impl Form {
             Kind::Presets => Subject::Sheet(export::presets_of(playground.place(), &scene)?),
         };
         let (time, pointer, size, out) = (self.time, playground.pointer(), self.size(), typed_path(&self.file));
-        Ok(Export { scene, build: Default::default(), subject, time, pointer, size, out })
+        Ok(Export { scene, show: None, subject, time, timeline: playground.timeline().clone(), pointer, size, out })
     }
 
     pub fn show(&mut self, ui: &mut Ui, cx: &Cx, problem: Option<&Diagnostic>) -> Option<Answer> {
@@ -146,7 +146,7 @@ impl Form {
             (Kind::Animation, cx.tr("Animation", "애니메이션"), Format::Gif),
             (Kind::Presets, cx.tr("All presets", "프리셋 모음"), Format::Png),
         ] {
-            let is_possible = kind != Kind::Presets || !cx.playground.shelf().presets.is_empty();
+            let is_possible = kind != Kind::Presets || !cx.playground.catalog().presets.is_empty();
             let tab = ui.add_enabled_ui(is_possible, |ui| widgets::tab(ui, self.kind == kind, name)).inner;
             if tab.clicked() && self.kind != kind {
                 (self.kind, self.size) = (kind, None);
@@ -173,8 +173,7 @@ impl Form {
         let name = cx.tr("Usual sizes", "자주 쓰는 크기");
         widgets::menu(&widgets::drop_down(ui, name, name)).show(|ui| {
             if ui.button(cx.tr("As in the window", "창과 같게")).clicked() {
-                let scale = cx.playground.render_scale();
-                size = cx.playground.inputs().size.map(|side| (side as f32 / scale).round() as u32);
+                size = cx.playground.unscaled_size();
             }
             for [width, height] in SIZES {
                 if ui.button(format!("{width} × {height}")).clicked() {
@@ -206,7 +205,7 @@ impl Form {
     }
 
     fn summary(&self, cx: &Cx, first_file: &Path) -> String {
-        let (frames, presets) = (self.timing().frames(), cx.playground.shelf().presets.len());
+        let (frames, presets) = (self.timing().frames(), cx.playground.catalog().presets.len());
         let first = first_file.file_name().unwrap_or_default().display();
         let (english, korean) = match (self.kind, self.format()) {
             (Kind::Presets, _) => (

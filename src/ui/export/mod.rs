@@ -81,7 +81,7 @@ impl ExportDialog {
 
     fn start(&mut self, ui: &Ui, cx: &Cx) -> Result<(), Diagnostic> {
         let Some(form) = &self.form else { return Ok(()) };
-        let (export, gpu) = (form.export(cx)?, cx.playground.gpu().clone());
+        let (export, gpu) = (form.export(cx)?, cx.runtime.gpu().clone());
         let (pictures, progress) = (export.pictures(), Arc::new(Progress::default()));
         let name = export.out.file_name().unwrap_or_default().display().to_string();
         let shared = progress.clone();

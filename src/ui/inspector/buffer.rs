@@ -55,8 +55,8 @@ impl BufferView {
         if wanted.is_empty() {
             return;
         }
-        self.bytes.ask((buffer.clone(), table.clone(), wanted.clone(), cx.playground.frames()), || {
-            controls::read_back(Readback::buffer(cx.playground.gpu(), buffer, table.bytes(&wanted)), |read| read.bytes)
+        self.bytes.ask((buffer.clone(), table.clone(), wanted.clone(), cx.runtime.frames()), || {
+            controls::read_back(Readback::buffer(cx.runtime.gpu(), buffer, table.bytes(&wanted)), |read| read.bytes)
         });
         controls::poll_again(ui, self.bytes.is_busy());
         // Rows are shown with the numbers that they were read under, so that none is ever blank or wrong.

@@ -4,40 +4,41 @@ use egui::{Button, RichText, ScrollArea, Ui};
 
 use super::controls;
 use super::wipe::defaults_name;
-use crate::playground::{Playground, Rival};
+use crate::playground::Comparison;
+use crate::runtime::Runtime;
 use crate::ui::Cx;
 
-pub fn show(ui: &mut Ui, cx: &Cx, rival: &mut Option<Rival>) {
-    let before = rival.clone();
+pub fn show(ui: &mut Ui, cx: &Cx, comparison: &mut Option<Comparison>) {
+    let before = comparison.clone();
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        let scene = before.as_ref().map_or(cx.playground.place(), |rival| &rival.scene);
+        let scene = before.as_ref().map_or(cx.playground.place(), |comparison| &comparison.scene);
         ui.horizontal(|ui| {
             ui.label(cx.tr("On the right:", "오른쪽에 놓을 장면:"));
-            let scenes = &cx.playground.shelf().scenes;
+            let scenes = &cx.playground.catalog().scenes;
             let names: Vec<_> = scenes.iter().map(|scene| &scene.name).collect();
             match scenes.iter().position(|other| other == scene) {
                 Some(current) => {
                     if let Some(index) = controls::choose(ui, cx.tr("Scene to compare", "비교할 장면"), &names, current) {
-                        *rival = Some(Rival { scene: scenes[index].clone(), preset: None });
+                        *comparison = Some(Comparison { scene: scenes[index].clone(), preset: None });
                     }
                 }
                 None => _ = ui.strong(&scene.name),
             }
         });
-        let owner = [Some(cx.playground), cx.playground.rival()].into_iter().flatten().find(|side| side.place() == scene);
-        let presets = owner.into_iter().flat_map(|owner| owner.shelf().presets.keys());
+        let owner = [Some(cx.runtime), cx.runtime.other_side()].into_iter().flatten().find(|side| side.place() == scene);
+        let presets = owner.into_iter().flat_map(|owner| owner.catalog().presets.keys());
         ui.horizontal_wrapped(|ui| {
             for preset in std::iter::once(None).chain(presets.map(Some)) {
                 let name = preset.map_or(defaults_name(cx), String::as_str);
-                let is_on = before.as_ref().is_some_and(|rival| rival.preset.as_ref() == preset);
+                let is_on = before.as_ref().is_some_and(|comparison| comparison.preset.as_ref() == preset);
                 let button = ui.add(Button::new(name).selected(is_on));
                 if button.accessible_name(format!("{} {name}", cx.tr("Compare with", "비교:"))).clicked() {
-                    *rival = (!is_on).then(|| Rival { scene: scene.clone(), preset: preset.cloned() });
+                    *comparison = (!is_on).then(|| Comparison { scene: scene.clone(), preset: preset.cloned() });
                 }
             }
         });
         ui.add_space(4.0);
-        match (cx.playground.rival_problem(), cx.playground.rival().and_then(|other| ratio(cx.playground, other))) {
+        match (cx.runtime.comparison_problem(), cx.runtime.other_side().and_then(|other| ratio(cx.runtime, other))) {
             (Some(problem), _) => controls::problem(ui, cx, problem),
             (None, Some(ratio)) => {
                 let lead = cx.tr("GPU time, right ÷ left:", "GPU 시간, 오른쪽 ÷ 왼쪽:");
@@ -53,12 +54,12 @@ pub fn show(ui: &mut Ui, cx: &Cx, rival: &mut Option<Rival>) {
             ),
         );
     });
-    if *rival != before {
+    if *comparison != before {
         ui.ctx().request_repaint();
     }
 }
 
-fn ratio(left: &Playground, right: &Playground) -> Option<f64> {
-    let total = |side: &Playground| side.timings()?.typical(|_| true).filter(|ms| *ms > 0.0);
+fn ratio(left: &Runtime, right: &Runtime) -> Option<f64> {
+    let total = |side: &Runtime| side.player().timings()?.typical(|_| true).filter(|ms| *ms > 0.0);
     Some(total(right)? / total(left)?)
 }

@@ -38,14 +38,14 @@ pub struct Gauge {
 
 impl Gauge {
     pub fn preview(&mut self, cx: &Cx) -> &mut Preview {
-        self.preview.get_or_insert_with(|| Preview::new(cx.playground.gpu()))
+        self.preview.get_or_insert_with(|| Preview::new(cx.runtime.gpu()))
     }
 
     /// Keeps up with what a texture holds in its first so many channels.
     pub fn follow(&mut self, ui: &Ui, cx: &Cx, source: &wgpu::TextureView, channels: usize) {
         let slice = self.look.slice;
-        self.survey.ask((source.clone(), slice, cx.playground.frames()), || {
-            let preview = self.preview.get_or_insert_with(|| Preview::new(cx.playground.gpu()));
+        self.survey.ask((source.clone(), slice, cx.runtime.frames()), || {
+            let preview = self.preview.get_or_insert_with(|| Preview::new(cx.runtime.gpu()));
             controls::read_back(preview.survey(source, slice), |read| Survey::read(&read.bytes))
         });
         controls::poll_again(ui, self.survey.is_busy());

@@ -3,7 +3,7 @@
 mod buffer;
 mod byte_map;
 mod compare;
-mod controls;
+pub(super) mod controls;
 mod gauge;
 mod layout;
 mod plot;
@@ -27,22 +27,11 @@ use self::wipe::Wipe;
 use super::icons::Icon;
 use super::{Cx, widgets};
 use crate::course::SceneRef;
-use crate::course::lesson::Direction;
-use crate::playground::{Command, Inspection, Playground, Rival, Shown, Timings};
+use crate::player::Timings;
+use crate::playground::{Command, Comparison, Inspection, InspectorTab as Tab, StepView};
 
 /// With less room than this, the tabs become a list.
 const TABS_WIDTH: f32 = 460.0;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-enum Tab {
-    #[default]
-    Resources,
-    Variables,
-    Timing,
-    Layout,
-    Translation,
-    Compare,
-}
 
 #[derive(Default)]
 pub struct Inspector {
@@ -65,7 +54,7 @@ struct Views {
     variables: VariableView,
     layout: LayoutView,
     translation: TranslationView,
-    rival: Option<Rival>,
+    comparison: Option<Comparison>,
     wipe: Wipe,
     probe: Probe,
 }
@@ -88,20 +77,21 @@ impl Inspector {
         self.was_open = cx.panes.inspector;
         let is_open = cx.panes.inspector && !is_bare;
 
-        let Views { resources, variables, rival, .. } = &mut self.views;
+        let Views { resources, variables, comparison, .. } = &mut self.views;
         variables.follow(ui, cx);
         let wanted = Inspection {
             shown: variables.shown.clone(),
             look: variables.shown.as_ref().map(|_| variables.gauge.look).unwrap_or_default(),
-            is_timed: rival.is_some() || (is_open && self.tab == Tab::Timing),
+            is_timed: comparison.is_some() || (is_open && self.tab == Tab::Timing),
             keeps_depth: is_open && self.tab == Tab::Resources && resources.shows_depth(playground),
-            rival: rival.clone(),
+            comparison: comparison.clone(),
         };
         self.watcher = (is_open || wanted != Inspection::default()).then(|| ui.ctx().clone());
         if wanted != *playground.inspection() {
             cx.send(Command::Inspect(Box::new(wanted)));
         }
-        let mut timings = [Some(playground), playground.rival()].into_iter().flatten().filter_map(Playground::timings);
+        let sides = [Some(cx.runtime), cx.runtime.other_side()];
+        let mut timings = sides.into_iter().flatten().filter_map(|side| side.player().timings());
         controls::poll_again(ui, timings.any(Timings::is_waiting));
     }
 
@@ -112,7 +102,7 @@ impl Inspector {
 
     /// Lets go of all that was made on a device that is lost.
     pub fn forget_gpu(&mut self) {
-        self.views = Views { rival: self.views.rival.take(), ..Views::default() };
+        self.views = Views { comparison: self.views.comparison.take(), ..Views::default() };
     }
 
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
@@ -136,14 +126,14 @@ impl Inspector {
             Tab::Timing => timing::show(ui, cx),
             Tab::Layout => views.layout.show(ui, cx, scene),
             Tab::Translation => views.translation.show(ui, cx, scene),
-            Tab::Compare => compare::show(ui, cx, &mut views.rival),
+            Tab::Compare => compare::show(ui, cx, &mut views.comparison),
         });
     }
 
     /// The wipe, and the name of a shown variable.
     pub fn over_bare_picture(&mut self, ui: &mut Ui, cx: &mut Cx, picture: Rect) {
-        let Views { variables, rival, wipe, .. } = &mut self.views;
-        rival.take_if(|_| !wipe.show(ui, cx, picture));
+        let Views { variables, comparison, wipe, .. } = &mut self.views;
+        comparison.take_if(|_| !wipe.show(ui, cx, picture));
         variables.badge(ui, cx, picture);
     }
 
@@ -155,7 +145,7 @@ impl Inspector {
             return probe.rest();
         };
         let place = (pointer - picture.rect.min) / picture.rect.size();
-        let side = cx.playground.rival().filter(|_| place.x > wipe.position).unwrap_or(cx.playground);
+        let side = cx.runtime.other_side().filter(|_| place.x > wipe.position).unwrap_or(cx.runtime).player();
         if let Some(source) = side.shown_values().or(side.picture()) {
             let reading = if side.shown_values().is_some() { variables.reading() } else { Reading::colour() };
             probe.show(ui, cx, source, probe::texel_at(source, place, 0), &reading);
@@ -191,42 +181,16 @@ impl Inspector {
     }
 
     fn start_step(&mut self, cx: &mut Cx) {
-        let Some((_, step)) = cx.playground.step() else { return };
-        let views = &mut self.views;
-        // What the step points at in the code also picks the uniform or the entry point.
-        let pointed_at = step.directions().filter_map(|direction| match direction {
-            Direction::Code(name) => name.split('.').next().map(str::to_owned),
-            _ => None,
-        });
-        let pointed_at: Vec<_> = pointed_at.collect();
-        for direction in step.directions() {
-            self.tab = match direction {
-                Direction::Inspect(name) => {
-                    views.resources.choose(name);
-                    Tab::Resources
-                }
-                Direction::Show(name) => {
-                    views.variables.shown = Some(Shown::Variable(name.clone()));
-                    Tab::Variables
-                }
-                Direction::Timing => Tab::Timing,
-                Direction::Layout => {
-                    views.layout.wanted.clone_from(&pointed_at);
-                    Tab::Layout
-                }
-                Direction::Translate(target) => {
-                    views.translation = TranslationView::new(*target, pointed_at.clone());
-                    Tab::Translation
-                }
-                // The wipe carries its own labels, and is better for the room that a pane would take.
-                Direction::Compare { scene, preset } => {
-                    let place = cx.playground.place();
-                    let other = scene.as_ref().zip(place.course.as_ref()).map(|(name, course)| course.scene(name));
-                    views.rival = Some(Rival { scene: other.unwrap_or(place.clone()), preset: Some(preset.clone()) });
-                    continue;
-                }
-                Direction::Preset(_) | Direction::Field(_) | Direction::Code(_) | Direction::Time(_) => continue,
-            };
+        let (StepView { tab, resource, translation, pointed_at }, views) = (cx.playground.step_view(), &mut self.views);
+        let Inspection { shown, comparison, .. } = cx.playground.inspection().clone();
+        (views.variables.shown, views.comparison) = (shown, comparison);
+        resource.iter().for_each(|name| views.resources.choose(name));
+        views.layout.wanted.clone_from(pointed_at);
+        if let Some(target) = translation {
+            views.translation = TranslationView::new(*target, pointed_at.clone());
+        }
+        if let Some(tab) = tab {
+            self.tab = *tab;
             self.opened_by_step |= !std::mem::replace(&mut cx.panes.inspector, true);
         }
     }

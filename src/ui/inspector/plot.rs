@@ -5,11 +5,11 @@ use egui_plot::{FilledArea, Line, LineStyle, Plot};
 
 use super::controls;
 use crate::gpu::PassStats;
-use crate::playground::Timings;
+use crate::player::Timings;
 use crate::ui::theme::palette;
 
-/// The passes stacked, with the rival's total as a dashed line.
-pub fn show(ui: &mut Ui, timings: &Timings, rival: Option<&Timings>) {
+/// The passes stacked, with the other side's total as a dashed line.
+pub fn show(ui: &mut Ui, timings: &Timings, other: Option<&Timings>) {
     let series = |timings: &Timings, chosen: &dyn Fn(&PassStats) -> bool| {
         let times: Vec<_> = timings.history(chosen).map(|ms| ms.unwrap_or(0.0)).collect();
         // A still picture has one frame, which would have no width.
@@ -26,10 +26,10 @@ pub fn show(ui: &mut Ui, timings: &Timings, rival: Option<&Timings>) {
         areas.push(area.fill_color(controls::series_colour(ui, index).gamma_multiply(0.8)));
         floor = roof;
     }
-    let rival_times = rival.map(|rival| series(rival, &|_| true)).unwrap_or_default();
-    let top = usual_peak(floor).max(usual_peak(rival_times.clone())).max(1e-3) * 1.3;
-    let points: Vec<_> = across(rival_times.len()).into_iter().zip(rival_times).map(|(x, ms)| [x, ms]).collect();
-    let rival = Line::new("", points).stroke((1.5, palette(ui).strong)).style(LineStyle::dashed_dense());
+    let other_times = other.map(|other| series(other, &|_| true)).unwrap_or_default();
+    let top = usual_peak(floor).max(usual_peak(other_times.clone())).max(1e-3) * 1.3;
+    let points: Vec<_> = across(other_times.len()).into_iter().zip(other_times).map(|(x, ms)| [x, ms]).collect();
+    let other = Line::new("", points).stroke((1.5, palette(ui).strong)).style(LineStyle::dashed_dense());
     let step = controls::round_up(top / 5.0);
     let shown = Plot::new("timing")
         .sense(egui::Sense::hover())
@@ -42,7 +42,7 @@ pub fn show(ui: &mut Ui, timings: &Timings, rival: Option<&Timings>) {
         .show(ui, |plot| {
             plot.set_plot_bounds(egui_plot::PlotBounds::from_min_max([0.0, 0.0], [1.0, top]));
             areas.into_iter().for_each(|area| plot.add(area));
-            plot.line(rival);
+            plot.line(other);
         });
     // The scale lies inside the plot, where an axis would take half of a narrow one.
     let (rect, palette) = (shown.response.rect, palette(ui));

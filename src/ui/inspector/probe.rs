@@ -45,8 +45,8 @@ impl Probe {
     /// Puts the value beside the pointer, once it has been read.
     pub fn show(&mut self, ui: &Ui, cx: &Cx, source: &wgpu::TextureView, texel: [u32; 3], reading: &Reading) {
         let format = source.texture().format();
-        self.value.ask((source.clone(), texel, cx.playground.frames()), || {
-            let preview = self.preview.get_or_insert_with(|| Preview::new(cx.playground.gpu()));
+        self.value.ask((source.clone(), texel, cx.runtime.frames()), || {
+            let preview = self.preview.get_or_insert_with(|| Preview::new(cx.runtime.gpu()));
             controls::read_back(preview.probe(source, texel), move |read| texel_value(&read.bytes, format))
         });
         controls::poll_again(ui, self.value.is_busy());

@@ -55,9 +55,9 @@ impl ResourceView {
         let chooser = |ui: &mut Ui| clicked = controls::choose(ui, title, &names, current);
         let (object, index) = match subject {
             Subject::Resource(name) => {
-                (cx.playground.instance().resource(name).cloned(), scene.plan.resource_named(name))
+                (cx.runtime.player().instance().resource(name).cloned(), scene.plan.resource_named(name))
             }
-            Subject::Depth => (cx.playground.depth().cloned().map(Object::Texture), None),
+            Subject::Depth => (cx.runtime.player().depth().cloned().map(Object::Texture), None),
         };
         self.texture.take_if(|(shown, _)| shown != subject);
         match (object, index) {

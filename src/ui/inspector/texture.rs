@@ -79,7 +79,7 @@ impl TextureView {
             Crop { origin: (self.window.min.to_vec2() * texels).into(), size: (self.window.size() * texels).into() };
         let pixels = <[f32; 2]>::from(rect.size() * ui.pixels_per_point()).map(|side| side.round() as u32);
         let look = self.gauge.look;
-        let wanted = Some((source.clone(), cx.playground.frames(), look, crop, pixels));
+        let wanted = Some((source.clone(), cx.runtime.frames(), look, crop, pixels));
         let preview = self.gauge.preview(cx);
         if wanted != self.drawn {
             preview.draw(source, look, crop, pixels);

@@ -7,7 +7,7 @@ use super::plot;
 use super::row::{self, Cell};
 use super::wipe::side_name;
 use crate::gpu::{Object, PassStats};
-use crate::playground::Playground;
+use crate::runtime::Runtime;
 use crate::scene::manifest::When;
 use crate::ui::Cx;
 use crate::ui::theme::palette;
@@ -27,7 +27,7 @@ const VERTICES: Noun = ["vertex", "vertices", "정점"];
 const WORKGROUPS: Noun = ["workgroup", "workgroups", "워크그룹"];
 
 pub fn show(ui: &mut Ui, cx: &Cx) {
-    let Some(timings) = cx.playground.timings().filter(|timings| !timings.passes().is_empty()) else {
+    let Some(timings) = cx.runtime.player().timings().filter(|timings| !timings.passes().is_empty()) else {
         return controls::note(ui, cx.tr("No pass has run yet.", "아직 실행된 패스가 없습니다."));
     };
     let width = ui.available_width();
@@ -35,14 +35,14 @@ pub fn show(ui: &mut Ui, cx: &Cx) {
     let (left, right) = controls::split(ui, (width * 0.25).clamp(152.0, 240.0) + TIME_WIDTH + work_width);
     controls::within(ui, left, |ui| {
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            for side in std::iter::once(cx.playground).chain(cx.playground.rival()) {
+            for side in std::iter::once(cx.runtime).chain(cx.runtime.other_side()) {
                 table(ui, cx, side, work_width);
             }
         })
     });
     controls::within(ui, right, |ui| match timings.typical(|_| true) {
         _ if right.width() < 60.0 => {}
-        Some(_) => plot::show(ui, timings, cx.playground.rival().and_then(Playground::timings)),
+        Some(_) => plot::show(ui, timings, cx.runtime.other_side().and_then(|other| other.player().timings())),
         None => controls::note(
             ui,
             cx.tr("This adapter cannot time its work.", "이 어댑터는 시간 측정을 지원하지 않습니다."),
@@ -50,9 +50,9 @@ pub fn show(ui: &mut Ui, cx: &Cx) {
     });
 }
 
-fn table(ui: &mut Ui, cx: &Cx, side: &Playground, work_width: f32) {
-    let Some(timings) = side.timings() else { return };
-    let (passes, is_rival) = (timings.passes(), !std::ptr::eq(side, cx.playground));
+fn table(ui: &mut Ui, cx: &Cx, side: &Runtime, work_width: f32) {
+    let Some(timings) = side.player().timings() else { return };
+    let (passes, is_other) = (timings.passes(), !std::ptr::eq(side, cx.runtime));
     ui.spacing_mut().item_spacing.y = 0.0;
     ui.set_max_width(ui.clip_rect().width() - SCROLL_BAR_ROOM);
     ui.horizontal(|ui| {
@@ -60,7 +60,9 @@ fn table(ui: &mut Ui, cx: &Cx, side: &Playground, work_width: f32) {
             ui.label(RichText::new(milliseconds(total)).size(18.0).strong());
         }
         let whole = cx.tr("a frame", "프레임당").to_owned();
-        ui.add(egui::Label::new(if cx.playground.rival().is_some() { side_name(cx, side) } else { whole }).truncate());
+        ui.add(
+            egui::Label::new(if cx.runtime.other_side().is_some() { side_name(cx, side) } else { whole }).truncate(),
+        );
     });
     ui.label(RichText::new(totals(cx, side, passes)).size(13.0).weak());
     ui.add_space(4.0);
@@ -72,7 +74,7 @@ fn table(ui: &mut Ui, cx: &Cx, side: &Playground, work_width: f32) {
         cells.extend((work_width > 0.0).then(|| Cell::right(work_width, short).prose()));
         let response = row::show(ui, row::stripe(ui, index as u64 + 1), &cells);
         let rect = response.on_hover_text(format!("{}\n{long}", pass.name)).rect;
-        let colour = if is_rival { palette(ui).weak } else { controls::series_colour(ui, index) };
+        let colour = if is_other { palette(ui).weak } else { controls::series_colour(ui, index) };
         ui.painter().rect_filled(
             Rect::from_center_size(rect.left_center() + vec2(8.0, 0.0), Vec2::splat(9.0)),
             2.0,
@@ -89,7 +91,7 @@ fn counted(cx: &Cx, number: u64, [one, many, korean]: Noun) -> String {
     cx.playground.language().pick(english, format!("{korean}\u{a0}{digits}개"))
 }
 
-fn totals(cx: &Cx, side: &Playground, passes: &[PassStats]) -> String {
+fn totals(cx: &Cx, side: &Runtime, passes: &[PassStats]) -> String {
     let draws: Vec<_> = passes.iter().filter_map(|pass| pass.vertices.zip(pass.instances)).collect();
     let sum = |part: fn(&(u64, u64)) -> u64| draws.iter().map(part).fold(0, u64::saturating_add);
     let totals = [
@@ -102,11 +104,12 @@ fn totals(cx: &Cx, side: &Playground, passes: &[PassStats]) -> String {
 }
 
 /// What a pass's cost grows with, in short and in full.
-fn work(cx: &Cx, side: &Playground, stats: &PassStats) -> (String, String) {
+fn work(cx: &Cx, side: &Runtime, stats: &PassStats) -> (String, String) {
     let pass = side.scene().and_then(|scene| scene.plan.passes.iter().find(|pass| pass.name == stats.name));
     let covering = pass.filter(|pass| pass.raster().is_some_and(|raster| raster.generated_vertex.is_some()));
     let target_size = |index: usize| {
-        let target = side.instance().resource(&side.scene()?.plan.resources[index].name).and_then(Object::texture)?;
+        let target =
+            side.player().instance().resource(&side.scene()?.plan.resources[index].name).and_then(Object::texture)?;
         Some([target.texture().width(), target.texture().height()])
     };
     let (short, long) = match (covering, stats.vertices.zip(stats.instances)) {

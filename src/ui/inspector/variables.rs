@@ -34,9 +34,9 @@ pub struct VariableView {
 impl VariableView {
     /// Once a frame, so that the range keeps fitting while another view is in front.
     pub fn follow(&mut self, ui: &Ui, cx: &Cx) {
-        let (Some(scene), Some(values)) = (cx.playground.scene(), cx.playground.shown_values()) else { return };
+        let (Some(scene), Some(values)) = (cx.playground.scene(), cx.runtime.player().shown_values()) else { return };
         self.list(ui, scene);
-        if cx.playground.shown() == self.shown.as_ref() {
+        if cx.runtime.player().shown() == self.shown.as_ref() {
             self.gauge.follow(ui, cx, values, self.reading().names.len());
         }
     }
@@ -67,7 +67,7 @@ impl VariableView {
                 ),
                 Some(title) => {
                     ui.label(RichText::new(title).monospace().strong());
-                    match cx.playground.shown_problem() {
+                    match cx.runtime.player().shown_problem() {
                         Some(problem) => controls::problem(ui, cx, problem),
                         None => {
                             self.gauge.show(ui, cx, self.reading().names);
@@ -84,7 +84,7 @@ impl VariableView {
 
     /// Says on the picture that it is not the usual one.
     pub fn badge(&mut self, ui: &mut Ui, cx: &Cx, picture: Rect) {
-        let Some(title) = self.title(cx).filter(|_| cx.playground.shown_values().is_some()) else { return };
+        let Some(title) = self.title(cx).filter(|_| cx.runtime.player().shown_values().is_some()) else { return };
         let range = controls::span(self.gauge.range_shown(self.reading().names.len()));
         controls::badge(ui, picture, Align2::LEFT_BOTTOM, |ui| {
             ui.label(RichText::new(title).monospace().strong());

@@ -1,10 +1,10 @@
-//! The rival's picture over the right of the main one, with a line to drag between them.
+//! The other side's picture over the right of the main one, with a line to drag between them.
 
 use egui::emath::GuiRounding;
 use egui::{Align2, Color32, CursorIcon, Rect, RichText, Sense, Ui, Vec2, WidgetInfo, pos2, vec2};
 
 use super::controls::{self, milliseconds};
-use crate::playground::Playground;
+use crate::runtime::Runtime;
 use crate::ui::icons::Icon;
 use crate::ui::theme::palette;
 use crate::ui::{Cx, widgets};
@@ -25,7 +25,7 @@ impl Default for Wipe {
 impl Wipe {
     /// Returns whether the comparison is to go on.
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx, rect: Rect) -> bool {
-        let Some(rival) = cx.playground.rival().filter(|_| rect.is_positive()) else { return true };
+        let Some(other) = cx.runtime.other_side().filter(|_| rect.is_positive()) else { return true };
         let line = |position: f32| rect.lerp_inside([position, 0.5]).round_to_pixels(ui.pixels_per_point());
         let grip = Rect::from_center_size(line(self.position), vec2(2.0 * KNOB_RADIUS, rect.height())).intersect(rect);
         let grip =
@@ -36,8 +36,8 @@ impl Wipe {
         grip.widget_info(|| WidgetInfo::slider(true, self.position.into(), cx.tr("Wipe", "비교 경계선")));
 
         let (centre, painter) = (line(self.position), ui.painter_at(rect));
-        let (right, problem) = (rect.with_min_x(centre.x), cx.playground.rival_problem());
-        match rival.picture() {
+        let (right, problem) = (rect.with_min_x(centre.x), cx.runtime.comparison_problem());
+        match other.picture() {
             Some(picture) => {
                 let part = Rect::from_min_max(pos2((centre.x - rect.left()) / rect.width(), 0.0), pos2(1.0, 1.0));
                 painter.image(cx.texture(picture), right, part, Color32::WHITE);
@@ -54,13 +54,13 @@ impl Wipe {
         }
 
         let (left_half, right_half) = rect.split_left_right_at_fraction(0.5);
-        controls::badge(ui, left_half, Align2::LEFT_TOP, |ui| label(ui, cx, cx.playground));
+        controls::badge(ui, left_half, Align2::LEFT_TOP, |ui| label(ui, cx, cx.runtime));
         let mut goes_on = true;
         controls::badge(ui, right_half, Align2::RIGHT_TOP, |ui| {
             goes_on = !widgets::icon_button(ui, Icon::Close, cx.tr("Stop comparing", "비교 끝내기")).clicked();
             match problem {
                 Some(problem) => controls::problem(ui, cx, problem),
-                None => label(ui, cx, rival),
+                None => label(ui, cx, other),
             }
         });
         if !goes_on {
@@ -71,18 +71,18 @@ impl Wipe {
 }
 
 /// The time comes first from the picture's edge, so that it is the name that is cut short.
-fn label(ui: &mut Ui, cx: &Cx, side: &Playground) {
-    if let Some(total) = side.timings().and_then(|timings| timings.typical(|_| true)) {
+fn label(ui: &mut Ui, cx: &Cx, side: &Runtime) {
+    if let Some(total) = side.player().timings().and_then(|timings| timings.typical(|_| true)) {
         ui.label(RichText::new(format!("{:>7}", milliseconds(total))).monospace().color(palette(ui).accent));
     }
     ui.label(RichText::new(side_name(cx, side)).strong());
 }
 
 /// Its preset, after its scene where the two sides differ in that.
-pub fn side_name(cx: &Cx, side: &Playground) -> String {
+pub fn side_name(cx: &Cx, side: &Runtime) -> String {
     let preset = side.preset_name().unwrap_or(defaults_name(cx));
     let changed = if side.settings().values == side.preset_settings().values { "" } else { "*" };
-    match cx.playground.rival().is_some_and(|rival| rival.place() != cx.playground.place()) {
+    match cx.runtime.other_side().is_some_and(|other| other.place() != cx.playground.place()) {
         true => format!("{} / {preset}{changed}", side.place().name),
         false => format!("{preset}{changed}"),
     }

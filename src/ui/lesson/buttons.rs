@@ -15,12 +15,12 @@ pub struct WalkButtons {
 
 impl WalkButtons {
     pub fn new(cx: &Cx, index: usize, steps: usize) -> Self {
-        let shelf = cx.playground.shelf();
+        let catalog = cx.playground.catalog();
         let next = match index + 1 < steps {
             true => Some(cx.tr("Next", "다음")),
-            false => shelf.next_lesson.as_ref().map(|_| cx.tr("Next lesson", "다음 수업")),
+            false => catalog.next_lesson.as_ref().map(|_| cx.tr("Next lesson", "다음 수업")),
         };
-        Self { index, has_previous: index > 0 || shelf.previous_lesson.is_some(), next }
+        Self { index, has_previous: index > 0 || catalog.previous_lesson.is_some(), next }
     }
 
     pub fn show(&self, ui: &mut Ui, cx: &mut Cx) {

@@ -47,7 +47,7 @@ fn ask_name(ui: &Ui, cx: &Cx, [title, verb]: [&str; 2], name: &mut String, own: 
     widgets::dialog(ui, title, |ui| {
         let is_entered = widgets::dialog_text(ui, name, cx.tr("Name", "이름"));
         let name = name.trim();
-        let mut others = cx.playground.shelf().presets.keys().filter(|known| Some(known.as_str()) != own);
+        let mut others = cx.playground.catalog().presets.keys().filter(|known| Some(known.as_str()) != own);
         let objection = match cx.playground.place().presets.path_of(name) {
             _ if name.is_empty() => None,
             Err(problem) => Some(cx.say(&problem.message).into_owned()),

@@ -89,7 +89,7 @@ impl Presets {
     }
 
     fn choice(&mut self, response: Response, cx: &mut Cx, name: Option<&str>) {
-        let note = match name.and_then(|name| cx.playground.shelf().presets.get(name)) {
+        let note = match name.and_then(|name| cx.playground.catalog().presets.get(name)) {
             Some(Ok(preset)) => note_of(preset, cx).map(Into::into),
             Some(Err(problem)) => Some(cx.say(&problem.message)),
             None => None,
@@ -143,7 +143,7 @@ impl Presets {
 
 /// The current preset's note, if it has one.
 fn note<'a>(cx: &Cx<'a>) -> Option<&'a str> {
-    note_of(cx.playground.shelf().presets.get(cx.playground.preset_name()?)?.as_ref().ok()?, cx)
+    note_of(cx.playground.catalog().presets.get(cx.playground.preset_name()?)?.as_ref().ok()?, cx)
 }
 
 /// Where the interface's language is missing, the other is shown.
@@ -154,7 +154,7 @@ fn note_of<'a>(preset: &'a Preset, cx: &Cx) -> Option<&'a str> {
 
 /// Goes round the list, leaving out broken ones.
 pub fn step(cx: &mut Cx, forward: bool) {
-    let presets = &cx.playground.shelf().presets;
+    let presets = &cx.playground.catalog().presets;
     let usable: Vec<_> = names(cx).filter(|name| name.is_none_or(|name| presets[name].is_ok())).collect();
     let at = usable.iter().position(|name| *name == cx.playground.preset_name()).unwrap_or(0);
     let next = usable[(at + if forward { 1 } else { usable.len() - 1 }) % usable.len()];
@@ -162,17 +162,17 @@ pub fn step(cx: &mut Cx, forward: bool) {
 }
 
 fn revert(cx: &mut Cx) {
-    let kept = cx.playground.preset_name().filter(|name| cx.playground.shelf().presets.contains_key(*name));
+    let kept = cx.playground.preset_name().filter(|name| cx.playground.catalog().presets.contains_key(*name));
     cx.send(Command::UsePreset(kept.map(str::to_owned)));
 }
 
 /// None, for the defaults, comes first.
 fn names<'a>(cx: &Cx<'a>) -> impl Iterator<Item = Option<&'a str>> + use<'a> {
-    std::iter::once(None).chain(cx.playground.shelf().presets.keys().map(|name| Some(name.as_str())))
+    std::iter::once(None).chain(cx.playground.catalog().presets.keys().map(|name| Some(name.as_str())))
 }
 
 fn label(ui: &Ui, cx: &Cx, name: Option<&str>) -> RichText {
     let text = RichText::new(name.unwrap_or(cx.tr("defaults", "기본값")));
-    let is_broken = name.is_some_and(|name| cx.playground.shelf().presets[name].is_err());
+    let is_broken = name.is_some_and(|name| cx.playground.catalog().presets[name].is_err());
     if is_broken { text.color(palette(ui).error) } else { text }
 }

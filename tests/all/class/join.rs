@@ -10,7 +10,8 @@ use serde_json::{Value, json};
 use sward::app::class_panel::Following;
 use sward::class::follow::Follower;
 use sward::class::protocol::Kind;
-use sward::playground::{Command, Playground};
+use sward::playground::Command;
+use sward::runtime::Runtime;
 
 use super::served::{MAIN, Process, SHADER, Served};
 use crate::desk::{desk, settle, until};
@@ -55,7 +56,7 @@ fn the_window_mirrors_the_teacher_breaks_away_and_comes_back() {
     let served = Served::start(&[]);
     let home = Sandbox::with(&[]);
     let (follower, scene) = Follower::join(&served.student, &home.path("mine")).unwrap();
-    let mut harness = desk(Playground::new(gpu().clone(), scene, None, Arc::new(|| ())));
+    let mut harness = desk(Runtime::new(gpu().clone(), scene, &Default::default(), Arc::new(|| ())));
     harness.state_mut().workbench.class = Box::new(Following::new(follower));
     let shows = |harness: &mut _, wanted| {
         until(harness, "the colour", |harness| colour(&harness.state().playground) == Some(wanted))
@@ -85,7 +86,7 @@ fn the_window_mirrors_the_teacher_breaks_away_and_comes_back() {
     harness.get_by_label("Follow again").click();
     served.put("scene", json!({"name": "풀"}));
     shows(&mut harness, [0, 200, 0]);
-    harness.state_mut().playground.apply(Command::RenderScale(0.5)).unwrap();
+    harness.state_mut().playground.apply(Command::RenderScale(Some(0.5))).unwrap();
     until(&mut harness, "a change has broken away", |harness| harness.query_by_label("On your own").is_some());
 }
 

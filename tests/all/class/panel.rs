@@ -9,7 +9,8 @@ use sward::app::class_panel::{Following, Teaching};
 use sward::class::Links;
 use sward::class::follow::Follower;
 use sward::params::Pointer;
-use sward::playground::{Command, Playground};
+use sward::playground::Command;
+use sward::runtime::Runtime;
 
 use super::served::{Client, MAIN, SHADER, course};
 use crate::desk::{Desk, desk, settle, until};
@@ -72,7 +73,7 @@ fn a_follower_gets_the_pointer_and_the_unsaved_text() {
     class.exchange(&mut teacher);
 
     let (follower, scene) = Follower::join(&class.links().student, &sandbox.path("mine")).unwrap();
-    let mut harness = desk(Playground::new(gpu().clone(), scene, None, Arc::new(|| ())));
+    let mut harness = desk(Runtime::new(gpu().clone(), scene, &Default::default(), Arc::new(|| ())));
     harness.state_mut().workbench.class = Box::new(Following::new(follower));
     until(&mut harness, "both show", |harness| colour(&harness.state().playground) == Some([255; 3]));
     assert_eq!(harness.state().playground.pointer().position, [0.25, 0.5]);

@@ -6,31 +6,23 @@ use std::time::Duration;
 
 use web_time::Instant;
 
-use super::{Event, Outbox, idle};
+use super::{Message, Outbox, idle};
 use crate::diagnostic::Diagnostic;
 use crate::gpu::{BuildOptions, Gpu, Program};
 use crate::jobs::{self, Priority, Task, Turn};
-use crate::scene::{LoadOptions, Scene};
+use crate::playground::BuildRequest;
+use crate::scene::Scene;
 use crate::sources::{Content, Overlay, Reader};
 use crate::watch::Job;
 
 /// How often a long compile asks whether it is still wanted.
 const RECONSIDER: Duration = Duration::from_millis(100);
 
-#[derive(Clone)]
-pub struct Request {
-    /// Counts the scenes opened, so that a late result for an earlier one can be told.
-    pub opening: u64,
-    pub turn: Turn,
-    pub gpu: Gpu,
-    pub shader: PathBuf,
-    pub overlay: Overlay,
-    pub load: LoadOptions,
-    pub build: BuildOptions,
-}
+/// With the device to build for, and the format of its picture.
+pub struct Request(pub BuildRequest, pub Gpu, pub wgpu::TextureFormat);
 
 pub struct Build {
-    pub opening: u64,
+    pub opening: Turn,
     gpu: Gpu,
     pub result: Result<Arc<Program>, Diagnostic>,
     pub took: Duration,
@@ -54,11 +46,16 @@ impl Loader {
     }
 
     /// None if a later save or request has overtaken it.
-    fn build(&mut self, request: &Request, reader: &mut Reader) -> Result<Option<Arc<Program>>, Diagnostic> {
+    fn build(
+        &mut self,
+        Request(request, gpu, format): &Request,
+        reader: &mut Reader,
+    ) -> Result<Option<Arc<Program>>, Diagnostic> {
         let scene = Arc::new(Scene::load(reader, &request.shader, &request.load, self.last_scene.as_deref())?);
         self.last_scene = Some(scene.clone());
         let build = if self.showing.is_some() { Program::rebuild } else { Program::build };
-        let (gpu, options) = (request.gpu.clone(), request.build.clone());
+        let (gpu, samples, overrides) = (gpu.clone(), request.samples, request.overrides.clone());
+        let options = BuildOptions { samples, format: *format, overrides, show: None };
         let compile = Task::spawn(Priority::Normal, move || jobs::catch(|| build(&gpu, scene, options)), || ());
         // Abandoning only one at a time means that a stream of saves neither piles up work nor starves the picture.
         self.abandoned.take_if(|abandoned| abandoned.poll().is_some());
@@ -79,20 +76,21 @@ impl Job for Loader {
     type Output = Option<Build>;
 
     fn overlay(request: &Request) -> Overlay {
-        request.overlay.clone()
+        request.0.overlay.clone()
     }
 
     fn run(&mut self, request: &Request, reader: &mut Reader) -> Option<Build> {
         let started = Instant::now();
         self.idle_turn = self.idle_turn.next();
+        self.outbox.send(Message::Building);
         let result = self.build(request, reader).transpose()?;
         let file = |(path, content): (&std::path::Path, &Content)| match content {
             Content::File(bytes) => Some((crate::sources::locate(path), bytes.clone())),
             _ => None,
         };
         Some(Build {
-            opening: request.opening,
-            gpu: request.gpu.clone(),
+            opening: request.0.opening.clone(),
+            gpu: request.1.clone(),
             result,
             took: started.elapsed(),
             inputs: reader.seen().filter_map(file).collect(),
@@ -106,7 +104,7 @@ impl Job for Loader {
     fn deliver(&mut self, build: Option<Build>, _: &Reader) {
         let Some(build) = build else { return };
         let built = build.result.as_ref().ok().map(|program| (build.gpu.clone(), program.clone()));
-        self.outbox.send(Event::Built(build));
+        self.outbox.send(Message::Built(build));
         // After a failure, the idle work that it interrupted starts again.
         self.showing = built.or(self.showing.take());
         if let Some((gpu, program)) = self.showing.clone() {

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use web_time::Instant;
 
-use crate::gpu::{Gpu, PassStats, Timer};
+use crate::gpu::{PassStats, Timer};
 use crate::scene::manifest::When;
 
 const KEPT_FRAMES: usize = 180;
@@ -24,25 +24,22 @@ pub struct Timings {
 }
 
 impl Timings {
-    pub(super) fn new(gpu: &Gpu) -> Self {
-        Self {
-            timer: Timer::new(gpu),
-            frames: VecDeque::new(),
-            missed_last: false,
-            last_tick: None,
-            is_tickless: false,
+    pub(super) fn new(timer: Timer) -> Self {
+        Self { timer, frames: VecDeque::new(), missed_last: true, last_tick: None, is_tickless: false }
+    }
+
+    /// Before a frame at this tick.
+    pub(super) fn start(&mut self, tick: u64) {
+        self.missed_last = self.is_waiting();
+        let is_tickless = self.last_tick.replace(tick) == Some(tick);
+        if !self.missed_last {
+            self.is_tickless = is_tickless;
         }
     }
 
-    /// For the frame that is about to be drawn, at this tick.
-    pub(super) fn timer(&mut self, tick: u64) -> Option<&mut Timer> {
-        self.missed_last = self.is_waiting();
-        let is_tickless = self.last_tick.replace(tick) == Some(tick);
-        if self.missed_last {
-            return None;
-        }
-        self.is_tickless = is_tickless;
-        Some(&mut self.timer)
+    /// None while the frame is one that goes untimed.
+    pub(super) fn timer(&mut self) -> Option<&mut Timer> {
+        Some(&mut self.timer).filter(|_| !self.missed_last)
     }
 
     /// Returns whether a frame's times have arrived.

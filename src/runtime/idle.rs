@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Event, Outbox};
+use super::{Message, Outbox};
 use crate::diagnostic::Diagnostic;
 use crate::gpu::{Gpu, Program};
 use crate::jobs::{self, Priority, Turn};
@@ -31,14 +31,14 @@ impl Task {
         if self.program.has_stand_ins()
             && let Some(optimised) = self.program.optimise(&self.gpu, &is_wanted)?
         {
-            outbox.send(Event::Optimised { replaces: Arc::downgrade(&self.program), optimised });
+            outbox.send(Message::Optimised { replaces: Arc::downgrade(&self.program), optimised });
         }
         // Without a stand-in, say for want of one more binding, the next edit simply compiles.
         if let Err(problem) = self.program.prepare_for_edits(&self.gpu, &is_wanted) {
             log::debug!("no stand-in: {problem}");
         }
         if is_wanted() {
-            outbox.send(Event::Prepared(Arc::downgrade(&self.program.scene)));
+            outbox.send(Message::Prepared(Arc::downgrade(&self.program.scene)));
         }
         Ok(())
     }

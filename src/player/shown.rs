@@ -5,36 +5,29 @@
 
 use std::sync::Arc;
 
-use super::Wake;
 use crate::diagnostic::Diagnostic;
 use crate::gpu::{BuildOptions, Crop, Gpu, Look, Preview, Program, View};
+use crate::host::Wake;
 use crate::jobs::{Latest, Priority, Task};
-use crate::scene::manifest::Blend;
-use crate::scene::plan::{Asset, Pass};
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Shown {
-    /// What the shader returns, before it is clamped and rounded.
-    Colour,
-    /// `NAME` or `FUNCTION.NAME`.
-    Variable(String),
-}
+use crate::playground::Shown;
+use crate::scene::plan::Asset;
 
 type Built = Result<Arc<Program>, Diagnostic>;
 
 pub(super) struct Showing {
     build: Latest<(Asset<Program>, Shown), Built>,
-    render_error: Option<Diagnostic>,
+    pub render_error: Option<Diagnostic>,
     /// What the view holds.
     pub drawn: Option<Shown>,
-    view: View,
+    pub view: View,
+    pub look: Look,
     preview: Preview,
 }
 
 impl Showing {
     pub fn new(gpu: &Gpu) -> Self {
-        let preview = Preview::new(gpu);
-        Self { build: Latest::default(), render_error: None, drawn: None, view: View::default(), preview }
+        let (build, render_error, drawn, view, look) = Default::default();
+        Self { build, render_error, drawn, view, look, preview: Preview::new(gpu) }
     }
 
     /// Builds again after a reload, and goes on with the last build meanwhile. Returns whether one has just ended.
@@ -48,31 +41,18 @@ impl Showing {
         has_ended
     }
 
-    /// None if the ordinary picture has to be drawn instead.
-    pub fn draw(
-        &mut self,
-        look: Look,
-        render: impl FnOnce(&Arc<Program>, &mut View) -> Result<bool, Diagnostic>,
-    ) -> Option<bool> {
+    /// What draws the variable, and which that is. None if the ordinary picture has to be drawn instead.
+    pub fn program(&self) -> Option<(&Arc<Program>, &Shown)> {
         let ((_, shown), built) = self.build.get()?;
-        let program = built.as_ref().ok().filter(|_| self.render_error.is_none())?;
-        let has_arrived = render(program, &mut self.view).map_err(|error| self.render_error = Some(error)).ok()?;
-        self.drawn = Some(shown.clone());
-        self.repaint(look);
-        Some(has_arrived)
+        Some((built.as_ref().ok().filter(|_| self.render_error.is_none())?, shown))
     }
 
     /// Returns whether there was anything to paint.
-    pub fn repaint(&mut self, look: Look) -> bool {
+    pub fn repaint(&mut self) -> bool {
         let Some(values) = self.view().and_then(View::picture).cloned() else { return false };
         let texture = values.texture();
-        self.preview.draw(&values, look, Crop::whole(texture), [texture.width(), texture.height()]);
+        self.preview.draw(&values, self.look, Crop::whole(texture), [texture.width(), texture.height()]);
         true
-    }
-
-    /// Whether what it draws is an earlier build.
-    pub fn is_behind(&self) -> bool {
-        self.build.is_busy() && self.view().is_some()
     }
 
     pub fn problem(&self) -> Option<&Diagnostic> {
@@ -89,11 +69,6 @@ impl Showing {
 }
 
 fn options(program: &Program, shown: &Shown) -> BuildOptions {
-    let mut rasters = program.scene.plan.passes.iter().filter_map(Pass::raster);
-    // Core WebGPU cannot blend 32-bit floats. A variable is never blended.
-    let blends = rasters.any(|raster| raster.draws_to_screen() && raster.blend != Blend::Replace);
     let show = if let Shown::Variable(name) = shown { Some(name.clone()) } else { None };
-    let format =
-        if blends && show.is_none() { wgpu::TextureFormat::Rgba16Float } else { wgpu::TextureFormat::Rgba32Float };
-    BuildOptions { format, show, samples: Some(1), ..program.options.clone() }
+    BuildOptions { show, samples: Some(1), ..program.options.clone() }.in_floats(&program.scene)
 }

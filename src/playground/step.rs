@@ -1,0 +1,96 @@
+//! Running a lesson's step.
+
+use super::{AfterCatalog, Comparison, Inspection, Playground, Shown, Tweaks};
+use crate::course::lesson::Direction;
+use crate::diagnostic::Diagnostic;
+use crate::shader::translate::Target;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum InspectorTab {
+    #[default]
+    Resources,
+    Variables,
+    Timing,
+    Layout,
+    Translation,
+    Compare,
+}
+
+/// What a step asks the inspector to show. What it asks of the picture is in the [`Inspection`].
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct StepView {
+    /// None if the step has no use for the inspector.
+    pub tab: Option<InspectorTab>,
+    pub resource: Option<String>,
+    pub translation: Option<Target>,
+    /// What the step points at in the code, which also picks the uniform or the entry point.
+    pub pointed_at: Vec<String>,
+}
+
+impl Playground {
+    pub(super) fn step_count(&self) -> usize {
+        self.lesson().map_or(0, |lesson| lesson.steps.len())
+    }
+
+    pub(super) fn start_step(&mut self, index: usize) -> Result<(), Diagnostic> {
+        let step = self.lesson().and_then(|lesson| lesson.steps.get(index)).ok_or_else(|| {
+            Diagnostic::error(format!("`{}` has no step {}", self.place.name, index.saturating_add(1)))
+        })?;
+        let (mut preset, mut time, mut view, mut inspection) = (None, None, StepView::default(), Inspection::default());
+        for direction in step.directions() {
+            match direction {
+                // A missing one is among the lesson's problems, and must not stop the class.
+                Direction::Preset(name) => preset = self.usable_preset(name).ok(),
+                Direction::Time(seconds) => time = Some(*seconds),
+                Direction::Code(name) => view.pointed_at.extend(name.split('.').next().map(str::to_owned)),
+                Direction::Field(_) => {}
+                Direction::Inspect(name) => {
+                    (view.tab, view.resource) = (Some(InspectorTab::Resources), Some(name.clone()))
+                }
+                Direction::Show(name) => {
+                    (view.tab, inspection.shown) = (Some(InspectorTab::Variables), Some(Shown::Variable(name.clone())))
+                }
+                Direction::Timing => view.tab = Some(InspectorTab::Timing),
+                Direction::Layout => view.tab = Some(InspectorTab::Layout),
+                Direction::Translate(target) => {
+                    (view.tab, view.translation) = (Some(InspectorTab::Translation), Some(*target))
+                }
+                // The wipe carries its own labels, and is better for the room that a pane would take.
+                Direction::Compare { scene, preset } => {
+                    let scene = match scene {
+                        Some(name) => self.catalog().scenes.iter().find(|scene| scene.name == *name),
+                        None => Some(&self.place),
+                    };
+                    inspection.comparison =
+                        scene.map(|scene| Comparison { scene: scene.clone(), preset: Some(preset.clone()) });
+                }
+            }
+        }
+        self.tweak(None, |tweaks| *tweaks = Tweaks::of_preset(preset));
+        self.clock.play(self.now, time.is_none());
+        self.seek(time.unwrap_or(self.clock.time));
+        (self.open.step, self.open.step_view, self.open.inspection) = (Some(index), view, inspection);
+        self.steps_started += 1;
+        Ok(())
+    }
+
+    /// At either end of the course, nothing happens.
+    pub(super) fn walk(&mut self, forward: bool) -> Result<(), Diagnostic> {
+        let next = match self.step() {
+            Some((index, _)) => index.checked_add_signed(if forward { 1 } else { -1 }),
+            None => forward.then_some(0),
+        };
+        if let Some(index) = next.filter(|&index| index < self.step_count()) {
+            return self.start_step(index);
+        }
+        let (scene, step) = match forward {
+            true => (&self.catalog().next_lesson, AfterCatalog::FirstStep),
+            false => (&self.catalog().previous_lesson, AfterCatalog::LastStep),
+        };
+        if let Some(scene) = scene.clone() {
+            self.next = Some(step);
+            self.open_scene(scene);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,238 @@
+//! What the user did while the clock ran, so that going back and exporting give what was seen.
+
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::ops::Range;
+
+use crate::params::{Camera, Inputs, Pointer, Values, tick_at};
+
+/// Over an hour of a pointer that never rests, in 20 MiB.
+pub const MAX_MOMENTS: usize = 1 << 18;
+/// About as much again.
+pub const MAX_CHANGES: usize = 1 << 18;
+
+/// One picture that is asked for: [`Inputs`] that outlast the call.
+#[derive(Clone, Debug, PartialEq)]
+pub struct FrameRequest {
+    pub values: Values,
+    pub camera: Camera,
+    pub time: f64,
+    pub delta_time: f64,
+    pub size: [u32; 2],
+    pub pointer: Pointer,
+    /// Whether the simulation takes its values from the timeline, as it does the pointer.
+    pub replays_values: bool,
+}
+
+impl FrameRequest {
+    pub fn inputs(&self) -> Inputs<'_> {
+        let Self { ref values, camera, time, delta_time, size, pointer, .. } = *self;
+        Inputs { values, camera, time, delta_time, size, pointer }
+    }
+}
+
+impl From<Inputs<'_>> for FrameRequest {
+    fn from(Inputs { values, camera, time, delta_time, size, pointer }: Inputs) -> Self {
+        Self { values: values.clone(), camera, time, delta_time, size, pointer, replays_values: true }
+    }
+}
+
+/// What a frame was drawn from, but for its values. It holds until the next.
+#[derive(Clone, Copy, Debug)]
+pub struct Moment {
+    pub time: f64,
+    pub delta_time: f64,
+    pub camera: Camera,
+    pub pointer: Pointer,
+    /// None where the simulation has to follow the size that it is drawn at.
+    size: Option<[u32; 2]>,
+    /// The first tick that ran with these inputs.
+    first_tick: u64,
+}
+
+/// How much a scene needs recorded.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Detail {
+    /// Each frame builds on the one before, so each is kept, changed or not.
+    pub every_frame: bool,
+    /// The simulation depends on the picture's size.
+    pub follows_size: bool,
+}
+
+/// Moments are numbered from the first that was ever recorded. Past the limits, the oldest are dropped.
+#[derive(Clone, Debug, Default)]
+pub struct Timeline {
+    moments: VecDeque<Moment>,
+    first: u64,
+    /// The time of the last frame.
+    end: f64,
+    has_every_frame: bool,
+    /// As of the last moment.
+    values: Values,
+    /// For each path, oldest first: the moment that changed it, and what it was until then.
+    changes: BTreeMap<String, VecDeque<(u64, Option<Vec<f64>>)>>,
+    revisions: u64,
+}
+
+impl Timeline {
+    /// Notes a frame at or after the end.
+    pub fn record(&mut self, inputs: &Inputs, detail: Detail) {
+        let &Inputs { values, camera, time, delta_time, pointer, .. } = inputs;
+        let first_tick = if self.moments.is_empty() { 0 } else { tick_at(self.end) + 1 };
+        let size = Some(inputs.size).filter(|_| !detail.follows_size);
+        let is_repeat = |last: &Moment| {
+            (last.camera, last.pointer, last.size) == (camera, pointer, size)
+                && (!detail.every_frame || last.time == time)
+        };
+        (self.end, self.has_every_frame) = (time, detail.every_frame);
+        if self.moments.back().is_some_and(is_repeat) && self.values == *values {
+            return;
+        }
+        // No tick has seen it.
+        self.moments.pop_back_if(|last| !detail.every_frame && last.first_tick == first_tick);
+        self.note_values(values);
+        self.moments.push_back(Moment { time, delta_time, camera, pointer, size, first_tick });
+        if self.moments.len() > MAX_MOMENTS || self.changes.values().map(VecDeque::len).sum::<usize>() > MAX_CHANGES {
+            self.drop_oldest(self.moments.len() / 8);
+        }
+    }
+
+    fn note_values(&mut self, values: &Values) {
+        if self.values == *values {
+            return;
+        }
+        let number = self.numbers().end;
+        let old = std::mem::replace(&mut self.values, values.clone());
+        let paths: BTreeSet<_> = old.keys().chain(values.keys()).filter(|_| !self.moments.is_empty()).collect();
+        for path in paths.into_iter().filter(|&path| old.get(path) != values.get(path)) {
+            let changes = self.changes.entry(path.clone()).or_default();
+            if changes.back().is_none_or(|(last, _)| *last != number) {
+                changes.push_back((number, old.get(path).cloned()));
+            }
+        }
+    }
+
+    fn drop_oldest(&mut self, count: usize) {
+        self.moments.drain(..count);
+        self.first += count as u64;
+        let first = self.first;
+        self.retain_changes(|number| number > first);
+    }
+
+    fn retain_changes(&mut self, keep: impl Fn(u64) -> bool) {
+        self.changes.values_mut().for_each(|changes| changes.retain(|(number, _)| keep(*number)));
+        self.changes.retain(|_, changes| !changes.is_empty());
+    }
+
+    /// Forgets everything.
+    pub fn clear(&mut self) {
+        self.drop_oldest(self.moments.len());
+    }
+
+    /// Says that the past is no longer what it was, so that simulations start again.
+    pub fn revise(&mut self) {
+        self.revisions += 1;
+    }
+
+    /// Forgets what came after a time, so that something else can happen instead.
+    pub fn cut(&mut self, time: f64) {
+        let end = self.frames_until(time).end;
+        self.values = self.values_of(end.saturating_sub(1)).into_owned();
+        self.moments.truncate((end - self.first) as usize);
+        self.retain_changes(|number| number < end);
+        self.end = time;
+    }
+
+    /// These values hold for all of time.
+    pub fn hold_values(&mut self, values: &Values) {
+        self.values.clone_from(values);
+        self.changes.clear();
+    }
+
+    /// The same for those that were changed at the end with the clock stopped, and so belong to no time.
+    pub fn hold_unplayed_values(&mut self, values: &Values) {
+        let is_unplayed =
+            |moment: &&Moment| !self.has_every_frame && (moment.time, moment.delta_time) == (self.end, 0.0);
+        let played = self.numbers().end - self.moments.iter().rev().take_while(is_unplayed).count() as u64;
+        let old = std::mem::replace(&mut self.values, values.clone());
+        self.changes.retain(|path, changes| {
+            old.get(path) == values.get(path) && changes.back().is_some_and(|(number, _)| *number < played)
+        });
+    }
+
+    /// The time up to which there is a recording.
+    pub fn end(&self) -> Option<f64> {
+        (!self.moments.is_empty()).then_some(self.end)
+    }
+
+    pub fn is_past(&self, time: f64) -> bool {
+        self.end().is_some_and(|end| time < end)
+    }
+
+    pub fn revisions(&self) -> u64 {
+        self.revisions
+    }
+
+    pub fn has_changed_values(&self) -> bool {
+        !self.changes.is_empty()
+    }
+
+    /// Whether the pointer or a value has ever changed.
+    pub fn has_changes(&self) -> bool {
+        let pointer = self.moments.front().map(|first| first.pointer);
+        self.has_changed_values() || self.moments.iter().rev().any(|moment| Some(moment.pointer) != pointer)
+    }
+
+    /// The request as it was at its time, under its own camera; itself where that is not past.
+    pub fn seen(&self, request: FrameRequest) -> FrameRequest {
+        let number = self.frames_until(request.time).end.saturating_sub(1);
+        match self.recall(number, &request).filter(|_| self.is_past(request.time)) {
+            Some(FrameRequest { values, pointer, .. }) => FrameRequest { values, pointer, ..request },
+            None => request,
+        }
+    }
+
+    /// What a tick ran with, or will.
+    pub fn for_tick(&self, tick: u64, request: &FrameRequest) -> FrameRequest {
+        let later = self.moments.partition_point(|moment| moment.first_tick <= tick);
+        let recorded = self.recall((self.first + later as u64).saturating_sub(1), request);
+        recorded.filter(|_| tick <= tick_at(self.end)).unwrap_or_else(|| request.clone())
+    }
+
+    /// The numbers of the frames that lead up to a time, if every frame is kept.
+    pub fn feedback_until(&self, time: f64) -> Range<u64> {
+        if self.has_every_frame { self.frames_until(time) } else { self.numbers().end..self.numbers().end }
+    }
+
+    /// The frame of this number, or else the oldest. `request` fills in what is not recorded.
+    pub fn recall(&self, number: u64, request: &FrameRequest) -> Option<FrameRequest> {
+        let &Moment { time, delta_time, camera, pointer, size, .. } = self.moment(number)?;
+        let values = if request.replays_values { self.values_of(number) } else { Cow::Borrowed(&request.values) };
+        let size = size.unwrap_or(request.size);
+        Some(FrameRequest { values: values.into_owned(), camera, time, delta_time, size, pointer, ..*request })
+    }
+
+    pub fn moment(&self, number: u64) -> Option<&Moment> {
+        self.moments.get(number.saturating_sub(self.first) as usize)
+    }
+
+    fn values_of(&self, number: u64) -> Cow<'_, Values> {
+        let mut values = Cow::Borrowed(&self.values);
+        for (path, changes) in &self.changes {
+            match changes.get(changes.partition_point(|(changed, _)| *changed <= number.max(self.first))) {
+                Some((_, Some(earlier))) => drop(values.to_mut().insert(path.clone(), earlier.clone())),
+                Some((_, None)) => drop(values.to_mut().remove(path)),
+                None => {}
+            }
+        }
+        values
+    }
+
+    fn numbers(&self) -> Range<u64> {
+        self.first..self.first + self.moments.len() as u64
+    }
+
+    fn frames_until(&self, time: f64) -> Range<u64> {
+        self.first..self.first + self.moments.partition_point(|moment| moment.time <= time) as u64
+    }
+}
