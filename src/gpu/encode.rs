@@ -23,6 +23,8 @@ pub(super) struct Run {
     /// Once it has begun: the textures that are yet to be cleared.
     uncleared: Option<Vec<usize>>,
     screen_is_cleared: bool,
+    /// All that it draws, if not the whole picture.
+    pixel: Option<[u32; 2]>,
 }
 
 /// One of a run's steps, or a part of it.
@@ -35,7 +37,22 @@ pub(super) struct Piece {
 
 impl Run {
     pub fn new(when: When, steps: Vec<Step>) -> Self {
-        Self { when, steps, next: (0, 0), repeats: false, screen: None, uncleared: None, screen_is_cleared: false }
+        Self {
+            when,
+            steps,
+            next: (0, 0),
+            repeats: false,
+            screen: None,
+            uncleared: None,
+            screen_is_cleared: false,
+            pixel: None,
+        }
+    }
+
+    /// To be recorded at once. It copies and clears no resource.
+    pub fn of_pixel(steps: Vec<Step>, screen: Screen, pixel: [u32; 2]) -> Self {
+        let (next, screen, uncleared) = ((steps.len(), 0), Some(screen), Some(Vec::new()));
+        Self { next, screen, uncleared, pixel: Some(pixel), ..Self::new(When::Frame, steps) }
     }
 
     pub fn is_done(&self) -> bool {
@@ -89,6 +106,7 @@ impl<'a> Recorder<'a> {
             self.run.screen_is_cleared &= !(Some(first.step) == first_shown && is_start);
             let is_last = batch.last().is_some_and(|piece| piece.is_last && Some(piece.step) == last_on_screen);
             let mut render_pass = self.begin(Some(steps[first.step]), is_last);
+            self.run.pixel.iter().for_each(|&[x, y]| render_pass.set_scissor_rect(x, y, 1, 1));
             // Pixel for pixel.
             let own_target = pass(first).attachments().next().filter(|_| shows(first));
             if let Some(target) = own_target.and_then(|index| self.instance.resources[index].current.texture()) {

@@ -95,6 +95,14 @@ impl Instance {
         self.bind_groups.clear();
     }
 
+    /// Another instance, ready to draw the job's program over the same resources.
+    pub(super) fn sharing_resources(&self, job: &Job) -> Self {
+        let mut twin = Self { resources: self.resources.clone(), ..Self::default() };
+        twin.adopt(job);
+        twin.bind_groups = (0..job.program.passes.len()).map(|index| twin.bind_group(job, index)).collect();
+        twin
+    }
+
     fn empty(&mut self, job: &Job, index: usize) {
         let resource = &job.program.scene.plan.resources[index];
         if !self.resources[index].fresh {

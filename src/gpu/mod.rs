@@ -13,6 +13,7 @@ mod instance;
 mod layout;
 mod look;
 mod pipeline;
+mod pixel;
 mod preview;
 mod program;
 mod raster_state;

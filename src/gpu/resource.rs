@@ -16,6 +16,7 @@ pub enum Object {
     Mesh { vertices: wgpu::Buffer, indices: wgpu::Buffer },
 }
 
+#[derive(Clone)]
 pub(super) struct Allocated {
     pub name: String,
     kind: ResourceKind,

@@ -3,7 +3,7 @@
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 
-use crate::desk::{Desk, desk, until};
+use crate::desk::{Desk, desk, settle, until};
 use crate::support::Sandbox;
 
 fn inspecting(sandbox: &Sandbox, shader: &str) -> Harness<'static, Desk> {
@@ -45,5 +45,27 @@ fn a_sun_does_not_set_the_range_of_its_sky() {
 fn the_few_values_of_a_nearly_empty_texture_do_set_it() {
     for radius in [0.004, 0.1] {
         assert_eq!(white_at(&format!("vec3f(34.0 * step(distance(uv, vec2f(0.5)), {radius}))")), "50.000");
+    }
+}
+
+#[test]
+fn a_pixel_that_is_not_finite_reads_as_such() {
+    let shader = "@group(0) @binding(0) var<uniform> zero: f32;
+        @group(0) @binding(1) var<storage, read_write> runs: array<u32, 1>;
+        @group(0) @binding(2) var<storage, read> runs_in: array<u32, 1>;
+        @compute @workgroup_size(1) fn count() { runs[0] += 1u; }
+        @fragment fn paint(@location(0) uv: vec2f) -> @location(0) vec4f {
+            let has_run = f32(min(runs_in[0], 1u));
+            return select(vec4f(0.0, 0.2, 0.0, 1.0), vec4f(sqrt(zero - has_run), 0.5, 1.0 / zero, 1.0), uv.x > 0.5);
+        }";
+    let scene = r#"(passes: [Compute(entry: "count", threads: 1), Screen(fragment: "paint")])"#;
+    let sandbox = Sandbox::with(&[("a/main.wgsl", shader), ("a/scene.ron", scene)]);
+    let mut harness = inspecting(&sandbox, "a/main.wgsl");
+    settle(&mut harness);
+    for (x, lines) in [(0.8, ["r NaN", "g 0.5", "b inf"]), (0.2, ["r 0.0000", "g 0.2000", "b 0.0000"])] {
+        harness.hover_at(harness.get_by_label("Picture").rect().lerp_inside([x, 0.3]));
+        until(&mut harness, lines[0], |harness| {
+            lines.iter().all(|line| harness.query_by_label_contains(line).is_some())
+        });
     }
 }

@@ -13,13 +13,14 @@ mod row;
 mod texture;
 mod timing;
 mod translation;
+mod unrounded;
 mod variables;
 mod wipe;
 
 use egui::{Align, Layout, Rect, Response, Ui};
 
 use self::layout::LayoutView;
-use self::probe::{Probe, Reading};
+use self::probe::Probe;
 use self::resources::ResourceView;
 use self::translation::TranslationView;
 use self::variables::VariableView;
@@ -145,10 +146,10 @@ impl Inspector {
             return probe.rest();
         };
         let place = (pointer - picture.rect.min) / picture.rect.size();
-        let side = cx.runtime.other_side().filter(|_| place.x > wipe.position).unwrap_or(cx.runtime).player();
-        if let Some(source) = side.shown_values().or(side.picture()) {
-            let reading = if side.shown_values().is_some() { variables.reading() } else { Reading::colour() };
-            probe.show(ui, cx, source, probe::texel_at(source, place, 0), &reading);
+        let side = cx.runtime.other_side().filter(|_| place.x > wipe.position).unwrap_or(cx.runtime);
+        match side.player().shown_values() {
+            Some(values) => probe.show(ui, cx, values, probe::texel_at(values, place, 0), &variables.reading()),
+            None => probe.show_pixel(ui, side, place),
         }
     }
 

@@ -1,0 +1,41 @@
+//! One pixel of the picture drawn again, with a program whose format keeps what eight bits lose.
+
+use std::sync::Arc;
+
+use super::encode::{Piece, Recorder, Run};
+use super::instance::Job;
+use super::{Gpu, Instance, Pace, Program, View};
+use crate::params::Inputs;
+use crate::scene::manifest::When;
+
+impl Instance {
+    /// Runs only the passes that draw to the screen, over this instance's resources as they are, and changes none.
+    /// None if such a pass also stores something, or if it fails.
+    pub fn redraw_pixel(
+        &self,
+        gpu: &Gpu,
+        program: &Arc<Program>,
+        inputs: Inputs,
+        view: &mut View,
+        pixel: [u32; 2],
+    ) -> Option<wgpu::TextureView> {
+        let sizes = program.scene.sizes(&inputs, &gpu.device.limits()).ok()?;
+        let job = Job { gpu, program, inputs, sizes: &sizes };
+        let mut steps = job.steps(When::Frame, &inputs).ok()?;
+        steps.retain(|step| program.draws_to_screen(step.pipeline));
+        if steps.iter().any(|step| program.pass(step.pipeline).writes().next().is_some()) {
+            return None;
+        }
+        let pieces: Vec<_> = (0..steps.len()).map(|step| Piece { step, part: None, is_last: true }).collect();
+        let draw = || {
+            view.prepare(gpu, program, inputs.size).ok()?;
+            let mut twin = self.sharing_resources(&job);
+            twin.uniforms.write(gpu, &program.scene, When::Frame, &inputs);
+            twin.watchdog.iter().for_each(|watchdog| watchdog.start(gpu, Pace::Live));
+            let mut run = Run::of_pixel(steps, view.screen(gpu, false)?, pixel);
+            gpu.queue.submit([Recorder::new(gpu, program, &twin, &mut run, None).record(&pieces)]);
+            view.picture().cloned()
+        };
+        gpu.catch(draw).ok().flatten()
+    }
+}
