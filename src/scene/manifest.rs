@@ -19,6 +19,8 @@ pub struct Manifest {
     pub camera: Option<Located<Camera>>,
     #[serde(default)]
     pub background: [f64; 3],
+    #[serde(default)]
+    pub paints_every_pixel: bool,
     pub history: Option<Located<Formula>>,
     pub output: Option<Name>,
     /// Fits the output inside the screen instead of stretching it.

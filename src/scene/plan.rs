@@ -19,6 +19,8 @@ pub struct Plan {
     pub passes: Vec<Pass>,
     pub camera: Camera,
     pub background: [f64; 3],
+    /// The scene promises that its background never shows.
+    pub paints_every_pixel: bool,
     /// Seconds of ticks that decide the state; all of them if absent.
     pub history: Option<Count>,
 }

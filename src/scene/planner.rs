@@ -53,6 +53,7 @@ impl Planner<'_> {
         let plan = Plan {
             camera: camera.checked().map_err(|cause| camera.error(self.file, cause))?,
             background: manifest.background,
+            paints_every_pixel: manifest.paints_every_pixel,
             history: manifest.history.as_ref().map(|history| self.single(history)).transpose()?,
             resources: self.resources,
             passes,
