@@ -185,14 +185,16 @@ impl<'a> Recorder<'a> {
 
     fn screen_attachments<'s>(&mut self, screen: &'s Screen, is_last: bool) -> Attachments<'s> {
         let is_first = !std::mem::replace(&mut self.run.screen_is_cleared, true);
-        let [r, g, b] = if self.program.options.show.is_some() { [0.0; 3] } else { self.program.scene.plan.background };
-        let clear = is_first.then_some([r, g, b, 1.0]);
-        let keep = if is_last { StoreOp::Discard } else { StoreOp::Store };
+        let (plan, shows_variable) = (&self.program.scene.plan, self.program.options.show.is_some());
+        let [r, g, b] = if shows_variable { [0.0; 3] } else { plan.background };
+        let paints_over = screen.keeps_colours && plan.paints_every_pixel && !shows_variable;
+        let clear = (is_first && !paints_over).then_some([r, g, b, 1.0]);
+        let store = |is_kept: bool| if is_kept || !is_last { StoreOp::Store } else { StoreOp::Discard };
         let picture = match &screen.multisampled {
-            Some(samples) => color(samples, is_last.then_some(&screen.picture), clear, keep),
+            Some(samples) => color(samples, is_last.then_some(&screen.picture), clear, store(screen.keeps_colours)),
             None => color(&screen.picture, None, clear, StoreOp::Store),
         };
-        let keep = if screen.keeps_depth { StoreOp::Store } else { keep };
+        let keep = store(screen.keeps_depth);
         (vec![Some(picture)], screen.depth.as_ref().map(|view| depth_attachment(view, is_first, keep)))
     }
 

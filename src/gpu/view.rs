@@ -1,11 +1,13 @@
 //! The picture, and the targets behind it.
 
-use wgpu::{TextureFormat, TextureUsages};
+use wgpu::{DeviceType, StoreOp, TextureFormat, TextureUsages};
 
+use super::encode::color;
 use super::{Gpu, Program};
 use crate::diagnostic::Diagnostic;
 
-pub const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
+/// As fine as a float where a perspective puts its depths, near 1, and quicker to clear and test on some adapters.
+pub const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth24Plus;
 
 /// An 8K picture with room to spare.
 const MAX_PIXELS: u64 = 1 << 26;
@@ -44,6 +46,8 @@ pub(super) struct Screen {
     pub multisampled: Option<wgpu::TextureView>,
     pub depth: Option<wgpu::TextureView>,
     pub keeps_depth: bool,
+    /// Whether keeping the last frame is cheaper than clearing it. A GPU that draws in tiles clears for nothing.
+    pub keeps_colours: bool,
 }
 
 impl View {
@@ -67,7 +71,7 @@ impl View {
         check_picture_size(size, gpu.device.limits().max_texture_dimension_2d)
             .map_err(|cause| Diagnostic::error(format!("cannot draw {cause}")))?;
         self.targets.take_if(|targets| targets.description != description);
-        self.targets.get_or_insert_with(|| Targets::new(&gpu.device, description));
+        self.targets.get_or_insert_with(|| Targets::new(gpu, description));
         Ok(())
     }
 
@@ -76,12 +80,13 @@ impl View {
         let picture = if is_draft { draft } else { &mut self.picture };
         picture.take_if(|picture| !description.fits(picture));
         let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC | TextureUsages::COPY_DST;
-        let create = || create_target(&gpu.device, description.size, description.format, 1, usage);
+        let create = || opaque(gpu, create_target(&gpu.device, description.size, description.format, 1, usage));
         Some(Screen {
             picture: picture.get_or_insert_with(create).clone(),
             multisampled: multisampled.clone(),
             depth: depth.clone(),
             keeps_depth: description.keeps_depth,
+            keeps_colours: matches!(gpu.info.device_type, DeviceType::DiscreteGpu | DeviceType::Cpu),
         })
     }
 
@@ -108,17 +113,26 @@ impl Description {
 }
 
 impl Targets {
-    fn new(device: &wgpu::Device, description: Description) -> Self {
+    fn new(gpu: &Gpu, description: Description) -> Self {
         let Description { size, format, samples, has_depth, keeps_depth } = description;
         let depth_usage = if keeps_depth { TextureUsages::TEXTURE_BINDING } else { TextureUsages::empty() };
-        let target = |format, usage| create_target(device, size, format, samples, usage);
+        let target = |format, usage| create_target(&gpu.device, size, format, samples, usage);
         Self {
             description,
             draft: None,
-            multisampled: (samples > 1).then(|| target(format, TextureUsages::empty())),
+            multisampled: (samples > 1).then(|| opaque(gpu, target(format, TextureUsages::empty()))),
             depth: has_depth.then(|| target(DEPTH_FORMAT, depth_usage)),
         }
     }
+}
+
+/// No pass writes the picture's alpha, and a frame may leave out the clearing that does.
+fn opaque(gpu: &Gpu, target: wgpu::TextureView) -> wgpu::TextureView {
+    let mut encoder = gpu.device.create_command_encoder(&Default::default());
+    let color_attachments = &[Some(color(&target, None, Some([0.0, 0.0, 0.0, 1.0]), StoreOp::Store))];
+    encoder.begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments, ..Default::default() });
+    gpu.queue.submit([encoder.finish()]);
+    target
 }
 
 /// The error names the size and the limits.

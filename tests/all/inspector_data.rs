@@ -134,7 +134,8 @@ fn every_kind_of_texture_reads_exactly() {
     drive(&mut playground, "the depth is kept", |playground| playground.player().depth().is_some());
     let depth = playground.player().depth().unwrap();
     assert_eq!(depth.texture().sample_count(), 4);
-    assert_eq!([texel(depth, [4, 8, 0]), texel(depth, [12, 8, 0])], [[0.25], [1.0]]);
+    let in_24_bits = |at| (texel(depth, at)[0] * f64::from(0xff_ffff)).round();
+    assert_eq!([[4, 8, 0], [12, 8, 0]].map(in_24_bits), [0x40_0000, 0xff_ffff].map(f64::from));
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod bench;
 mod class;
+mod clearing;
 mod cli;
 mod course;
 mod desk;
