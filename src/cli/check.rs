@@ -9,9 +9,10 @@ use crate::course::lesson::{Language, Lesson};
 use crate::course::{Course, SceneRef};
 use crate::diagnostic::Diagnostic;
 use crate::file_kind::FileKind;
+use crate::jobs::on_compiler_stack;
 use crate::params::{Inputs, Values};
 use crate::preset::Preset;
-use crate::shader::{Shader, on_compiler_stack};
+use crate::shader::Shader;
 use crate::sources::{self, Reader};
 
 #[derive(clap::Args)]

@@ -7,7 +7,8 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 
 use crate::file_kind::FileKind;
-use crate::shader::{Shader, on_compiler_stack};
+use crate::jobs::on_compiler_stack;
+use crate::shader::Shader;
 use crate::sources::{self, Reader};
 
 /// The search covers this many folders upwards, the file's own included, and the folders directly in them.

@@ -29,9 +29,10 @@ pub use self::plan::Plan;
 use self::planner::Planner;
 use crate::assumption::Assumption;
 use crate::diagnostic::Diagnostic;
+use crate::jobs::on_compiler_stack;
 use crate::params::{Feed, Fields, Values};
 use crate::ron_file;
-use crate::shader::{Shader, on_compiler_stack};
+use crate::shader::Shader;
 use crate::sources::{Reader, SourceFile};
 
 /// Choices that the files leave open.

@@ -3,7 +3,7 @@
 use super::Scene;
 use super::plan::Pass;
 use crate::diagnostic::Diagnostic;
-use crate::shader::on_compiler_stack;
+use crate::jobs::on_compiler_stack;
 use crate::shader::rewrite::{self, Variable};
 
 impl Scene {

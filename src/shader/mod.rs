@@ -28,7 +28,6 @@ pub use self::include::{Composed, included_path};
 pub use self::rewrite::walk::{functions as all_functions, statements as visit_statements};
 use crate::assumption::Assumption;
 use crate::diagnostic::{Diagnostic, causes};
-pub use crate::jobs::on_compiler_stack;
 use crate::sources::Reader;
 
 #[derive(Debug)]
@@ -44,7 +43,7 @@ pub struct Shader {
 }
 
 impl Shader {
-    /// Needs a deep stack: see [`on_compiler_stack`].
+    /// Needs a deep stack: see [`crate::jobs::on_compiler_stack`].
     pub fn load(reader: &mut Reader, path: &Path) -> Result<Self, Diagnostic> {
         let frontend = frontend::of_file(reader, path);
         let parsed = frontend.parse(reader, path).map_err(|problem| lookalikes::blame(problem, reader))?;

@@ -4,8 +4,9 @@ use naga::back::{glsl, hlsl, msl};
 use naga::valid::{Capabilities, ModuleInfo};
 use naga::{AddressSpace, Module, ResourceBinding, TypeInner};
 
-use super::{Shader, naga_mends, on_compiler_stack};
+use super::{Shader, naga_mends};
 use crate::diagnostic::{Diagnostic, causes};
+use crate::jobs::on_compiler_stack;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Target {

@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
+use sward::jobs::on_compiler_stack;
+use sward::shader::Shader;
 use sward::shader::tokens::{is_word_character, tokens};
-use sward::shader::{Shader, on_compiler_stack};
 use sward::sources::{Overlay, Reader};
 
 use crate::support::{Rig, Sandbox, flat};
