@@ -2,6 +2,7 @@
 #![cfg(target_os = "linux")]
 
 mod input_method;
+mod systems;
 
 use std::io::{BufRead, BufReader};
 use std::os::unix::fs::FileExt;
