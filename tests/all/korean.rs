@@ -1,5 +1,7 @@
 //! Diagnostics and labels in the Korean interface.
 
+mod coverage;
+
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use sward::course::SceneRef;
@@ -138,9 +140,11 @@ fn usual_mistakes_are_explained_in_korean() {
         "#include \"nowhere.wgsl\"",
         "",
     ];
+    let glsl = ["c = vec4(x);", "c = vec3(1.0);", "c = vec4(1.0)", "c = nothing(p);", "c = p.xyzw;", "c = sin(p, p);"];
+    let glsl = glsl.map(|body| ("a.frag", format!("void mainImage(out vec4 c, in vec2 p) {{ {body} }}")));
     let wgsl = bodies.map(wgsl).into_iter().chain(whole.map(String::from)).map(|text| ("a.wgsl", text));
     let mut lacking = Vec::new();
-    for (name, text) in wgsl {
+    for (name, text) in wgsl.chain(glsl) {
         let sandbox = Sandbox::with(&[(name, &text)]);
         let Err(problem) = SceneRef::of_file(&sandbox.path(name)).load() else { panic!("{text} is no mistake") };
         let lines = problem.into_all().flat_map(|problem| [problem.message].into_iter().chain(problem.hints));
