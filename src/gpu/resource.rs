@@ -100,9 +100,9 @@ fn create(gpu: &Gpu, resource: &Resource, size: [u32; 3]) -> Object {
         &ResourceKind::Texture { format, dimension, usage, .. } => {
             view(device.create_texture(&texture(format, dimension, usage, 1)))
         }
-        ResourceKind::Image { image, srgb } => {
+        ResourceKind::Image(image) => {
             let Image { levels, layers, view, .. } = &*image.0;
-            let (format, texels) = image.0.texels_for(device.features(), *srgb);
+            let (format, texels) = image.0.texels_for(device.features());
             let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_SRC;
             let mut descriptor = texture(format, view.compatible_texture_dimension(), usage, *levels);
             descriptor.size.depth_or_array_layers = *layers;

@@ -8,8 +8,9 @@ use std::sync::Arc;
 use super::plan::Asset;
 use crate::sources::Reader;
 
+/// By file, and by whether it is taken as sRGB.
 #[derive(Debug, Default)]
-pub struct Assets(HashMap<PathBuf, Decoded>);
+pub struct Assets(HashMap<(PathBuf, bool), Decoded>);
 
 #[derive(Clone, Debug)]
 struct Decoded {
@@ -23,15 +24,16 @@ impl Assets {
         &mut self,
         previous: Option<&Self>,
         reader: &mut Reader,
-        path: &Path,
+        (path, is_srgb): (&Path, bool),
         decode: impl FnOnce(&mut Reader, &[u8]) -> Result<T, String>,
     ) -> Result<Asset<T>, String> {
+        let key = (path.to_owned(), is_srgb);
         let mut unchanged =
             |old: &&Decoded| old.inputs.iter().all(|(path, bytes)| reader.bytes(path).as_ref() == Ok(bytes));
-        let kept = self.0.get(path).or(previous.and_then(|assets| assets.0.get(path)).filter(&mut unchanged)).cloned();
+        let kept = self.0.get(&key).or(previous.and_then(|assets| assets.0.get(&key)).filter(&mut unchanged)).cloned();
         if let Some((decoded, value)) = kept.and_then(|decoded| Some((decoded.clone(), decoded.value.downcast().ok()?)))
         {
-            self.0.insert(path.to_owned(), decoded);
+            self.0.insert(key, decoded);
             return Ok(Asset(value));
         }
         // A reader of its own shows which other files the decoder asks for.
@@ -43,7 +45,7 @@ impl Assets {
             _ = reader.bytes(other);
             inputs.extend(own.bytes(other).map(|bytes| (other.to_owned(), bytes)));
         }
-        self.0.insert(path.to_owned(), Decoded { inputs, value: value.clone()? });
+        self.0.insert(key, Decoded { inputs, value: value.clone()? });
         value.map(Asset)
     }
 }

@@ -102,12 +102,10 @@ impl Planner<'_> {
                 };
                 texture_layout(dim, arrayed, class, format, view)
             }
-            (_, &TypeInner::Image { dim, arrayed, class }, ResourceKind::Image { image, srgb }) if !previous => {
-                match class {
-                    ImageClass::Storage { .. } => Err("an image can be sampled, but not used as storage".into()),
-                    _ => texture_layout(dim, arrayed, class, image.0.format(*srgb), image.0.view),
-                }
-            }
+            (_, &TypeInner::Image { dim, arrayed, class }, ResourceKind::Image(image)) if !previous => match class {
+                ImageClass::Storage { .. } => Err("an image can be sampled, but not used as storage".into()),
+                _ => texture_layout(dim, arrayed, class, image.0.format, image.0.view),
+            },
             (_, TypeInner::Sampler { .. }, ResourceKind::Sampler { filter, compares, .. }) if !previous => {
                 Ok(BindingType::Sampler(match (compares, filter) {
                     (true, _) => wgpu::SamplerBindingType::Comparison,

@@ -6,7 +6,7 @@ use std::io::Cursor;
 use std::sync::{Arc, LazyLock};
 
 use half::f16;
-use image::{DynamicImage, ImageDecoder, ImageReader, imageops};
+use image::{DynamicImage, ImageDecoder, ImageReader};
 use parking_lot::Mutex;
 use wgpu::{Features, TextureFormat, TextureViewDimension};
 
@@ -20,14 +20,16 @@ pub struct Image {
     /// Or depth. Only the test image has more than one, or is anything but 2D.
     pub layers: u32,
     pub view: TextureViewDimension,
-    format: TextureFormat,
+    /// What a shader binds it as.
+    pub format: TextureFormat,
+    is_srgb: bool,
     pub levels: u32,
     /// Every mip level, largest first.
     pub texels: Vec<u8>,
 }
 
 impl Image {
-    pub fn decode(bytes: &[u8]) -> image::ImageResult<Self> {
+    pub fn decode(bytes: &[u8], is_srgb: bool) -> image::ImageResult<Self> {
         let mut reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
         let mut limits = image::Limits::default();
         (limits.max_image_width, limits.max_image_height) = (Some(MAX_SIDE), Some(MAX_SIDE));
@@ -36,7 +38,7 @@ impl Image {
         let orientation = decoder.orientation()?;
         let mut image = DynamicImage::from_decoder(decoder)?;
         image.apply_orientation(orientation);
-        Ok(Self::with_mipmaps(image))
+        Ok(Self::with_mipmaps(image, is_srgb))
     }
 
     /// A coloured checkerboard, for a texture that nothing is bound to.
@@ -55,105 +57,129 @@ impl Image {
                 image::RgbaImage::from_fn(width, height, texel)
             };
             Arc::new(match view {
-                TextureViewDimension::D2 => Self { format, ..Self::with_mipmaps(layer(0).into()) },
+                TextureViewDimension::D2 => Self { format, ..Self::with_mipmaps(layer(0).into(), false) },
                 _ => {
                     let texels = (0..layers).flat_map(|z| layer(z).into_raw()).collect();
-                    Self { width, height, layers, view, format, levels: 1, texels }
+                    Self { width, height, layers, view, format, is_srgb: false, levels: 1, texels }
                 }
             })
         };
         MADE.lock().entry((view, format)).or_insert_with(make).clone()
     }
 
-    fn with_mipmaps(image: DynamicImage) -> Self {
+    fn with_mipmaps(image: DynamicImage, is_srgb: bool) -> Self {
         let (width, height) = (image.width(), image.height());
-        let levels = width.max(height).max(1).ilog2() + 1;
-        let size = |level: u32| ((width >> level).max(1), (height >> level).max(1));
-        let (sizes, mut texels) = ((1..=levels).map(size), Vec::new());
-        let format = match image.color().bytes_per_pixel() / image.color().channel_count() {
+        let size = [width as usize, height as usize];
+        let (format, texels) = match image.color().bytes_per_pixel() / image.color().channel_count() {
             1 => {
-                let mut level = image.into_rgba8();
-                for (width, height) in sizes {
-                    texels.extend_from_slice(&level);
-                    level = imageops::thumbnail(&level, width, height);
-                }
-                TextureFormat::Rgba8Unorm
+                let first = image.into_rgba8().into_raw();
+                let texels =
+                    mipmaps(first, size, is_srgb, |step| f32::from(step) / 255.0, |x| (x * 255.0).round() as u8);
+                (TextureFormat::Rgba8Unorm, texels)
             }
             2 => {
-                let mut level = image.into_rgba16();
-                for (width, height) in sizes {
-                    texels.extend_from_slice(bytemuck::cast_slice::<u16, _>(&level));
-                    level = imageops::thumbnail(&level, width, height);
-                }
-                TextureFormat::Rgba16Unorm
+                let first = image.into_rgba16().into_raw();
+                (TextureFormat::Rgba16Unorm, mipmaps(first, size, is_srgb, from_16_bits, to_16_bits))
             }
             _ => {
-                // `resize` clamps floats to 0..1, so bright images are scaled into that range and back.
-                let mut level = image.into_rgba32f();
-                let peak = level.iter().copied().fold(1.0, f32::max).min(f16::MAX.into());
-                level.iter_mut().for_each(|value| *value /= peak);
-                for (width, height) in sizes {
-                    texels.extend(level.iter().flat_map(|value| f16::from_f32(value.min(1.0) * peak).to_le_bytes()));
-                    level = imageops::resize(&level, width, height, imageops::Triangle);
-                }
-                TextureFormat::Rgba16Float
+                let encode = |value: f32| f16::from_f32(value.min(f16::MAX.into()).max(f16::MIN.into())).to_bits();
+                let first = image.into_rgba32f().iter().copied().map(encode).collect();
+                (TextureFormat::Rgba16Float, mipmaps(first, size, false, |bits| f16::from_bits(bits).into(), encode))
             }
         };
-        Self { width, height, layers: 1, view: TextureViewDimension::D2, format, levels, texels }
+        let format = if is_srgb { format.add_srgb_suffix() } else { format };
+        let levels = width.max(height).max(1).ilog2() + 1;
+        Self { width, height, layers: 1, view: TextureViewDimension::D2, format, is_srgb, levels, texels }
     }
 
-    /// What a shader binds it as.
-    pub fn format(&self, srgb: bool) -> TextureFormat {
-        if srgb { self.format.add_srgb_suffix() } else { self.format }
-    }
-
-    pub fn bytes(&self, srgb: bool) -> u64 {
-        let is_widened = self.format_on(Features::all(), srgb) == TextureFormat::Rgba32Float;
-        self.texels.len() as u64 * if is_widened { 2 } else { 1 }
+    pub fn bytes(&self) -> u64 {
+        self.texels.len() as u64 * if self.format_on(Features::all()) == TextureFormat::Rgba32Float { 2 } else { 1 }
     }
 
     /// No 16-bit format is both exact and on every device, and none decodes sRGB. A shader binds all of these alike.
-    fn format_on(&self, device: Features, srgb: bool) -> TextureFormat {
+    fn format_on(&self, device: Features) -> TextureFormat {
         let has = |feature| device.contains(feature);
         let (has_whole, has_float) = (has(Features::TEXTURE_FORMAT_16BIT_NORM), has(Features::FLOAT32_FILTERABLE));
         match self.format {
             // Decoding brings dark steps closer together than 16 bits can tell apart.
-            TextureFormat::Rgba16Unorm if has_float && (srgb || !has_whole) => TextureFormat::Rgba32Float,
+            TextureFormat::Rgba16Unorm if has_float && (self.is_srgb || !has_whole) => TextureFormat::Rgba32Float,
             TextureFormat::Rgba16Unorm if !has_whole => TextureFormat::Rgba16Float,
-            _ => self.format(srgb),
+            format => format,
         }
     }
 
     /// Every mip level, in the most exact format that a device can filter.
-    pub fn texels_for(&self, device: Features, srgb: bool) -> (TextureFormat, Cow<'_, [u8]>) {
-        let format = self.format_on(device, srgb);
-        if self.format != TextureFormat::Rgba16Unorm || (format == self.format && !srgb) {
+    pub fn texels_for(&self, device: Features) -> (TextureFormat, Cow<'_, [u8]>) {
+        let format = self.format_on(device);
+        if self.format != TextureFormat::Rgba16Unorm || (format == self.format && !self.is_srgb) {
             return (format, Cow::Borrowed(&self.texels));
         }
         let texels = match format {
-            TextureFormat::Rgba32Float => self.converted(srgb, f32::to_le_bytes),
-            TextureFormat::Rgba16Float => self.converted(srgb, |value| f16::from_f32(value).to_le_bytes()),
-            _ => self.converted(srgb, |value| ((value * f32::from(u16::MAX)).round() as u16).to_le_bytes()),
+            TextureFormat::Rgba32Float => self.converted(f32::to_le_bytes),
+            TextureFormat::Rgba16Float => self.converted(|value| f16::from_f32(value).to_le_bytes()),
+            _ => self.converted(|value| to_16_bits(value).to_le_bytes()),
         };
         (format, texels.into())
     }
 
-    fn converted<const N: usize>(&self, srgb: bool, encode: fn(f32) -> [u8; N]) -> Vec<u8> {
-        let table = |srgb: bool| -> Vec<_> {
-            let values = (0..=u16::MAX).map(|step| f32::from(step) / f32::from(u16::MAX));
-            values.map(|value| encode(if srgb { linear_light(value) } else { value })).collect()
-        };
-        let (colour, alpha) = (table(srgb), table(false));
-        let channels = self.texels.as_chunks().0.iter().enumerate();
-        let convert = |(index, step): (usize, &[u8; 2])| {
-            (if index % 4 == 3 { &alpha } else { &colour })[usize::from(u16::from_ne_bytes(*step))]
-        };
-        channels.map(convert).collect::<Vec<_>>().into_flattened()
+    fn converted<const N: usize>(&self, encode: fn(f32) -> [u8; N]) -> Vec<u8> {
+        let light = light_tables::<u16>(self.is_srgb, from_16_bits);
+        let channels = self.texels.as_chunks().0.iter().zip(light.iter().cycle());
+        channels.flat_map(|(step, light)| encode(light[usize::from(u16::from_ne_bytes(*step))])).collect()
     }
 }
 
-fn linear_light(srgb: f32) -> f32 {
-    if srgb <= 0.04045 { srgb / 12.92 } else { ((srgb + 0.055) / 1.055).powf(2.4) }
+/// Adds the smaller levels to the first. A texel averages the light of those under it, not their stored steps.
+fn mipmaps<T: bytemuck::Pod + Into<usize>>(
+    mut texels: Vec<T>,
+    [mut width, mut height]: [usize; 2],
+    is_srgb: bool,
+    decode: fn(u16) -> f32,
+    encode: impl Fn(f32) -> T,
+) -> Vec<u8> {
+    let (light, mut start) = (light_tables::<T>(is_srgb, decode), 0);
+    let under = |at: usize, side: usize, half: usize| (at * side).div_ceil(half)..((at + 1) * side).div_ceil(half);
+    texels.reserve(texels.len() / 3);
+    while width * height > 1 {
+        let (half_width, half_height, end) = ((width / 2).max(1), (height / 2).max(1), texels.len());
+        for (x, y) in (0..half_height).flat_map(|y| (0..half_width).map(move |x| (x, y))) {
+            let (columns, rows) = (under(x, width, half_width), under(y, height, half_height));
+            for (channel, light) in light.iter().enumerate() {
+                let mut sum = 0.0;
+                for row in rows.clone() {
+                    for column in columns.clone() {
+                        sum += light[texels[start + (row * width + column) * 4 + channel].into()];
+                    }
+                }
+                let mean = sum / (rows.len() * columns.len()) as f32;
+                texels.push(encode(if is_srgb && channel < 3 { to_srgb(mean) } else { mean }));
+            }
+        }
+        (width, height, start) = (half_width, half_height, end);
+    }
+    bytemuck::try_cast_vec(texels).unwrap_or_else(|(_, wide)| bytemuck::cast_slice(&wide).to_vec())
+}
+
+/// For each channel, what each stored step stands for.
+fn light_tables<T>(is_srgb: bool, decode: fn(u16) -> f32) -> [Vec<f32>; 4] {
+    let values = || (0..=u16::MAX).take(1 << (8 * size_of::<T>())).map(decode);
+    [is_srgb, is_srgb, is_srgb, false].map(|is_srgb| values().map(|x| if is_srgb { from_srgb(x) } else { x }).collect())
+}
+
+fn from_16_bits(step: u16) -> f32 {
+    f32::from(step) / 65535.0
+}
+
+fn to_16_bits(value: f32) -> u16 {
+    (value * 65535.0).round() as u16
+}
+
+fn from_srgb(value: f32) -> f32 {
+    if value <= 0.04045 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) }
+}
+
+fn to_srgb(light: f32) -> f32 {
+    if light <= 0.003_130_8 { light * 12.92 } else { 1.055 * light.powf(1.0 / 2.4) - 0.055 }
 }
 
 /// Each axis runs from 0 to 255.

@@ -269,7 +269,7 @@ impl<'a> Planner<'a> {
             let (path, place) = (sources::relative_to(&self.file.path, file), self.place(file));
             let mesh = match substitutes::mesh(file) {
                 Some(mesh) => mesh,
-                None => self.asset(&path, &place, |reader, bytes| Mesh::decode(reader, &path, bytes))?,
+                None => self.asset((&path, false), &place, |reader, bytes| Mesh::decode(reader, &path, bytes))?,
             };
             if mesh.0.lacks_lines {
                 self.assume(

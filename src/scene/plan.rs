@@ -51,10 +51,7 @@ pub enum ResourceKind {
         usage: wgpu::TextureUsages,
         clear: Option<[f64; 4]>,
     },
-    Image {
-        image: Asset<Image>,
-        srgb: bool,
-    },
+    Image(Asset<Image>),
     Mesh(Asset<Mesh>),
     Sampler {
         filter: Filter,
@@ -77,7 +74,7 @@ impl ResourceKind {
     pub fn format(&self) -> Option<TextureFormat> {
         match self {
             Self::Texture { format, .. } => Some(*format),
-            Self::Image { image, srgb } => Some(image.0.format(*srgb)),
+            Self::Image(image) => Some(image.0.format),
             _ => None,
         }
     }

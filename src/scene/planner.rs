@@ -135,12 +135,12 @@ impl Planner<'_> {
 
     pub fn asset<T: Send + Sync + 'static>(
         &mut self,
-        path: &Path,
+        (path, is_srgb): (&Path, bool),
         place: &Place,
         decode: impl FnOnce(&mut Reader, &[u8]) -> Result<T, String>,
     ) -> Result<Asset<T>, Diagnostic> {
         let name = path.file_name().unwrap_or_default().display();
-        (self.assets.load(self.previous_assets, self.reader, path, decode))
+        (self.assets.load(self.previous_assets, self.reader, (path, is_srgb), decode))
             .map_err(|cause| place.error(format!("cannot load `{name}`: {cause}")))
     }
 }

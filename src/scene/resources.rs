@@ -124,8 +124,7 @@ impl<'a> Planner<'a> {
                 self.texture(name, size.as_ref(), format.as_ref(), *clear, &place)?
             }
             ResourceEntry::Image { file, srgb } => {
-                let image = self.image(&sources::relative_to(&self.file.path, file), &self.place(file))?;
-                image_resource(image, *srgb)
+                image_resource(self.image(&sources::relative_to(&self.file.path, file), *srgb, &self.place(file))?)
             }
             &ResourceEntry::Sampler { filter, address } => {
                 let compares = self.types_of(name).any(|ty| matches!(ty, TypeInner::Sampler { comparison: true }));
@@ -144,8 +143,8 @@ impl<'a> Planner<'a> {
         input.map_or(Ok(()), |(handle, _)| self.resource_of(handle).map(drop))
     }
 
-    pub fn image(&mut self, path: &std::path::Path, place: &Place) -> Result<Asset<Image>, Diagnostic> {
-        self.asset(path, place, |_, bytes| Image::decode(bytes).map_err(|error| error.to_string()))
+    pub fn image(&mut self, path: &std::path::Path, is_srgb: bool, place: &Place) -> Result<Asset<Image>, Diagnostic> {
+        self.asset((path, is_srgb), place, |_, bytes| Image::decode(bytes, is_srgb).map_err(|error| error.to_string()))
     }
 
     fn buffer(
@@ -236,9 +235,9 @@ impl<'a> Planner<'a> {
     }
 }
 
-pub fn image_resource(image: Asset<Image>, srgb: bool) -> (ResourceKind, Count) {
+pub fn image_resource(image: Asset<Image>) -> (ResourceKind, Count) {
     let size = Count::pixels(image.0.width, image.0.height);
-    (ResourceKind::Image { image, srgb }, size)
+    (ResourceKind::Image(image), size)
 }
 
 /// The bytes before a type's runtime-sized array, and that array's stride; 0 if it has none.

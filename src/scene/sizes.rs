@@ -59,7 +59,7 @@ impl ResourceKind {
             // A binding's size is a multiple of 4.
             Self::Buffer { head, stride, .. } => (head + stride * elements).next_multiple_of(4),
             Self::Texture { format, .. } => elements.saturating_mul(format.block_copy_size(None).unwrap_or(4).into()),
-            Self::Image { image, srgb } => image.0.bytes(*srgb),
+            Self::Image(image) => image.0.bytes(),
             Self::Mesh(mesh) => (size_of_val(&mesh.0.vertices[..]) + size_of_val(&mesh.0.indices[..])) as u64,
             Self::Sampler { .. } => 0,
         }

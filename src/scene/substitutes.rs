@@ -163,7 +163,7 @@ impl Planner<'_> {
                     "shows the image given in place of the test image",
                     "테스트 이미지 대신 주어진 이미지를 보여 줍니다",
                 );
-                self.image(path, place)?
+                self.image(path, false, place)?
             }
             _ => {
                 let english = "shows a test image, since nothing is bound to it";
@@ -171,7 +171,7 @@ impl Planner<'_> {
                 Asset(Image::test_pattern(view, format))
             }
         };
-        Ok(super::resources::image_resource(image, false))
+        Ok(super::resources::image_resource(image))
     }
 
     /// The length of a runtime-sized array in a shader that has no `scene.ron`.

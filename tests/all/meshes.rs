@@ -245,8 +245,8 @@ fn a_16_bit_image_keeps_every_step() {
         grey.save(sandbox.path("m.png")).unwrap();
         assert_eq!(sandbox.render(&["main.wgsl", "--size=1x1"])[(0, 0)].0, [255; 3], "{steps:?}");
 
-        let image = Image::decode(&std::fs::read(sandbox.path("m.png")).unwrap()).unwrap();
-        let (format, texels) = image.texels_for(Features::empty(), srgb);
+        let image = Image::decode(&std::fs::read(sandbox.path("m.png")).unwrap(), srgb).unwrap();
+        let (format, texels) = image.texels_for(Features::empty());
         let red = half::f16::from_le_bytes([texels[0], texels[1]]).to_f32();
         assert!(format == TextureFormat::Rgba16Float && (red - wanted).abs() < 1e-3, "{red}");
     }
@@ -267,6 +267,29 @@ fn palette_and_low_bit_grey_images_are_expanded() {
             encoder.set_trns(&[9][..]);
         }
         encoder.write_header().unwrap().write_image_data(&[0b0001_0000]).unwrap();
-        assert_eq!(Image::decode(&file).unwrap().texels[..8], wanted);
+        assert_eq!(Image::decode(&file, false).unwrap().texels[..8], wanted);
+    }
+}
+
+#[test]
+fn mipmaps_average_light() {
+    let shader =
+        "@group(0) @binding(0) var stored: texture_2d<f32>; @group(0) @binding(1) var decoded: texture_2d<f32>;
+        @fragment fn paint() -> @location(0) vec4f {
+            let light = textureLoad(decoded, vec2(0), 2);
+            return vec4f(textureLoad(stored, vec2(0), 2).r, light.r, light.a, 1);
+        }";
+    // Black and white in equal parts, in a picture with an odd side.
+    let stripes = image::ImageBuffer::from_fn(4, 3, |x, _| image::LumaA([x as u8 % 2 * 255; 2]));
+    let stripes = image::DynamicImage::from(stripes);
+    for (file, picture) in
+        [("m.png", stripes.clone()), ("m.png", stripes.to_rgba16().into()), ("m.exr", stripes.to_rgba32f().into())]
+    {
+        let resources = format!(r#""stored": Image(file: "{file}"), "decoded": Image(file: "{file}", srgb: true)"#);
+        let scene = format!(r#"(resources: {{{resources}}}, passes: [Screen(fragment: "paint")])"#);
+        let sandbox = Sandbox::with(&[("main.wgsl", shader), ("scene.ron", &scene)]);
+        picture.save(sandbox.path(file)).unwrap();
+        let drawn = sandbox.render(&["main.wgsl", "--size=1x1"])[(0, 0)].0;
+        assert!(drawn.iter().all(|half| (127..=129).contains(half)), "{:?}: {drawn:?}", picture.color());
     }
 }
