@@ -1,4 +1,6 @@
 //! The geometry of a glTF file, in the pose that it has at rest.
+//!
+//! The `gltf` crate (1.4) reads no quantised attributes, and panics on damaged files, in its validator too.
 
 use std::cell::Cell;
 use std::path::Path;

@@ -1,4 +1,6 @@
 //! The geometry of a Wavefront OBJ file. Any vertex may lack its colour, and any corner its uv or normal.
+//!
+//! The `tobj` crate (4.0) loses track of which vertex has which colour unless all have one.
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
