@@ -6,13 +6,13 @@
 use std::collections::HashMap;
 
 use glam::DVec2;
-use naga::valid::FunctionInfo;
-use naga::{BinaryOperator, Binding, Block, BuiltIn, Expression, Function, Handle, Module};
-use naga::{ScalarKind, Statement, SwitchValue, Type, TypeInner, UnaryOperator};
+use naga::Literal::{Bool, F32, I32, U32};
+use naga::{Binding, Block, BuiltIn, Expression, Function, Handle, Module};
+use naga::{ScalarKind, Statement, SwitchValue, Type, TypeInner};
 
 use super::entries::Entry;
 use super::value::Value::{self, *};
-use super::value::{binary, math};
+use crate::shader::fold::{self, Scalar};
 use crate::shader::{Shader, outputs};
 
 /// Steps for all the vertices together.
@@ -42,12 +42,12 @@ pub fn trace(vertex: Entry<'_>) -> impl Iterator<Item = Corner> {
         machine.variables.clear();
         for (_, global) in module.global_variables.iter() {
             let is_private = global.space == naga::AddressSpace::Private;
-            let value = if is_private { machine.initial(global.ty, global.init, &Frame::global()) } else { Unknown };
+            let value = if is_private { machine.initial(global.ty, global.init, &Frame::default()) } else { Unknown };
             machine.variables.push(value);
         }
         let arguments = vertex.point.function.arguments.iter();
         let arguments = arguments.map(|argument| input(module, argument.ty, &argument.binding, index)).collect();
-        let result = machine.call(&vertex.point.function, vertex.shader.info.get_entry_point(vertex.index), arguments);
+        let result = machine.call(&vertex.point.function, arguments);
         let position = if is_struct { result.part(member?) } else { result };
         let axis = |axis| Some(position.part(axis).number()? / position.part(3).number()?);
         (!machine.overran).then(|| Some(DVec2::new(axis(0)?, axis(1)?)))
@@ -56,11 +56,11 @@ pub fn trace(vertex: Entry<'_>) -> impl Iterator<Item = Corner> {
 
 fn input(module: &Module, ty: Handle<Type>, binding: &Option<Binding>, vertex: u32) -> Value {
     match (binding, &module.types[ty].inner) {
-        (Some(Binding::BuiltIn(BuiltIn::VertexIndex)), _) => Whole(vertex.into()),
+        (Some(Binding::BuiltIn(BuiltIn::VertexIndex)), _) => Known(U32(vertex)),
         (None, TypeInner::Struct { members, .. }) => {
             members.iter().map(|member| input(module, member.ty, &member.binding, vertex)).collect()
         }
-        _ => Whole(0),
+        _ => Known(U32(0)),
     }
 }
 
@@ -85,23 +85,17 @@ struct Machine<'a> {
 #[derive(Default)]
 struct Frame<'a> {
     /// None at module scope.
-    function: Option<(&'a Function, &'a FunctionInfo)>,
+    function: Option<&'a Function>,
     arguments: Vec<Value>,
     first_local: usize,
     emitted: HashMap<Handle<Expression>, Value>,
     returned: Option<Value>,
 }
 
-impl Frame<'_> {
-    fn global() -> Self {
-        Self::default()
-    }
-}
-
 impl<'a> Machine<'a> {
-    fn call(&mut self, function: &'a Function, info: &'a FunctionInfo, arguments: Vec<Value>) -> Value {
+    fn call(&mut self, function: &'a Function, arguments: Vec<Value>) -> Value {
         let first_local = self.variables.len();
-        let mut frame = Frame { function: Some((function, info)), arguments, first_local, ..Frame::default() };
+        let mut frame = Frame { function: Some(function), arguments, first_local, ..Frame::default() };
         for (_, local) in function.local_variables.iter() {
             let value = self.initial(local.ty, local.init, &frame);
             self.variables.push(value);
@@ -133,29 +127,28 @@ impl<'a> Machine<'a> {
     }
 
     fn step(&mut self, statement: &Statement, frame: &mut Frame<'a>) -> Exits {
-        let Shader { module, info, .. } = self.shader;
         match *statement {
             _ if !self.burn() => return RETURNS,
             Statement::Emit(ref range) => {
                 for handle in range.clone() {
                     // A loop's last turn may have left one.
                     frame.emitted.remove(&handle);
-                    let kind =
-                        frame.function.and_then(|(_, info)| info[handle].ty.inner_with(&module.types).scalar_kind());
-                    let value = self.evaluate(handle, frame).wrapped(kind);
+                    let value = self.evaluate(handle, frame);
                     frame.emitted.insert(handle, value);
                 }
             }
             Statement::Block(ref inner) => return self.run(inner, frame),
             Statement::If { condition, ref accept, ref reject } => {
                 return match self.evaluate(condition, frame) {
-                    Whole(holds) => self.run(if holds != 0 { accept } else { reject }, frame),
+                    Known(Bool(holds)) => self.run(if holds { accept } else { reject }, frame),
                     _ => self.run_any([accept, reject], frame),
                 };
             }
             Statement::Switch { selector, ref cases } => {
                 let exits = match self.evaluate(selector, frame) {
-                    Whole(chosen) => case_for(chosen, cases).map_or(GOES_ON, |body| self.run(body, frame)),
+                    Known(chosen) => {
+                        case_for(fold::number(chosen) as i64, cases).map_or(GOES_ON, |body| self.run(body, frame))
+                    }
                     _ => self.run_any(cases.iter().filter(|case| !case.fall_through).map(|case| &case.body), frame),
                 };
                 return if exits & BREAKS == 0 { exits } else { exits & !BREAKS | GOES_ON };
@@ -170,7 +163,7 @@ impl<'a> Machine<'a> {
             },
             Statement::Call { function, ref arguments, result } => {
                 let arguments = arguments.iter().map(|&argument| self.evaluate(argument, frame)).collect();
-                let value = self.call(&module.functions[function], &info[function], arguments);
+                let value = self.call(&self.shader.module.functions[function], arguments);
                 frame.emitted.extend(result.map(|result| (result, value)));
             }
             Statement::Return { value } => {
@@ -205,12 +198,12 @@ impl<'a> Machine<'a> {
             }
             self.is_unsure |= exits != 0;
             self.run(continuing, frame);
-            let ends = break_if.map_or(Whole(0), |condition| self.evaluate(condition, frame));
-            if ends != Whole(0) {
+            let ends = break_if.map_or(Known(Bool(false)), |condition| self.evaluate(condition, frame));
+            if ends != Known(Bool(false)) {
                 exits |= GOES_ON;
                 self.is_unsure = true;
             }
-            if ends == Whole(1) || before.is_some_and(|before| before == self.variables) {
+            if ends == Known(Bool(true)) || before.is_some_and(|before| before == self.variables) {
                 break;
             }
         }
@@ -232,7 +225,7 @@ impl<'a> Machine<'a> {
     }
 
     fn initial(&mut self, ty: Handle<Type>, init: Option<Handle<Expression>>, frame: &Frame) -> Value {
-        let zero = |scalar: naga::Scalar| if scalar.kind == ScalarKind::Float { Float(0.0) } else { Whole(0) };
+        let zero = |of: naga::Scalar| Known(fold::convert(U32(0), scalar(of.kind)));
         match (init, &self.shader.module.types[ty].inner) {
             _ if !self.burn() => Unknown,
             (Some(init), _) => self.evaluate(init, frame),
@@ -251,7 +244,7 @@ impl<'a> Machine<'a> {
     }
 
     fn access(&mut self, base: Value, index: Value) -> Value {
-        let Whole(index) = index else {
+        let Some(index) = index.number().map(|index| index as i64) else {
             return if let Pointer(path) | Within(path) = base { Within(path) } else { Unknown };
         };
         let len = if let Pointer(path) = &base { self.load(path).len() } else { base.len() };
@@ -267,17 +260,13 @@ impl<'a> Machine<'a> {
         if let Some(known) = frame.emitted.get(&handle) {
             return known.clone();
         }
-        let expression =
-            &frame.function.map_or(&module.global_expressions, |(function, _)| &function.expressions)[handle];
+        let expression = &frame.function.map_or(&module.global_expressions, |function| &function.expressions)[handle];
         let has_fuel = self.burn();
         let mut of = |operand| self.evaluate(operand, frame);
         match *expression {
             _ if !has_fuel => Unknown,
-            Expression::Literal(naga::Literal::F32(float)) => Float(float.into()),
-            Expression::Literal(naga::Literal::U32(whole)) => Whole(whole.into()),
-            Expression::Literal(naga::Literal::I32(whole)) => Whole(whole.into()),
-            Expression::Literal(naga::Literal::Bool(on)) => Whole(on.into()),
-            Expression::Constant(constant) => self.evaluate(module.constants[constant].init, &Frame::global()),
+            Expression::Literal(literal @ (F32(_) | U32(_) | I32(_) | Bool(_))) => Known(literal),
+            Expression::Constant(constant) => self.evaluate(module.constants[constant].init, &Frame::default()),
             Expression::ZeroValue(ty) => self.initial(ty, None, frame),
             Expression::FunctionArgument(index) => frame.arguments[index as usize].clone(),
             Expression::GlobalVariable(global) => Pointer(vec![global.index()]),
@@ -304,37 +293,38 @@ impl<'a> Machine<'a> {
             }
             Expression::AccessIndex { base, index } => {
                 let base = of(base);
-                self.access(base, Whole(index.into()))
+                self.access(base, Known(U32(index)))
             }
-            Expression::Unary { op, expr } => Value::by_component([of(expr)], &|[value]| match op {
-                UnaryOperator::Negate => binary(BinaryOperator::Subtract, Whole(0), value),
-                UnaryOperator::LogicalNot => binary(BinaryOperator::Equal, Whole(0), value),
-                UnaryOperator::BitwiseNot => binary(BinaryOperator::ExclusiveOr, Whole(-1), value),
-            }),
+            Expression::Unary { op, expr } => Value::by_component([of(expr)], &|[x]| Some(fold::unary(op, x))),
             Expression::Binary { op, left, right } => {
-                Value::by_component([of(left), of(right)], &|[left, right]| binary(op, left, right))
+                Value::by_component([of(left), of(right)], &|[left, right]| Some(fold::binary(op, left, right)))
             }
             Expression::Select { condition, accept, reject } => {
-                Value::by_component([of(condition), of(accept), of(reject)], &|[condition, accept, reject]| {
-                    Some(if condition.number()? == 0.0 { reject } else { accept })
-                })
+                let (condition, arms) = (of(condition), [of(reject), of(accept)]);
+                let pick =
+                    |truth: &Value| truth.number().map_or(Unknown, |truth| arms[usize::from(truth != 0.0)].clone());
+                let Parts(truths) = &condition else { return pick(&condition) };
+                truths.iter().enumerate().map(|(at, truth)| pick(truth).part(at)).collect()
             }
-            Expression::As { expr, kind, convert: None } => Value::by_component([of(expr)], &|[value]| {
-                Some(value).filter(|value| matches!(value, Whole(_)) && kind != ScalarKind::Float)
-            }),
-            Expression::As { expr, kind, .. } => Value::by_component([of(expr)], &|[value]| {
-                value.number().map(|number| match kind {
-                    ScalarKind::Float => Float(number),
-                    ScalarKind::Bool => Whole((number != 0.0).into()),
-                    _ => Whole(number as i64),
-                })
-            }),
+            Expression::As { expr, kind, convert } => {
+                let change = if convert.is_some() { fold::convert } else { fold::bitcast };
+                Value::by_component([of(expr)], &|[x]| Some(change(x, scalar(kind))))
+            }
             Expression::Math { fun, arg, arg1, arg2, .. } => {
-                let arguments = [Some(arg), arg1, arg2].map(|argument| argument.map_or(Whole(0), &mut of));
-                Value::by_component(arguments, &|arguments| math(fun, arguments))
+                let arguments = [Some(arg), arg1, arg2].map(|argument| argument.map_or(Known(U32(0)), &mut of));
+                Value::by_component(arguments, &|arguments| fold::math(fun, &arguments))
             }
             _ => Unknown,
         }
+    }
+}
+
+fn scalar(kind: ScalarKind) -> Scalar {
+    match kind {
+        ScalarKind::Bool => Scalar::Bool,
+        ScalarKind::Sint => Scalar::Int,
+        ScalarKind::Uint => Scalar::Uint,
+        _ => Scalar::Float,
     }
 }
 

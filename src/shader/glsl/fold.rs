@@ -4,7 +4,7 @@ use half::f16;
 use naga::Literal::{self, Bool, F32, I32, U32};
 use naga::{BinaryOperator as Op, MathFunction as Math, UnaryOperator};
 
-use super::types::Scalar;
+pub use super::types::Scalar;
 
 pub fn number(literal: Literal) -> f64 {
     match literal {
@@ -84,6 +84,7 @@ pub fn binary(operator: Op, left: Literal, right: Literal) -> Literal {
             Op::Add => a + b,
             Op::Subtract => a - b,
             Op::Multiply => a * b,
+            Op::Modulo => a % b,
             _ => a / b,
         });
     }

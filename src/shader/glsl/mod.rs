@@ -2,7 +2,7 @@
 //!
 //! `lexer` → `preprocess` → `syntax` → `host` → `lower` → naga's IR, whose spans point into the user's own files.
 
-mod fold;
+pub(crate) mod fold;
 mod host;
 mod lexer;
 mod lower;
