@@ -1,6 +1,7 @@
 //! Refuses shaders that would overflow a compiler's stack or keep a driver busy for ever.
 
-use naga::{Module, Statement};
+use naga::valid::ModuleInfo;
+use naga::{Module, Statement, TypeInner};
 
 use super::tokens::{Kind, tokens};
 use super::{Composed, visit_statements};
@@ -92,6 +93,27 @@ pub fn check_module(source: &Composed, module: &Module) -> Result<(), Diagnostic
             return Err(source.error(span.to_range(), message));
         }
         inlined.push(size);
+    }
+    Ok(())
+}
+
+/// A huge array that is no variable's, such as `array<f32, 200000000>()` or a copy of a buffer, stalls a driver too.
+pub fn check_values(source: &Composed, module: &Module, info: &ModuleInfo) -> Result<(), Diagnostic> {
+    // A table that is written out may be of any size, and takes at least two characters for four bytes.
+    let most = (2 * source.text.len()).max(MAX_VARIABLE_BYTES as usize);
+    let is_huge = |ty: &TypeInner| ty.try_size(module.to_ctx()).is_none_or(|size| size as usize > most);
+    if !module.types.iter().any(|(_, ty)| is_huge(&ty.inner)) {
+        return Ok(());
+    }
+    let functions = module.functions.iter().map(|(handle, function)| (function, &info[handle]));
+    let entries = module.entry_points.iter().enumerate().map(|(at, entry)| (&entry.function, info.get_entry_point(at)));
+    for (function, info) in functions.chain(entries) {
+        let mut values = function.expressions.iter().map(|(value, _)| value);
+        if let Some(value) = values.find(|&value| is_huge(info[value].ty.inner_with(&module.types))) {
+            let message = format!("this value is larger than {} KiB", MAX_VARIABLE_BYTES >> 10);
+            let problem = source.error(function.expressions.get_span(value).to_range(), message);
+            return Err(problem.hint("large data belongs in a `var<storage>` buffer"));
+        }
     }
     Ok(())
 }

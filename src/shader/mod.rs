@@ -23,6 +23,7 @@ use naga::valid::{Capabilities, ModuleInfo, ValidationError, Validator};
 use naga::{Module, ShaderStage};
 
 use self::frontend::{Conventions, Frontend, Parsed};
+pub(crate) use self::glsl::fold;
 use self::hints::HintTable;
 pub use self::include::{Composed, included_path};
 pub use self::rewrite::walk::{functions as all_functions, statements as visit_statements};
@@ -145,7 +146,7 @@ fn check(frontend: &dyn Frontend, source: &Composed, module: &mut Module) -> Res
         validated = validate(frontend, source, module, Capabilities::all());
     }
     let info = validated?;
-    within_limits?;
+    within_limits.and_then(|()| limits::check_values(source, module, &info))?;
     naga_mends::check_workgroup_use(module, &info).map_err(refuse).map(|()| info)
 }
 

@@ -37,6 +37,11 @@ fn absurd_shaders_are_refused_at_a_place() {
         (fragment(&format!("{}{}", "{".repeat(10_000), "}".repeat(10_000))), "nest more than"),
         (fragment(&format!("x = {}x{};", "(".repeat(10_000), ")".repeat(10_000))), "nest more than"),
         (fragment("var big: array<f32, 100000000>;"), "larger than"),
+        (format!("const BIG = array<f32, 100000000>();\n{}", fragment("x = BIG[i32(x)];")), "larger than"),
+        (
+            format!("@group(0) @binding(0) var<storage> b: array<f32, 9000000>;\n{}", fragment("let c = b; x = c[0];")),
+            "larger than",
+        ),
         (format!("fn g0(x: f32) -> f32 {{ return sin(x); }}\n{doubling}{}", fragment("x = g39(x);")), "inlined"),
         (format!("@group(0) @binding(0) var<uniform> u: array<vec4f, 4097>;\n{}", fragment("")), "the limit is 65536"),
         ("#include \"b.wgsl\"".into(), "include cycle"),
