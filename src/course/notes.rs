@@ -79,7 +79,7 @@ fn code(file: &str) -> Vec<Range<usize>> {
     let is_finished = |(event, bytes): &(Event, Range<usize>)| {
         let written = &file[bytes.clone()];
         match event {
-            Event::Code(_) => !written.contains('\n'),
+            Event::Code(span) => !written.contains('\n') && !MARKS.iter().any(|marks| ends_in_note(span, *marks)),
             Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_))) => {
                 written.lines().filter(is_fence).count() == 2 && !written.contains("\n## ")
             }
@@ -88,6 +88,11 @@ fn code(file: &str) -> Vec<Range<usize>> {
     };
     let events = Parser::new_ext(file, Options::ENABLE_TABLES).into_offset_iter();
     events.filter(is_finished).map(|(_, bytes)| bytes).collect()
+}
+
+/// As a span does that runs from a stray backtick to one inside a note.
+fn ends_in_note(span: &str, (open, close): (&str, &str)) -> bool {
+    span.rsplit_once(open).is_some_and(|(before, note)| (before, note) != ("", "") && !note.contains(close))
 }
 
 /// Of the note that starts the text, if each note in it is closed too: a stretch that is commented out may hold some.

@@ -15,7 +15,7 @@ const ENGLISH: &str = "course/shaders/paint/lesson.en.md";
 const KOREAN: &str = "course/shaders/paint/lesson.ko.md";
 
 /// Each with what is left of it.
-const NOTES: [(&str, &str); 24] = [
+const NOTES: [(&str, &str); 25] = [
     ("<!-- SECRET -->\n", "\n"),
     ("a <!--SECRET--> b\n", "a b\n"),
     ("<!-- SECRET --> a<!-- SECRET -->\r\n", "a\r\n"),
@@ -32,6 +32,7 @@ const NOTES: [(&str, &str); 24] = [
     ("`a`<!-- SECRET -->`b`\n", "`a``b`\n"),
     ("`a\nb` <!-- SECRET --> `c`\n", "`a\nb` `c`\n"),
     ("a ` <!-- SECRET -->\nb ` c\n", "a ` \nb ` c\n"),
+    ("a `b <!-- SECRET `SECRET` -->\n", "a `b \n"),
     ("\\\\<!-- SECRET -->\n", "\\\\\n"),
     ("<!— SECRET —><!– SECRET –>＜！－－ SECRET －－＞\n", "\n"),
     ("[//]: # (SECRET)\n[//]: # \"SECRET\"\n", "\n\n"),
