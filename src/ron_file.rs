@@ -10,6 +10,7 @@ use serde::de::{DeserializeOwned, Error, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
 use crate::diagnostic::Diagnostic;
+use crate::shader::lookalikes::Lookalike;
 use crate::sources::SourceFile;
 
 fn options() -> ron::Options {
@@ -34,7 +35,13 @@ pub fn parse<'a, T: Deserialize<'a>>(file: &'a SourceFile) -> Result<T, Diagnost
             ron::Error::NoSuchEnumVariant { expected, found, .. } => {
                 file.error(start..end, format!("unknown choice `{found}`")).suggest(found, *expected)
             }
-            code => file.error(start..end, code.to_string()),
+            code => {
+                let pasted = [start, end].into_iter().find_map(|at| {
+                    let found = Lookalike::of(file.text[at..].chars().next()?)?;
+                    Some(file.error(at..at + found.character.len_utf8(), found.to_string()).hint(found.cure()))
+                });
+                pasted.unwrap_or_else(|| file.error(start..end, code.to_string()))
+            }
         }
     })
 }

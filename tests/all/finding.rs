@@ -78,3 +78,16 @@ fn a_direction_that_a_lookalike_hides_is_named() {
         assert!(says.map_or(printed.is_empty(), |says| printed.contains(says)), "{line}: {printed}");
     }
 }
+
+#[test]
+fn a_pasted_character_in_a_preset_or_scene_file_is_named() {
+    for (file, text, said) in [
+        ("p.ron", "(values: {“a”: 1})", "p.ron:1:11: error: `“` is not ASCII"),
+        ("p.ron", "(values: {\"a\"： 1})", "p.ron:1:14: error: `：` is not ASCII"),
+        ("p.ron", "(note: \"“a”\"， values: {})", "p.ron:1:13: error: `，` is not ASCII"),
+        ("scene.ron", "(\n\u{a0} passes: [])", "scene.ron:2:1: error: this is a no-break space"),
+    ] {
+        let errors = Sandbox::with(&[("main.wgsl", &flat([0; 3])), (file, text)]).fail(&["check", file]);
+        assert!(errors.contains(said), "{errors}");
+    }
+}
