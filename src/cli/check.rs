@@ -26,6 +26,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<(), Diagnostic> {
+    sources::list_folders_once();
     let includers = Includers::default();
     let mut problems = match &args.paths[..] {
         [] => check_course(&Course::current()),

@@ -2,15 +2,16 @@
 
 mod write;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::ffi::OsString;
 use std::io;
 use std::ops::Range;
 use std::path::{Component, Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use encoding_rs::Encoding;
 use include_dir::{Dir, DirEntry, include_dir};
+use parking_lot::Mutex;
 use unicode_normalization::UnicodeNormalization;
 
 pub use self::write::{Replacement, back_up, cannot_write, keep_backup, kept_as, write_atomically};
@@ -218,7 +219,7 @@ pub fn is_embedded(path: &Path) -> bool {
 
 /// A name without what file systems disagree on: letter case, and how Hangul is composed.
 pub fn fold(name: &str) -> String {
-    name.nfc().flat_map(char::to_lowercase).collect()
+    if name.is_ascii() { name.to_ascii_lowercase() } else { name.nfc().flat_map(char::to_lowercase).collect() }
 }
 
 /// Whether Windows takes a file of this name for a device, whatever its extension.
@@ -240,10 +241,27 @@ pub fn locate(path: &Path) -> PathBuf {
     if is_embedded(path) || exists(path) {
         return path.to_owned();
     }
-    let (parent, wanted) = (locate(parent), fold(&name.to_string_lossy()));
-    let names = host().list(&parent).into_iter().flatten();
-    let alike: Vec<_> = names.filter(|other| fold(&other.to_string_lossy()) == wanted).collect();
-    parent.join(if let [only] = &alike[..] { only } else { name })
+    let parent = locate(parent);
+    let list = || {
+        let mut spellings = Spellings::new();
+        for name in host().list(&parent).into_iter().flatten() {
+            spellings.entry(fold(&name.to_string_lossy())).or_default().push(name);
+        }
+        Arc::new(spellings)
+    };
+    let spellings = LISTED.get().map_or_else(list, |all| all.lock().entry(parent.clone()).or_insert_with(list).clone());
+    let alike = spellings.get(&fold(&name.to_string_lossy())).map(Vec::as_slice);
+    parent.join(if let Some([only]) = alike { only } else { name })
+}
+
+/// A folder's names, by their [`fold`].
+type Spellings = HashMap<String, Vec<OsString>>;
+
+static LISTED: OnceLock<Mutex<HashMap<PathBuf, Arc<Spellings>>>> = OnceLock::new();
+
+/// For a command that reads many files and then ends: [`locate`] otherwise lists a folder for each that is missing.
+pub fn list_folders_once() {
+    LISTED.get_or_init(Mutex::default);
 }
 
 /// The file that `from` means by a relative path, written with either kind of slash.
