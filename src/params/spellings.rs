@@ -16,7 +16,7 @@ const SPELLINGS: [(Feed, &str); 29] = [
     (Feed::FrameRate, "frame_rate fps"),
     (Feed::Date, "date"),
     (Feed::Resolution, "resolution res screen window canvas viewport target|render|output|view_size|resolution \
-        screen|window|canvas|viewport|surface|display|framebuffer_size|res|resolution|dim|dims|dimension|dimensions|extent"),
+        screen|window|win|canvas|viewport|surface|display|framebuffer_size|res|resolution|dim|dims|dimension|dimensions|extent"),
     (Feed::ScreenWidth, "screen_width window|canvas|viewport|surface|display|framebuffer|target|resolution_width \
         screen|window|canvas|viewport_w resolution|res_x screen|window_size_x"),
     (Feed::ScreenHeight, "screen_height window|canvas|viewport|surface|display|framebuffer|target|resolution_height \

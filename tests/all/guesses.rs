@@ -31,6 +31,7 @@ fn hints_whole_words_and_the_struct_around_a_field_decide_its_feed() {
     use Feed::*;
     for (variable, ty, members, wanted) in [
         ("u", "U", "window_dim: vec2f", Some(Resolution)),
+        ("u", "U", "win_size: vec2f", Some(Resolution)),
         ("system", "System", "screen: vec2f", Some(Resolution)),
         ("u", "U", "viewportDims: vec2u", Some(Resolution)),
         ("u", "Window", "size: vec2f", Some(Resolution)),
