@@ -29,9 +29,9 @@ pub struct SceneArgs {
     /// Place the orbit camera
     #[arg(long, value_name = "YAW,PITCH,DISTANCE,X,Y,Z", allow_hyphen_values = true)]
     pub camera: Option<Camera>,
-    /// The time on the clock
-    #[arg(long, value_name = "SECONDS", value_parser = seconds, default_value = "0", allow_hyphen_values = true)]
-    pub time: f64,
+    /// The time on the clock [default: 0]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_hyphen_values = true)]
+    time: Option<f64>,
     /// Samples a pixel: 1, or 4 for smooth edges
     #[arg(long, value_name = "1|4", value_parser = samples)]
     pub samples: Option<u32>,
@@ -58,6 +58,7 @@ pub struct Loaded {
     pub place: SceneRef,
     pub scene: Arc<Scene>,
     pub settings: Settings,
+    pub time: f64,
 }
 
 impl Loaded {
@@ -79,19 +80,21 @@ impl SceneArgs {
 
     pub fn load(&self) -> Result<Loaded, Diagnostic> {
         let place = self.place()?;
-        let options = LoadOptions { entry: self.entry.clone(), image: None };
+        let in_class = class_preset(&place).map(|preset| preset.in_class()).unwrap_or_default();
+        let options = LoadOptions { entry: self.entry.clone().or(in_class.entry), image: None };
         let scene = Scene::load(&mut Reader::default(), &place.shader, &options, None)?;
         if let Some(entry) = self.entry.as_ref().filter(|entry| !scene.entry_choices.contains(entry)) {
             return Err(Diagnostic::error(format!("there is no entry point `{entry}` to choose"))
                 .suggest(entry, &scene.entry_choices));
         }
         scene.warnings.iter().for_each(|warning| log::warn!("{warning}"));
-        Ok(Loaded { settings: self.settings(&place, &scene)?, scene: Arc::new(scene), place })
+        let time = self.time.or(in_class.paused_at.filter(|time| (0.0..=MAX_TIME).contains(time))).unwrap_or(0.0);
+        Ok(Loaded { settings: self.settings(&place, &scene)?, scene: Arc::new(scene), place, time })
     }
 
     /// What a playground must be told after it opens. A scene that does not build is left for it to report.
     pub fn start_commands(&self) -> Result<Vec<Command>, Diagnostic> {
-        let mut commands = vec![Command::Seek(self.time)];
+        let mut commands = Vec::from_iter(self.time.map(Command::Seek));
         commands.extend(self.entry.clone().map(Command::UseEntry));
         let (place, mut store) = (self.place()?, Store::new(host().folder(Folder::State).as_deref()));
         let mut stored: Tweaks = store.load(&place);
@@ -110,7 +113,7 @@ impl SceneArgs {
     /// A preset shows in place of the tweaks, guesses go under them, and all else on top.
     fn over_tweaks(&self, mut tweaks: Tweaks) -> Result<Tweaks, Diagnostic> {
         if self.preset.is_some() || !self.set.is_empty() || self.guess {
-            let (Loaded { place, scene, settings }, reader) = (self.load()?, &mut Reader::default());
+            let (Loaded { place, scene, settings, .. }, reader) = (self.load()?, &mut Reader::default());
             if let Some(name) = &self.preset {
                 let is_listed = place.presets.list(reader).iter().any(|(known, _)| known == name);
                 tweaks = if is_listed { Tweaks::of_preset(Some(name.clone())) } else { settings.into() };

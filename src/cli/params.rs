@@ -24,7 +24,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<(), Diagnostic> {
     let loaded = args.scene.load()?;
     let fields = &loaded.scene.fields;
-    let inputs = Inputs::still(&loaded.settings.values, loaded.camera(), args.scene.time, args.size);
+    let inputs = Inputs::still(&loaded.settings.values, loaded.camera(), loaded.time, args.size);
     let leaves = fields.nodes.iter().filter(|node| node.children.is_empty());
     let rows = leaves.map(|node| (&fields.all[node.fields.start], &*node.type_name));
     let assumptions = &loaded.scene.assumptions;

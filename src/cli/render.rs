@@ -51,7 +51,7 @@ pub fn run(args: Args) -> Result<(), Diagnostic> {
         scene: loaded.scene,
         size: args.size.unwrap_or(export::default_size(format, args.contact_sheet)),
         subject,
-        time: args.scene.time,
+        time: loaded.time,
         timeline: Default::default(),
         pointer: Default::default(),
         out: args.out,

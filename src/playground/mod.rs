@@ -36,7 +36,7 @@ use crate::course::lesson::Language;
 use crate::diagnostic::Diagnostic;
 use crate::jobs::Turn;
 use crate::params::{Pointer, Values};
-use crate::preset::{CLASS_PRESET, Preset, Settings};
+use crate::preset::{CLASS_PRESET, InClass, Preset, Settings};
 use crate::scene::{LoadOptions, Scene};
 use crate::sources::Overlay;
 
@@ -230,13 +230,11 @@ impl Playground {
     }
 
     fn take_catalog(&mut self, catalog: Catalog) {
-        let is_untouched = self.open.requested.is_none() && self.open.tweaks == Tweaks::default();
         if std::mem::replace(&mut self.open.catalog, catalog).lessons.is_empty() {
             self.check_lessons();
         }
-        // This is how a scene that was downloaded from a class opens on the teacher's picture.
-        if is_untouched && self.open.catalog.presets.contains_key(CLASS_PRESET) {
-            self.open.tweaks = Tweaks::of_preset(Some(CLASS_PRESET.into()));
+        if self.open.requested.is_none() {
+            self.open_as_shown_in_class();
         }
         match self.next.take() {
             Some(AfterCatalog::SavePreset(name)) => {
@@ -255,6 +253,22 @@ impl Playground {
             None => {}
         }
         self.reread();
+    }
+
+    /// This is how a scene that was downloaded from a class opens on the teacher's picture.
+    fn open_as_shown_in_class(&mut self) {
+        let Open { catalog, tweaks, load, .. } = &mut self.open;
+        let Some(Ok(preset)) = catalog.presets.get(CLASS_PRESET) else { return };
+        let InClass { entry, paused_at } = preset.in_class();
+        load.entry = entry;
+        let as_shown = Tweaks::of_preset(Some(CLASS_PRESET.into()));
+        if *tweaks == Tweaks::default() {
+            tweaks.clone_from(&as_shown);
+        }
+        if let Some(time) = paused_at.filter(|_| *tweaks == as_shown) {
+            self.clock.play(self.now, false);
+            self.seek(time);
+        }
     }
 
     fn take_build(&mut self, Build { result, took, inputs }: Build) {

@@ -59,10 +59,19 @@ struct Written {
     _version: Option<u32>,
     note: Option<String>,
     note_ko: Option<String>,
+    in_class: Option<InClass>,
     camera: Option<Located<PartialCamera>>,
     render_scale: Option<Located<f32>>,
     samples: Option<Located<u32>>,
     values: Entries<Located<Box<RawValue>>>,
+}
+
+/// What else made the teacher's picture. It says how a scene opens, so it counts only in the [`CLASS_PRESET`].
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct InClass {
+    pub entry: Option<String>,
+    pub paused_at: Option<f64>,
 }
 
 #[derive(Clone, Debug)]
@@ -96,12 +105,22 @@ impl Preset {
         Ok(Self { file, written })
     }
 
+    /// The text of the [`CLASS_PRESET`].
+    pub fn of_class(settings: &Settings, fields: &Fields, in_class: &InClass) -> String {
+        let text = format!("(in_class: {}, values: {{}})", ron::to_string(in_class).unwrap_or_default());
+        to_ron(settings, fields, Self::parse(SourceFile::new(CLASS_PRESET, text)).ok().as_ref())
+    }
+
     pub fn note(&self) -> Option<&str> {
         self.written.note.as_deref()
     }
 
     pub fn korean_note(&self) -> Option<&str> {
         self.written.note_ko.as_deref()
+    }
+
+    pub fn in_class(&self) -> InClass {
+        self.written.in_class.clone().unwrap_or_default()
     }
 
     /// The settings from every entry that fits the scene, and a problem for each that does not.
@@ -179,7 +198,7 @@ fn numbers(raw: &RawValue) -> Result<Vec<f64>, Diagnostic> {
 
 /// A preset's text: one value a line, in the shader's order.
 ///
-/// Of the `previous` file it keeps the notes, the spelling of keys, and the entries that fit no field just now.
+/// Of the `previous` file it keeps the notes, how the scene opens, the spelling of keys, and the entries that fit no field just now.
 pub fn to_ron(settings: &Settings, fields: &Fields, previous: Option<&Preset>) -> String {
     let quoted = |text: &str| ron::to_string(text).unwrap_or_default();
     let tuple = |scalar: Scalar, numbers: &[f64]| match &numbers.iter().map(|&n| scalar.format(n)).collect::<Vec<_>>()[..]
@@ -194,6 +213,9 @@ pub fn to_ron(settings: &Settings, fields: &Fields, previous: Option<&Preset>) -
     }
     if let Some(note) = previous.and_then(Preset::korean_note) {
         line(1, "note_ko", &quoted(note));
+    }
+    if let Some(in_class) = previous.map(Preset::in_class).filter(|in_class| *in_class != InClass::default()) {
+        line(1, "in_class", &ron::to_string(&in_class).unwrap_or_default());
     }
     if let Some(Camera { yaw, pitch, distance, target }) = settings.camera {
         let target = tuple(Scalar::F32, &target.map(f64::from));

@@ -13,7 +13,7 @@ pub use self::seat::Seat;
 use crate::course::SceneRef;
 use crate::gpu::{Gpu, Program};
 use crate::playground::Clock;
-use crate::preset::{self, Preset, Settings};
+use crate::preset::{InClass, Preset, Settings};
 use crate::runtime::Runtime;
 
 /// What the teacher shows, which is where own views start from.
@@ -46,6 +46,9 @@ impl Baseline {
         let (mut settings, fields) = (self.settings.clone(), &self.program.scene.fields);
         // What was set on a field that has since gone would be an error in a preset.
         settings.values.retain(|path, _| fields.get(path).is_some());
-        preset::to_ron(&settings, fields, None)
+        let choices = &self.program.scene.entry_choices;
+        let entry = choices.first().filter(|_| choices.len() > 1).cloned();
+        let paused_at = Some(self.clock.time).filter(|_| !self.clock.playing);
+        Preset::of_class(&settings, fields, &InClass { entry, paused_at })
     }
 }

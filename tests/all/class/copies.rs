@@ -60,6 +60,28 @@ fn a_download_opens_at_the_teachers_values_and_camera() {
 }
 
 #[test]
+fn a_download_opens_at_the_teachers_entry_point_and_paused_time() {
+    let second = "@group(0) @binding(0) var<uniform> time: f32;
+        @fragment fn second() -> @location(0) vec4f { return vec4f(0, time / 10, 1, 1); }";
+    let sandbox = course();
+    sandbox.write(MAIN, flat([9; 3]) + second);
+    let served = Served::of(sandbox, &["--entry", "second"]);
+    served.put("clock", json!({"playing": false, "time": 2}));
+    assert_eq!(served.colour(), [0, 51, 255]);
+    let home = download(&served.student);
+    assert_eq!(home.render(&["paint", "--size=1x1"])[(0, 0)].0, [0, 51, 255]);
+    assert_eq!(home.render(&["paint", "--size=1x1", "--time=4"])[(0, 0)].0, [0, 102, 255]);
+    for _ in 0..2 {
+        let mut playground = home.playground("paint/shaders/paint/main.wgsl");
+        drive(&mut playground, "the window shows it too", |playground| colour(playground) == Some([0, 51, 255]));
+        assert!(!playground.clock().playing);
+    }
+
+    served.put("clock", json!({"playing": true}));
+    assert_eq!(download(&served.student).render(&["paint", "--size=1x1"])[(0, 0)].0, [0, 0, 255]);
+}
+
+#[test]
 fn the_download_of_every_course_scene_checks_and_has_the_teachers_values() {
     let sandbox = Sandbox::with(&[]);
     sandbox.succeed(&["new", "course"]);
