@@ -50,6 +50,24 @@ pub struct Moment {
     first_tick: u64,
 }
 
+/// How far a simulation has got: its next tick, and the number of its next frame.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Position {
+    pub tick: u64,
+    pub frame: u64,
+}
+
+impl Position {
+    /// Whether running on from here gets there.
+    pub fn leads_to(self, other: Self) -> bool {
+        self.tick <= other.tick && self.frame <= other.frame
+    }
+
+    pub fn runs(self) -> u64 {
+        self.tick + self.frame
+    }
+}
+
 /// How much a scene needs recorded.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Detail {
@@ -72,6 +90,8 @@ pub struct Timeline {
     /// For each path, oldest first: the moment that changed it, and what it was until then.
     changes: BTreeMap<String, VecDeque<(u64, Option<Vec<f64>>)>>,
     revisions: u64,
+    /// How often what was recorded has been changed, and from where on it was the last time.
+    rewrites: (u64, Position),
 }
 
 impl Timeline {
@@ -127,6 +147,11 @@ impl Timeline {
     /// Forgets everything.
     pub fn clear(&mut self) {
         self.drop_oldest(self.moments.len());
+        self.rewrite(Position::default());
+    }
+
+    fn rewrite(&mut self, from: Position) {
+        self.rewrites = (self.rewrites.0 + 1, from);
     }
 
     /// Says that the past is no longer what it was, so that simulations start again.
@@ -141,12 +166,21 @@ impl Timeline {
         self.moments.truncate((end - self.first) as usize);
         self.retain_changes(|number| number < end);
         self.end = time;
+        self.rewrite(Position { tick: tick_at(time) + 1, frame: end });
     }
 
-    /// These values hold for all of time.
-    pub fn hold_values(&mut self, values: &Values) {
-        self.values.clone_from(values);
-        self.changes.clear();
+    /// The chosen paths have these values for all of time.
+    pub fn hold_values(&mut self, values: &Values, is_chosen: impl Fn(&str) -> bool) {
+        let mut held = self.values.clone();
+        held.retain(|path, _| !is_chosen(path));
+        held.extend(
+            values.iter().filter(|(path, _)| is_chosen(path)).map(|(path, value)| (path.clone(), value.clone())),
+        );
+        if held != self.values || self.changes.keys().any(|path| is_chosen(path)) {
+            self.values = held;
+            self.changes.retain(|path, _| !is_chosen(path));
+            self.rewrite(Position::default());
+        }
     }
 
     /// The same for those that were changed at the end with the clock stopped, and so belong to no time.
@@ -154,10 +188,13 @@ impl Timeline {
         let is_unplayed =
             |moment: &&Moment| !self.has_every_frame && (moment.time, moment.delta_time) == (self.end, 0.0);
         let played = self.numbers().end - self.moments.iter().rev().take_while(is_unplayed).count() as u64;
-        let old = std::mem::replace(&mut self.values, values.clone());
-        self.changes.retain(|path, changes| {
-            old.get(path) == values.get(path) && changes.back().is_some_and(|(number, _)| *number < played)
-        });
+        let (recorded, late) = (self.values.clone(), self.paths_changed_from(played).cloned().collect::<BTreeSet<_>>());
+        self.hold_values(values, |path| recorded.get(path) != values.get(path) || late.contains(path));
+    }
+
+    fn paths_changed_from(&self, number: u64) -> impl Iterator<Item = &String> {
+        let is_late = move |(changed, _): &(u64, _)| *changed >= number;
+        self.changes.iter().filter(move |(_, changes)| changes.back().is_some_and(is_late)).map(|(path, _)| path)
     }
 
     /// The time up to which there is a recording.
@@ -173,14 +210,27 @@ impl Timeline {
         self.revisions
     }
 
-    pub fn has_changed_values(&self) -> bool {
-        !self.changes.is_empty()
+    pub fn rewrites(&self) -> u64 {
+        self.rewrites.0
     }
 
-    /// Whether the pointer or a value has ever changed.
-    pub fn has_changes(&self) -> bool {
-        let pointer = self.moments.front().map(|first| first.pointer);
-        self.has_changed_values() || self.moments.iter().rev().any(|moment| Some(moment.pointer) != pointer)
+    /// From where on the recording differs from what it was after so many [`Self::rewrites`], if anywhere.
+    pub fn rewritten_since(&self, rewrites: u64) -> Option<Position> {
+        let (count, from) = self.rewrites;
+        (count != rewrites).then(|| if count == rewrites + 1 { from } else { Position::default() })
+    }
+
+    /// Whether the pointer or a value changes after a time.
+    pub fn has_changes_after(&self, time: f64) -> bool {
+        let next = self.frames_until(time).end;
+        let pointer = self.moment(next.saturating_sub(1)).map(|moment| moment.pointer);
+        let mut later = self.moments.range((next - self.first) as usize..).rev();
+        self.paths_changed_from(next).next().is_some() || later.any(|moment| Some(moment.pointer) != pointer)
+    }
+
+    /// The values of a time that is past.
+    pub fn values_at(&self, time: f64) -> Option<Cow<'_, Values>> {
+        self.is_past(time).then(|| self.values_of(self.frames_until(time).end.saturating_sub(1)))
     }
 
     /// The request as it was at its time, under its own camera; itself where that is not past.

@@ -85,7 +85,7 @@ impl Dispatcher {
         if !runtime.is_sharp() {
             _ = runtime.apply(Command::DrawSharp);
         }
-        let is_settled = is_built(runtime) && !runtime.is_catching_up() && runtime.is_sharp();
+        let is_settled = is_built(runtime) && runtime.is_final();
         let is_ready = |(since, reply): &mut (u64, oneshot::Sender<_>)| {
             if !is_built(runtime) {
                 *since = frames_begun(runtime);

@@ -126,11 +126,14 @@ impl<'a> Recorder<'a> {
         let (program, instance, when) = (self.program, self.instance, self.run.when);
         let (plan, mut uncleared) = (&program.scene.plan, Vec::new());
         for (index, (resource, held)) in plan.resources.iter().zip(&instance.resources).enumerate() {
-            if resource.keeps_previous
-                && !self.run.repeats
+            if let Some(previous) = &held.previous
                 && when == if plan.is_written(index, When::Tick) { When::Tick } else { When::Frame }
             {
-                held.copy_to_previous(&mut self.encoder);
+                if !self.run.repeats {
+                    held.current.copy_to(previous, &mut self.encoder);
+                } else if !resource.keeps_previous {
+                    previous.copy_to(&held.current, &mut self.encoder);
+                }
             }
             match (&resource.kind, &held.current) {
                 // A rerun of some once-passes must leave the others' results alone, and starts empty anyway.

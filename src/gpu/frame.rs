@@ -110,7 +110,7 @@ impl Frame {
             view.prepare(gpu, &program, inputs.size)?;
             instance.adopt(&job);
             instance.costs.follow_inputs(&program, &inputs);
-            instance.seek(&job, timeline);
+            instance.seek(&job, timeline, request.replays_values, pace);
             if pace != Pace::Live && inputs.tick().saturating_sub(instance.next_tick) > MAX_REPLAYED_TICKS {
                 let problem =
                     program.scene.shader.source.error(None, "reaching this time takes more than an hour of ticks");

@@ -6,20 +6,24 @@ use std::sync::Arc;
 
 use super::costs::Costs;
 use super::resource::{Allocated, Object};
+use super::snapshots::Snapshots;
 use super::step::{self, Part, Step};
 use super::uniforms::Uniforms;
 use super::watchdog::Watchdog;
-use super::{Gpu, Program};
+use super::{Gpu, Pace, Program};
 use crate::diagnostic::Diagnostic;
 use crate::params::{Feed, Inputs, TICKS_PER_SECOND, tick_at};
 use crate::scene::count::Scope;
 use crate::scene::manifest::When;
-use crate::scene::plan::Source;
+use crate::scene::plan::{Pass, Source};
 use crate::shader::rewrite::placement::{self, Placement};
-use crate::timeline::Timeline;
+use crate::timeline::{Position, Timeline};
 
 /// A replay that is no more ticks than this behind a moving clock carries on, or it might never finish.
 const NEARLY_THERE: u64 = 8;
+
+/// For each once-pass by name, a hash of its code and its values.
+type Signatures = HashMap<String, u64>;
 
 /// Empty at first. It takes on whichever program a [`super::Frame`] brings, and keeps what still fits.
 #[derive(Default)]
@@ -31,11 +35,18 @@ pub struct Instance {
     pub(super) bind_groups: Vec<wgpu::BindGroup>,
     /// For each pipeline that asks where its workgroups are: the buffer that says so, and what it holds.
     placements: Vec<Option<(wgpu::Buffer, Placement)>>,
-    /// For each once-pass by name, a hash of the code and the values that it last ran with.
-    ran_once: HashMap<String, u64>,
+    /// What the once-passes last ran with.
+    ran_once: Signatures,
     pub(super) next_tick: u64,
     /// The number on the timeline of the first frame that its feedback lacks.
     pub(super) next_frame: u64,
+    /// The tick at which the simulation started from nothing.
+    since: u64,
+    /// Where it has to be for the last frame's own tick and passes to run; none if it cannot be replayed.
+    goal: Option<Position>,
+    /// The last frame lay before the recording, so its feedback holds what no replay has.
+    was_early: bool,
+    snapshots: Snapshots,
     /// Of the last frame: the timeline's revisions, and the picture's size.
     last: Option<(u64, [u32; 2])>,
     /// Only for a program with guarded loops.
@@ -111,11 +122,12 @@ impl Instance {
         }
     }
 
-    /// Starts the simulation afresh where it cannot get to the wanted time by running on, or need not.
-    pub(super) fn seek(&mut self, job: &Job, timeline: &Timeline) {
+    /// Takes the simulation to a snapshot or to its start, where it cannot get to the wanted time by running on, or
+    /// need not.
+    pub(super) fn seek(&mut self, job: &Job, timeline: &Timeline, replays_values: bool, pace: Pace) {
         let (scene, inputs) = (&job.program.scene, &job.inputs);
         let (plan, frames) = (&scene.plan, timeline.feedback_until(inputs.time));
-        let end = inputs.tick().saturating_add(1);
+        let (has_ticks, has_feedback, end) = (plan.has_ticks(), scene.has_feedback(), inputs.tick().saturating_add(1));
         let seconds = plan.history.as_ref().map(|history| history.value(&job.scope(inputs)));
         let start =
             seconds.map_or(0, |seconds| inputs.tick().saturating_sub((seconds * TICKS_PER_SECOND).ceil() as u64));
@@ -123,52 +135,91 @@ impl Instance {
         let now = (timeline.revisions(), inputs.size);
         let (revisions, size) = self.last.replace(now).unwrap_or(now);
 
-        let went_back =
-            end < self.next_tick || revisions != now.0 || (!frames.is_empty() && frames.end < self.next_frame);
+        let went_back = end < self.next_tick || (!frames.is_empty() && frames.end < self.next_frame);
         let is_all_new = || all().filter(|&index| plan.is_written(index, When::Tick)).all(|i| self.resources[i].fresh);
         let is_far_behind = self.next_tick.saturating_add(NEARLY_THERE) < start;
+        let has_lost_state = all().any(|index| self.resources[index].fresh && scene.is_state(index));
         // What the user drew must come back at the new size.
-        let lost_strokes = size != now.1
-            && all().any(|index| self.resources[index].fresh && scene.is_state(index))
-            && scene.is_fed(inputs.values, Feed::follows_pointer);
-        if went_back || lost_strokes || (plan.has_ticks() && seconds.is_some() && (is_far_behind || is_all_new())) {
-            all().filter(|&index| scene.is_state(index)).for_each(|index| self.empty(job, index));
-            (self.next_tick, self.next_frame) = (start, 0);
+        let lost_strokes = size != now.1 && has_lost_state && scene.is_fed(inputs.values, Feed::follows_pointer);
+        let is_early = has_feedback && frames.is_empty() && timeline.is_past(inputs.time);
+        let enters_recording = std::mem::replace(&mut self.was_early, is_early) && !frames.is_empty();
+        let mut starts_over = went_back
+            || enters_recording
+            || revisions != now.0
+            || lost_strokes
+            || (has_ticks && seconds.is_some() && (is_far_behind || is_all_new()));
+
+        let at = |tick, frame| Position { tick: tick * u64::from(has_ticks), frame: frame * u64::from(has_feedback) };
+        let here = at(self.next_tick, self.next_frame);
+        let is_recorded = if has_feedback { !frames.is_empty() } else { has_ticks && timeline.end().is_some() };
+        let goal = is_recorded.then(|| at(inputs.tick(), frames.end.saturating_sub(1)));
+        let was_behind = std::mem::replace(&mut self.goal, goal).is_some_and(|last| here.runs() <= last.runs());
+        self.snapshots.follow(scene, timeline, Some(inputs.values).filter(|_| !replays_values));
+        if has_lost_state || revisions != now.0 {
+            self.snapshots.forget();
+        } else if let Some(goal) = goal.filter(|_| pace == Pace::Live) {
+            if !enters_recording {
+                self.snapshots.offer(job, &self.resources, here, self.since, was_behind);
+            }
+            let fits = |position: Position, since| {
+                let is_of_use = if went_back { position.runs() < here.runs() } else { position.runs() > here.runs() };
+                // A once-pass that ran now would start over what it writes, in the middle of the replay.
+                is_of_use && position.leads_to(goal) && (since..=position.tick).contains(&start) && !self.owes_once(job)
+            };
+            if let Some((position, since)) = self.snapshots.restore(job, &self.resources, fits) {
+                (self.next_tick, self.next_frame, self.since) = (position.tick, position.frame, since);
+                starts_over = false;
+            }
         }
+        if starts_over {
+            all().filter(|&index| scene.is_state(index)).for_each(|index| self.empty(job, index));
+            (self.next_tick, self.next_frame, self.since) = (start, 0, start);
+            self.snapshots.start_over();
+        }
+
         let is_forgotten = |&number: &u64| timeline.moment(number).is_some_and(|moment| tick_at(moment.time) < start);
         let pending = self.next_frame.max(frames.start)..frames.end;
         self.next_frame = pending.clone().find(|number| !is_forgotten(number)).unwrap_or(frames.end);
-        if !plan.has_ticks() {
+        if !has_ticks {
             self.next_tick = end;
         }
+        if !frames.is_empty() && (self.next_frame == frames.end || timeline.is_past(inputs.time)) {
+            for index in all().filter(|&index| scene.is_feedback(index)) {
+                self.resources[index].make_repeatable(job.gpu, &plan.resources[index]);
+            }
+        }
+    }
+
+    fn is_due(&self, pass: &Pass, signatures: &Signatures) -> bool {
+        self.ran_once.get(&pass.name) != signatures.get(&pass.name) || pass.uses().any(|i| self.resources[i].fresh)
+    }
+
+    fn owes_once(&self, job: &Job) -> bool {
+        let mut passes = job.program.scene.plan.passes_run(When::Once);
+        !once_steps(job).is_ok_and(|(_, signatures)| passes.all(|(_, pass)| !self.is_due(pass, &signatures)))
     }
 
     /// The once-passes that have to run again. From here on they count as run.
     pub(super) fn take_once_steps(&mut self, job: &Job) -> Result<Vec<Step>, Diagnostic> {
-        let (plan, fields) = (&job.program.scene.plan, &job.program.scene.fields);
-        let inputs = job.inputs.at_tick(0);
-        let mut steps = job.steps(When::Once, &inputs)?;
-        let signature = |index: usize| {
-            let mut hasher = DefaultHasher::new();
-            let amount = steps.iter().find(|step| step.pipeline == index).map(|step| step.amount);
-            (job.program.passes[index].compiled.key, amount).hash(&mut hasher);
-            let values = plan.passes[index].fields.iter().flat_map(|&field| fields.all[field].live_value(&inputs));
-            values.for_each(|value| value.to_bits().hash(&mut hasher));
-            hasher.finish()
-        };
-        let signatures: HashMap<_, _> =
-            plan.passes_run(When::Once).map(|(index, pass)| (pass.name.clone(), signature(index))).collect();
+        let (scene, plan) = (&job.program.scene, &job.program.scene.plan);
+        let (mut steps, signatures) = once_steps(job)?;
 
         // A pass reruns on empty outputs, as it first did, so every other once-pass that uses them reruns too.
         let mut stale = vec![false; plan.passes.len()];
-        while let Some((index, pass)) = plan.passes_run(When::Once).find(|(index, pass)| {
-            let changed = self.ran_once.get(&pass.name) != signatures.get(&pass.name);
-            !stale[*index] && (changed || pass.uses().any(|used| self.resources[used].fresh))
-        }) {
+        while let Some((index, pass)) =
+            plan.passes_run(When::Once).find(|(index, pass)| !stale[*index] && self.is_due(pass, &signatures))
+        {
             stale[index] = true;
             pass.writes().for_each(|written| self.empty(job, written));
         }
-        self.ran_once = signatures;
+        if std::mem::replace(&mut self.ran_once, signatures) != self.ran_once {
+            self.snapshots.forget();
+        }
+        // Drawing the last frame again would go by a `_previous` that is empty, and wipe out the new start.
+        let is_new_feedback = |index: usize| self.resources[index].fresh && scene.is_feedback(index);
+        if let Some(goal) = self.goal.filter(|_| (0..plan.resources.len()).any(is_new_feedback)) {
+            self.next_frame = self.next_frame.min(goal.frame);
+        }
         self.resources.iter_mut().for_each(|resource| resource.fresh = false);
         steps.retain(|step| stale[step.pipeline]);
         if self.bind_groups.is_empty() {
@@ -203,4 +254,20 @@ impl Instance {
         let numbers = built.compiled.numbers.as_ref().map(wgpu::Buffer::as_entire_binding);
         built.compiled.bind(job.gpu, own.chain(placement).chain(clock).chain(numbers))
     }
+}
+
+fn once_steps(job: &Job) -> Result<(Vec<Step>, Signatures), Diagnostic> {
+    let (plan, fields) = (&job.program.scene.plan, &job.program.scene.fields);
+    let inputs = job.inputs.at_tick(0);
+    let steps = job.steps(When::Once, &inputs)?;
+    let signature = |index: usize| {
+        let mut hasher = DefaultHasher::new();
+        let amount = steps.iter().find(|step| step.pipeline == index).map(|step| step.amount);
+        (job.program.passes[index].compiled.key, amount).hash(&mut hasher);
+        let values = plan.passes[index].fields.iter().flat_map(|&field| fields.all[field].live_value(&inputs));
+        values.for_each(|value| value.to_bits().hash(&mut hasher));
+        hasher.finish()
+    };
+    let signatures = plan.passes_run(When::Once).map(|(index, pass)| (pass.name.clone(), signature(index))).collect();
+    Ok((steps, signatures))
 }

@@ -20,6 +20,7 @@ mod raster_state;
 mod readback;
 mod recipe;
 mod resource;
+mod snapshots;
 mod step;
 mod stopwatch;
 mod timer;

@@ -46,19 +46,29 @@ impl Allocated {
         self
     }
 
-    pub fn copy_to_previous(&self, encoder: &mut wgpu::CommandEncoder) {
-        match (&self.current, &self.previous) {
-            (Object::Buffer(from), Some(Object::Buffer(to))) => encoder.copy_buffer_to_buffer(from, 0, to, 0, None),
-            (Object::Texture(from), Some(Object::Texture(to))) => {
+    /// From now on a frame that is drawn again starts from what it first did, though the shader asks for no copy.
+    pub fn make_repeatable(&mut self, gpu: &Gpu, resource: &Resource) {
+        if self.previous.is_none() {
+            let mut encoder = gpu.device.create_command_encoder(&Default::default());
+            self.current.copy_to(self.previous.insert(create(gpu, resource, self.size)), &mut encoder);
+            gpu.queue.submit([encoder.finish()]);
+        }
+    }
+}
+
+impl Object {
+    /// To another of the same description.
+    pub(super) fn copy_to(&self, to: &Self, encoder: &mut wgpu::CommandEncoder) {
+        match (self, to) {
+            (Self::Buffer(from), Self::Buffer(to)) => encoder.copy_buffer_to_buffer(from, 0, to, 0, None),
+            (Self::Texture(from), Self::Texture(to)) => {
                 let (from, to) = (from.texture(), to.texture());
                 encoder.copy_texture_to_texture(from.as_image_copy(), to.as_image_copy(), from.size());
             }
             _ => {}
         }
     }
-}
 
-impl Object {
     pub(super) fn binding(&self) -> wgpu::BindingResource<'_> {
         match self {
             Self::Buffer(buffer) | Self::Mesh { vertices: buffer, .. } => buffer.as_entire_binding(),

@@ -48,20 +48,24 @@ impl Playground {
 
             Command::Set(path, numbers) => {
                 let values = self.built_scene()?.fields.assign(&path, &numbers)?;
+                let paths: Vec<_> = values.iter().map(|(path, _)| path.clone()).collect();
                 self.tweak(Some(&path), |tweaks| {
                     tweaks.values.extend(values.into_iter().map(|(path, value)| (path, Some(value))))
                 });
+                self.overrule_replay(|path| paths.iter().any(|set| set == path));
             }
             Command::Reset(path) => {
                 let scene = self.built_scene()?;
                 let fields = &scene.fields.all[scene.fields.find(&path)?.fields.clone()];
                 let set: Vec<_> =
-                    fields.iter().filter(|field| self.settings().values.contains_key(&field.path)).collect();
+                    fields.iter().filter(|field| self.open.settings.values.contains_key(&field.path)).collect();
                 self.tweak(None, |tweaks| tweaks.values.extend(set.iter().map(|field| (field.path.clone(), None))));
+                self.overrule_replay(|path| fields.iter().any(|field| field.path == path));
             }
             Command::Adopt(settings) => {
                 settings.check().map_err(Diagnostic::error)?;
                 self.tweak(Some("all settings"), |tweaks| *tweaks = settings.into());
+                self.overrule_replay(|_| true);
             }
             Command::StartWith(start) => {
                 self.open.kept_tweaks.clone_from(&start);
@@ -88,6 +92,7 @@ impl Playground {
             Command::UsePreset(name) => {
                 let name = name.map(|name| self.usable_preset(&name)).transpose()?;
                 self.tweak(None, |tweaks| *tweaks = Tweaks::of_preset(name));
+                self.overrule_replay(|_| true);
             }
             Command::SavePreset(name) => {
                 self.built_scene()?;

@@ -63,7 +63,7 @@ pub enum Command {
     Frame(Framing),
     /// The window has a new size, which the picture takes even if that costs a replay.
     Refit,
-    /// Draws the next picture at its full scale, even while it moves.
+    /// Draws the next picture that has reached its time at its full scale, even while it moves.
     DrawSharp,
 
     Inspect(Box<Inspection>),

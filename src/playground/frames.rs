@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use super::auto_scale::AutoScale;
-use super::{Clock, Effect, Framing, Inspection, Outcome, Playground};
+use super::{Clock, Effect, Framing, Inspection, Open, Outcome, Playground};
 use crate::diagnostic::Diagnostic;
-use crate::params::{Feed, Inputs, Pointer};
+use crate::params::{Feed, Field, Inputs, Pointer};
 use crate::preset::Settings;
 use crate::timeline::{Detail, FrameRequest, Timeline};
 
@@ -20,6 +20,8 @@ pub(super) struct Frames {
     pub error: Option<Diagnostic>,
     pub timeline: Timeline,
     detail: Detail,
+    /// The settings with the values of the clock's time, while those differ from the latest.
+    pub replayed: Option<Settings>,
     /// The frame that was last asked for, with the scale that the playground chose for it.
     pub last: Option<(FrameRequest, f32)>,
     /// Since when that frame has been under way.
@@ -50,7 +52,11 @@ impl Playground {
     pub fn wants_frame(&self) -> bool {
         let frames = &self.open.frames;
         let goes_on = (self.is_playing() || frames.is_catching_up) && !frames.is_frozen;
-        self.open.is_running && !frames.is_halted && (frames.is_stale || goes_on)
+        self.can_draw() && (frames.is_stale || goes_on)
+    }
+
+    fn can_draw(&self) -> bool {
+        self.open.is_running && !self.open.frames.is_halted
     }
 
     /// Says how many pixels there are for the picture.
@@ -69,7 +75,7 @@ impl Playground {
         self.clock.advance(now, longest_step.min(self.longest_step()));
         let (size, scale) = (self.unscaled_size(), self.chosen_scale());
         let is_compared = self.open.inspection.comparison.is_some();
-        let is_recorded = self.is_animated() || self.open.frames.detail.every_frame;
+        let is_recorded = self.is_recorded();
         let live = FrameRequest {
             values: self.open.settings.values.clone(),
             camera: self.camera(),
@@ -89,8 +95,28 @@ impl Playground {
             Some(size).filter(|_| frames.detail.follows_size && (pointer.down || live.time > 0.5)).or(frames.held_size);
         let size = Settings { render_scale: Some(scale), ..Settings::default() }.scaled(live.size);
         let request = frames.timeline.seen(FrameRequest { size, ..live });
+        let has_moved = frames.last.as_ref().is_some_and(|(last, _)| last.pointer != request.pointer);
         (frames.is_stale, frames.started, frames.last) = (false, Some(now), Some((request.clone(), scale)));
+        self.revision += u64::from(has_moved && self.is_replaying());
+        self.follow_replay();
         request
+    }
+
+    /// Whatever shows, saves or shares the settings goes by the picture.
+    pub(super) fn follow_replay(&mut self) {
+        let latest = &self.open.settings;
+        let values = self.timeline().values_at(self.clock.time).filter(|values| **values != latest.values);
+        let replayed = values.map(|values| Settings { values: values.into_owned(), ..latest.clone() });
+        self.revision += u64::from(replayed != self.open.frames.replayed);
+        self.open.frames.replayed = replayed;
+    }
+
+    /// The user's hand beats the recording: the chosen paths have their latest values for all of time.
+    pub(super) fn overrule_replay(&mut self, is_chosen: impl Fn(&str) -> bool) {
+        if self.is_replaying() {
+            self.open.frames.timeline.hold_values(&self.open.settings.values, is_chosen);
+            self.open.frames.is_stale = true;
+        }
     }
 
     /// How many seconds the clock may move in one frame.
@@ -103,8 +129,7 @@ impl Playground {
         let frames = &self.open.frames;
         let is_left_behind = self.follows_pointer() && self.pointer != first.pointer;
         let goes_on = (first.clock.playing && self.is_animated()) || frames.is_catching_up || is_left_behind;
-        let can_draw = |side: &Self| side.open.is_running && !side.open.frames.is_halted;
-        can_draw(self) && can_draw(first) && (frames.is_stale || (goes_on && !frames.is_frozen))
+        self.can_draw() && first.can_draw() && (frames.is_stale || (goes_on && !frames.is_frozen))
     }
 
     /// What to draw beside the frame that the first side has just started, on its clock, camera and pointer.
@@ -139,11 +164,14 @@ impl Playground {
             Outcome::Shown { has_arrived, has_wanted_values } => {
                 frames.is_catching_up = !has_arrived;
                 frames.shown_scale = frames.last.as_ref().map(|(_, scale)| *scale);
-                frames.wants_sharp &= frames.shown_scale != Some(1.0);
+                frames.wants_sharp &= !has_arrived || frames.shown_scale != Some(1.0);
                 frames.error.take_if(|_| has_wanted_values && !frames.is_halted);
             }
             Outcome::Abandoned => {}
             Outcome::Reverted(problem, scene) => {
+                // Asking for its overrides would only build the code that has just failed.
+                let Settings { samples, values, .. } = &self.open.settings;
+                self.open.requested = Some((*samples, scene.fields.overrides(values)));
                 (self.open.scene, self.open.build_error) = (Some(scene), Some(problem));
                 self.reread();
                 return self.take_program(false);
@@ -160,7 +188,7 @@ impl Playground {
         }
         if before.0.is_some() || frames.error.is_some() {
             // Values that fail must not come back in a replay.
-            frames.timeline.hold_values(&self.open.settings.values);
+            frames.timeline.hold_values(&self.open.settings.values, |_| true);
         }
         if before != (frames.error.clone(), frames.shown_scale) {
             self.publish();
@@ -191,10 +219,14 @@ impl Playground {
         if before.values != self.open.settings.values {
             self.follow_detail();
             self.resume_after_loss();
-            // The user's hand beats the recording.
-            if self.is_replaying() {
-                self.open.frames.timeline.hold_values(&self.open.settings.values);
-            }
+            // An override is part of the program, which has no past.
+            let (is_replaying, Open { scene, settings, frames, .. }) = (self.is_replaying(), &mut self.open);
+            let is_override =
+                |path: &str| scene.as_ref().and_then(|s| s.fields.get(path)).is_some_and(Field::is_override);
+            let has_changed = |path: &str| before.values.get(path) != settings.values.get(path);
+            frames
+                .timeline
+                .hold_values(&settings.values, |path| has_changed(path) && (is_replaying || is_override(path)));
         }
         self.touch();
     }
@@ -207,6 +239,10 @@ impl Playground {
             frames.timeline.clear();
         }
         frames.held_size.take_if(|_| !detail.follows_size);
+        // With no clock to move, nothing would ever lead out of the past.
+        if !self.is_recorded() && self.is_replaying() {
+            self.open.frames.timeline.cut(self.clock.time);
+        }
     }
 
     /// The user has changed what the picture is drawn from.
@@ -223,9 +259,13 @@ impl Playground {
     pub(super) fn point(&mut self, pointer: Pointer) {
         let is_press = !std::mem::replace(&mut self.pointer, pointer).down && pointer.down;
         if self.follows_pointer() {
+            let (Clock { time, playing, .. }, Frames { timeline, detail, .. }) = (self.clock, &mut self.open.frames);
             // Pressing on a picture that cannot keep a mark is only looking around.
-            if is_press && self.is_replaying() && (self.clock.playing || self.open.frames.detail.every_frame) {
-                self.open.frames.timeline.cut(self.clock.time);
+            let marks = is_press && (playing || detail.every_frame);
+            // Frames of feedback are something to lose too, unless the clock is about to make them again.
+            let costs_nothing = || (playing || !detail.every_frame) && !timeline.has_changes_after(time);
+            if timeline.is_past(time) && (marks || costs_nothing()) {
+                timeline.cut(time);
             }
             if !self.is_replaying() {
                 self.touch();
@@ -248,7 +288,7 @@ impl Playground {
     }
 
     pub(super) fn restart(&mut self) {
-        self.forget_recording();
+        self.open.frames.timeline.revise();
         self.refit();
         self.seek(0.0);
     }
@@ -265,7 +305,7 @@ impl Playground {
     }
 
     pub(super) fn draw_sharp(&mut self) {
-        self.open.frames.wants_sharp = !self.is_sharp();
+        self.open.frames.wants_sharp = !self.is_final();
         self.follow_scale();
     }
 
@@ -299,7 +339,7 @@ impl Playground {
         let frames = &self.open.frames;
         let is_coarse = frames.last.as_ref().is_some_and(|(_, scale)| *scale < 1.0);
         let rest = frames.touched.map_or(self.now, |(last, _)| last + REST);
-        frames.retry.0.into_iter().chain((is_coarse && !self.wants_frame()).then_some(rest)).min()
+        frames.retry.0.into_iter().chain((is_coarse && self.can_draw() && !self.wants_frame()).then_some(rest)).min()
     }
 
     pub(super) fn meet_frame_deadline(&mut self) {
@@ -327,6 +367,10 @@ impl Playground {
 
     fn is_animated(&self) -> bool {
         self.scene().is_some_and(|scene| scene.is_animated(&self.open.settings.values))
+    }
+
+    fn is_recorded(&self) -> bool {
+        self.is_animated() || self.open.frames.detail.every_frame
     }
 
     fn is_playing(&self) -> bool {

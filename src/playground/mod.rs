@@ -199,7 +199,8 @@ impl Playground {
     }
 
     fn request_build(&mut self) {
-        let overrides = self.scene().map(|scene| scene.fields.overrides(&self.settings().values)).unwrap_or_default();
+        let overrides =
+            self.scene().map(|scene| scene.fields.overrides(&self.open.settings.values)).unwrap_or_default();
         let (samples, overrides) = self.open.requested.insert((self.open.settings.samples, overrides)).clone();
         self.build = self.build.next();
         self.effects.push_back(Effect::Build(BuildRequest {
@@ -326,6 +327,7 @@ impl Playground {
     }
 
     fn publish(&mut self) {
+        self.follow_replay();
         let open = &self.open;
         let errors = open.build_error.iter().chain(&open.frames.error).cloned().flat_map(Diagnostic::into_all);
         let others = open.scene.iter().flat_map(|scene| &scene.warnings).chain(&open.preset_problems);

@@ -71,9 +71,16 @@ impl Playground {
         self.open.tweaks.preset.as_deref()
     }
 
-    /// The preset and the user's changes together.
+    /// The preset and the user's changes together. In a replay, the values are those of the clock's time.
     pub fn settings(&self) -> &Settings {
-        &self.open.settings
+        self.open.frames.replayed.as_ref().unwrap_or(&self.open.settings)
+    }
+
+    /// What an export starts from: the latest settings, and what led up to them as going back would show it.
+    pub fn recording(&self) -> (Settings, Timeline) {
+        let mut timeline = self.timeline().clone();
+        timeline.hold_unplayed_values(&self.open.settings.values);
+        (self.open.settings.clone(), timeline)
     }
 
     /// What the current preset alone sets.
@@ -82,7 +89,7 @@ impl Playground {
     }
 
     pub fn is_modified(&self) -> bool {
-        self.open.settings != self.open.preset_settings
+        *self.settings() != self.open.preset_settings
     }
 
     pub fn can_undo(&self) -> bool {
@@ -105,6 +112,11 @@ impl Playground {
     /// Whether the picture on show was drawn no smaller than was asked for.
     pub fn is_sharp(&self) -> bool {
         self.open.frames.shown_scale.is_none_or(|scale| scale == 1.0)
+    }
+
+    /// Whether it is sharp and of the clock's time, and so fit to be saved.
+    pub fn is_final(&self) -> bool {
+        self.is_sharp() && !self.is_catching_up()
     }
 
     /// As the user chose it.
@@ -151,9 +163,8 @@ impl Playground {
     /// What the picture is drawn from.
     pub fn inputs(&self) -> Inputs<'_> {
         let last = self.open.frames.last.as_ref().map(|(request, _)| request);
-        let replayed = last.filter(|_| self.is_replaying() && self.timeline().has_changed_values());
         Inputs {
-            values: replayed.map_or(&self.open.settings.values, |request| &request.values),
+            values: &self.settings().values,
             camera: self.camera(),
             time: self.clock.time,
             delta_time: self.clock.delta,

@@ -70,7 +70,8 @@ impl Planner<'_> {
             }
             // A variable that may write but does not leaves the resource unchanged.
             let writes = writes && usage.intersects(GlobalUse::WRITE | GlobalUse::ATOMIC);
-            bindings.push(Binding { variable: handle, source, layout, stages, writes });
+            let reads = usage.intersects(GlobalUse::READ | GlobalUse::ATOMIC);
+            bindings.push(Binding { variable: handle, source, layout, stages, writes, reads });
         }
         entry_points.iter().try_for_each(|&entry| self.check_filtering(entry, &bindings))?;
         Ok(bindings)

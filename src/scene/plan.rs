@@ -163,6 +163,7 @@ pub struct Binding {
     pub layout: wgpu::BindingType,
     pub stages: wgpu::ShaderStages,
     pub writes: bool,
+    pub reads: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -221,6 +222,12 @@ impl Pass {
     /// The resources that it changes.
     pub fn writes(&self) -> impl Iterator<Item = usize> {
         self.bindings.iter().filter(|binding| binding.writes).filter_map(Binding::resource).chain(self.attachments())
+    }
+
+    /// Whether it reads or changes a resource's contents, and does not just ask for its size.
+    pub fn touches(&self, resource: usize) -> bool {
+        let read = self.bindings.iter().filter(|binding| binding.reads).filter_map(Binding::resource);
+        read.chain(self.writes()).chain(self.indirect().map(|indirect| indirect.buffer)).any(|used| used == resource)
     }
 
     /// Every resource that it reads or changes.

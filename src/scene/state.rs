@@ -18,11 +18,11 @@ impl Scene {
             resource.kind,
             ResourceKind::Buffer { clear: true, .. } | ResourceKind::Texture { clear: Some(_), .. }
         );
-        let first_use = plan.passes_run(When::Frame).find(|(_, pass)| pass.uses().any(|used| used == index));
+        let first_use = plan.passes_run(When::Frame).find(|(_, pass)| pass.touches(index));
         resource.keeps_previous || (!is_cleared && first_use.is_some_and(|(_, pass)| self.builds_on(pass, index)))
     }
 
-    /// As opposed to filling it anew. A buffer that may be both read and written counts as filled.
+    /// As opposed to filling it anew.
     fn builds_on(&self, pass: &Pass, index: usize) -> bool {
         use wgpu::{BindingType::StorageTexture, StorageTextureAccess::ReadWrite};
         let follows_pointer = pass
@@ -34,7 +34,7 @@ impl Scene {
         });
         let changes_in_place = pass.bindings.iter().any(|binding| {
             binding.source == Source::Current(index)
-                && matches!(binding.layout, StorageTexture { access: ReadWrite, .. })
+                && (binding.reads || matches!(binding.layout, StorageTexture { access: ReadWrite, .. }))
         });
         adds_to_it || changes_in_place || pass.writes().all(|written| written != index)
     }
@@ -59,7 +59,7 @@ impl Scene {
         Detail { every_frame: self.has_feedback(), follows_size }
     }
 
-    /// The sizes of these resources, and the counts and fields of the passes that write them.
+    /// The sizes of these resources, and the counts, fields and inputs of the passes that write them.
     fn what_decides(&self, state: &[usize], inputs: &Inputs) -> Vec<u64> {
         let (Plan { resources, passes, .. }, fields) = (&self.plan, &self.fields);
         let mut sizes = Vec::new();
@@ -69,6 +69,7 @@ impl Scene {
         let scope = Scope { fields, inputs, sizes: &sizes };
         let mut numbers: Vec<_> = state.iter().flat_map(|&index| sizes[index]).map(u64::from).collect();
         for pass in passes.iter().filter(|pass| pass.writes().any(|written| state.contains(&written))) {
+            numbers.extend(pass.uses().flat_map(|index| sizes[index]).map(u64::from));
             if let Work::Compute(Dispatch::Threads(count) | Dispatch::Workgroups(count)) = &pass.work {
                 numbers.extend(count.size(&scope).map(u64::from));
             }

@@ -80,7 +80,10 @@ impl Notes {
             centred(ui, picture, building);
         } else if playground.is_building() {
             controls::badge(ui, picture, Align2::RIGHT_BOTTOM, |ui| _ = ui.label(building));
-        } else if !is_bare && playground.is_replaying() && playground.timeline().has_changes() {
+        } else if !is_bare
+            && playground.is_replaying()
+            && playground.timeline().has_changes_after(playground.clock().time)
+        {
             controls::badge(ui, picture, Align2::RIGHT_BOTTOM, |ui| {
                 let hint = cx.tr(
                     "Drops the recorded pointer and changes, so that the present values hold at all times.",

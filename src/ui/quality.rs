@@ -34,7 +34,7 @@ pub fn button(ui: &mut Ui, cx: &mut Cx, frame_rate: Option<f64>) {
         ui.separator();
         let [width, height] = playground.inputs().size;
         let mut facts = vec![format!("{width} × {height}")];
-        facts.extend(frame_rate.map(|rate| format!("{rate:.0} fps")));
+        facts.extend(frame_rate.map(|rate| format!("{rate:.*} fps", usize::from(rate < 10.0))));
         facts.extend(playground.build_time().map(|time| format!("{} {time:.0?}", cx.tr("built in", "빌드"))));
         ui.weak(facts.join("  ·  "));
         ui.label(RichText::new(cx.runtime.gpu().describe()).small().weak());

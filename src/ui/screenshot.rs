@@ -14,8 +14,8 @@ use crate::{export, sources};
 pub struct Screenshots {
     /// None is `Sward` in the user's pictures.
     pub folder: Option<PathBuf>,
-    /// One has been asked for while the picture was drawn smaller to keep up.
-    awaits_sharp: bool,
+    /// One has been asked for while the picture was drawn smaller, or was still on its way to the clock's time.
+    is_awaited: bool,
     saving: Vec<(PathBuf, Task<Result<(), Diagnostic>>)>,
 }
 
@@ -26,8 +26,8 @@ impl Screenshots {
     }
 
     pub fn take(&mut self, ui: &egui::Ui, cx: &mut Cx) {
-        self.awaits_sharp = !cx.playground.is_sharp();
-        if self.awaits_sharp {
+        self.is_awaited = !cx.playground.is_final();
+        if self.is_awaited {
             return cx.send(Command::DrawSharp);
         }
         let Some(picture) = cx.runtime.picture() else {
@@ -46,7 +46,7 @@ impl Screenshots {
     }
 
     pub fn report(&mut self, ui: &egui::Ui, cx: &mut Cx) {
-        if self.awaits_sharp && cx.playground.is_sharp() {
+        if self.is_awaited && cx.playground.is_final() {
             self.take(ui, cx);
         }
         self.saving.retain(|(path, task)| {

@@ -10,7 +10,7 @@ use crate::playground::{Command, MAX_TIME};
 
 /// The timeline's first length in seconds. It doubles as the clock reaches its end.
 const FIRST_SPAN: f64 = 30.0;
-/// The frame rate is averaged over this many seconds.
+/// The frame rate is averaged over this many seconds, or over one frame if that is longer.
 const RATE_WINDOW: f64 = 0.5;
 
 #[derive(Default)]
@@ -37,7 +37,11 @@ impl Transport {
                     cx,
                     if cx.playground.clock().playing { Icon::Pause } else { Icon::Play },
                 );
-                Action::Restart.button(ui, cx, Icon::Restart);
+            });
+            // A painting is wiped by a restart, though nothing in it moves.
+            let has_feedback = cx.playground.scene().is_some_and(|scene| scene.has_feedback());
+            ui.add_enabled_ui(is_animated || has_feedback, |ui| Action::Restart.button(ui, cx, Icon::Restart));
+            ui.add_enabled_ui(is_animated, |ui| {
                 if is_roomy {
                     Action::StepBack.button(ui, cx, Icon::StepBack);
                     Action::StepForward.button(ui, cx, Icon::StepForward);
@@ -69,7 +73,7 @@ impl Transport {
         let elapsed = now.0 - self.counted.0;
         if !is_animated || !cx.playground.clock().playing {
             (self.counted, self.frame_rate) = (now, None);
-        } else if elapsed >= RATE_WINDOW {
+        } else if elapsed >= RATE_WINDOW && now.1 > self.counted.1 {
             (self.frame_rate, self.counted) = (Some((now.1 - self.counted.1) as f64 / elapsed), now);
         }
     }

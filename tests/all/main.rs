@@ -37,6 +37,7 @@ mod runaway;
 mod show;
 mod showpieces;
 mod slices;
+mod snapshots;
 mod speed;
 mod support;
 mod typing;

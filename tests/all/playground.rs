@@ -17,7 +17,8 @@ use sward::timeline::{Detail, FrameRequest, MAX_MOMENTS, Timeline};
 
 const ROOM: [u32; 2] = [800, 600];
 const BUDGET: Duration = Duration::from_millis(20);
-const SHADER: &str = "struct P { time: f32, mouse_uv: vec4f, gain: f32 }
+const SHADER: &str = "struct P { time: f32, mouse_uv: vec4f, gain: f32, bias: f32 }
+    override steps: u32 = 1;
     @group(0) @binding(0) var<uniform> p: P;
     @group(0) @binding(1) var ink_previous: texture_2d<f32>;
     @group(0) @binding(2) var ink: texture_2d<f32>;
@@ -281,9 +282,9 @@ fn going_back_shows_what_was_seen_until_the_user_takes_over() {
         world.apply(Command::Scrub(earlier.time));
         let again = world.frame();
         assert_eq!((gain(&again), again.pointer), (gain(earlier), earlier.pointer));
-        assert_eq!(*world.playground.inputs().values, earlier.values, "the widgets follow");
+        assert_eq!(world.playground.settings().values, earlier.values, "the widgets and a class follow");
     }
-    assert_eq!(world.playground.settings().values["p.gain"], [4.0], "and nothing is lost");
+    assert_eq!(world.playground.recording().0.values["p.gain"], [4.0], "and nothing is lost");
 
     world.set_gain(9.0);
     let request = world.frame();
@@ -364,4 +365,98 @@ fn a_second_lost_device_pauses_the_scene_until_the_user_acts() {
         world.frame();
         assert!(world.errors().is_empty());
     }
+}
+
+/// Paused at the first of three frames, in which every value counted 1, 2, 3.
+fn replaying() -> World {
+    let mut world = World::new(STATELESS);
+    let times = [1.0, 2.0, 3.0].map(|number| {
+        ["gain", "bias", "steps"].into_iter().for_each(|path| world.apply(Command::Set(path.into(), vec![number])));
+        world.frame().time
+    });
+    world.apply(Command::Play(false));
+    world.apply(Command::Scrub(times[0]));
+    world.frame();
+    world
+}
+
+#[test]
+fn a_control_answers_in_a_replay_and_takes_over_only_its_own_field() {
+    let shown = |world: &mut World| ["p.gain", "p.bias"].map(|path| world.playground.settings().values[path][0]);
+    // 3 is the latest value already, as when a switch is turned on again.
+    for wanted in [3.0, 7.0] {
+        let mut world = replaying();
+        assert_eq!(shown(&mut world), [1.0, 1.0]);
+        world.set_gain(wanted);
+        assert_eq!((gain(&world.frame()), shown(&mut world)), (wanted, [wanted, 1.0]));
+    }
+}
+
+#[test]
+fn a_replay_saves_what_it_shows_and_leaves_overrides_as_they_are_built() {
+    let mut world = replaying();
+    world.apply(Command::SavePreset("seen".into()));
+    let Some(Effect::SavePreset { settings, .. }) = world.effects.last() else { panic!("{:?}", world.effects) };
+    assert_eq!([settings.values["p.gain"][0], settings.values["steps"][0]], [1.0, 3.0]);
+}
+
+#[test]
+fn the_pointer_works_in_a_past_with_nothing_to_replay() {
+    for playing in [true, false] {
+        let mut world = World::new(STATELESS);
+        world.width_after(10, |_| 1.0);
+        world.apply(Command::StepTicks(-5));
+        world.apply(Command::Play(playing));
+        let hover = Pointer { position: [0.3, 0.3], over: true, down: false };
+        world.apply(Command::Pointer(hover));
+        assert_eq!(world.frame().pointer, hover);
+    }
+}
+
+#[test]
+fn an_export_from_the_start_has_what_was_tuned_while_paused() {
+    let mut world = World::new(STATELESS);
+    world.width_after(10, |_| 1.0);
+    world.apply(Command::Play(false));
+    world.set_gain(7.0);
+    let request = world.frame();
+    assert_eq!(gain(&world.playground.recording().1.seen(FrameRequest { time: 0.0, ..request })), 7.0);
+}
+
+#[test]
+fn a_scene_that_stops_moving_is_not_left_in_its_past() {
+    let mut world = replaying();
+    world.apply(Command::Set("time".into(), vec![1.0]));
+    assert!(!world.playground.is_replaying());
+}
+
+#[test]
+fn a_halted_scene_does_not_keep_waking_up_to_be_drawn_sharp() {
+    let mut world = World::new(STATELESS);
+    assert_eq!(world.width_after(9, |share| 500.0 * share), 200);
+    (0..2).for_each(|_| world.handle(Event::DeviceReplaced));
+    world.wait(1000);
+    assert_eq!((world.playground.wants_frame(), world.playground.deadline()), (false, None));
+}
+
+#[test]
+fn code_that_was_taken_back_is_not_built_again_for_its_overrides() {
+    let mut world = World::new(STATELESS);
+    world.apply(Command::Set("steps".into(), vec![2.0]));
+    let (good, shader) = (world.playground.scene().unwrap().clone(), world.playground.place().shader.clone());
+    world.files.insert(shader.clone(), SHADER.replace("steps", "turns").into());
+    world.apply(Command::Overlay(shader, None));
+    world.handle(Event::Drawn(Outcome::Reverted(Diagnostic::error("ran away"), good.clone())));
+    assert!(Arc::ptr_eq(world.playground.scene().unwrap(), &good) && world.errors() == ["ran away"]);
+}
+
+#[test]
+fn a_sharp_picture_that_is_asked_for_waits_for_the_simulation() {
+    let (mut world, heavy) = (World::new(&simulation("8")), |share: f64| 500.0 * share);
+    assert_eq!(world.width_after(9, heavy), 200);
+    world.apply(Command::DrawSharp);
+    world.start_frame(ROOM);
+    world.handle(Event::Drawn(Outcome::Shown { has_arrived: false, has_wanted_values: true }));
+    assert!(!world.playground.is_final());
+    assert_eq!((world.width_after(1, heavy), world.playground.is_final()), (800, true));
 }

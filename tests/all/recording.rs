@@ -1,11 +1,13 @@
 //! What the user did comes back: after a pane opens, a step back, a new size, and in an export.
 
+use egui_kittest::kittest::{NodeT, Queryable};
 use image::RgbImage;
 use sward::export::{Export, Progress, Subject};
 use sward::params::Pointer;
 use sward::playground::Command;
 use sward::runtime::Runtime;
 
+use crate::desk::{desk, settle, until};
 use crate::support::{Sandbox, draw, gpu, read_picture, wait_until};
 
 const ROOM: [u32; 2] = [64, 32];
@@ -72,12 +74,13 @@ fn scrubbing_and_exporting_give_what_was_seen() {
         for (time, expected) in [10, 3, 7, 8, 0, 11].map(|index| &seen[index]) {
             playground.apply(Command::Scrub(*time)).unwrap();
             assert!(picture(&mut playground, ROOM) == *expected, "{when} at {time}");
+            let (settings, timeline) = playground.recording();
             let export = Export {
                 scene: playground.scene().unwrap().clone(),
                 show: None,
-                subject: Subject::Still(playground.settings().clone()),
+                subject: Subject::Still(settings),
                 time: *time,
-                timeline: playground.timeline().clone(),
+                timeline,
                 pointer: playground.pointer(),
                 size: ROOM,
                 out: sandbox.path("out.png"),
@@ -88,4 +91,29 @@ fn scrubbing_and_exporting_give_what_was_seen() {
         playground.apply(Command::Restart).unwrap();
         assert!(picture(&mut playground, ROOM).iter().all(|&byte| byte == 0), "{when}");
     }
+}
+
+#[test]
+fn a_painting_is_exported_at_its_own_size() {
+    let (sandbox, mut playground) = painting("Frame");
+    let (_, last) = stroke(&mut playground).pop().unwrap();
+    let mut harness = desk(playground);
+    harness.state_mut().workbench.screenshots.folder = Some(sandbox.path("out"));
+    for label in ["Export", "Save"] {
+        harness.get_all_by_label(label).last().unwrap().click();
+        settle(&mut harness);
+    }
+    until(&mut harness, "it is exported", |harness| harness.query_by_label_contains("Exported").is_some());
+    let name = format!("out/{}-001.png", harness.state().playground.place().name);
+    assert!(image::open(sandbox.path(&name)).unwrap().into_rgb8() == last);
+}
+
+#[test]
+fn a_painting_in_which_nothing_moves_can_be_wiped() {
+    let scene = r#"(resources: {"ink": Texture()}, passes: [Screen(fragment: "dab", targets: ["ink"], blend: Add), Screen(fragment: "show")])"#;
+    let shader = PAINT.replace("textureLoad(ink_previous, vec2i(at.xy), 0)", "vec4f()");
+    let sandbox = Sandbox::with(&[("main.wgsl", &shader), ("scene.ron", scene)]);
+    let harness = desk(sandbox.playground("main.wgsl"));
+    assert!(!harness.state().playground.scene().unwrap().is_animated(&Default::default()));
+    assert!(!harness.get_by_label("Restart").accesskit_node().is_disabled());
 }

@@ -139,7 +139,7 @@ impl Publisher {
             (Section::Values, values.into()),
             (Section::Settings, json!(settings)),
             (Section::Camera, json!(playground.camera())),
-            (Section::Pointer, json!(Some(playground.pointer()).filter(|_| reads_pointer))),
+            (Section::Pointer, json!(Some(playground.inputs().pointer).filter(|_| reads_pointer))),
             (Section::Step, json!(step.map(|index| StepState { index, serial: playground.steps_started() }))),
             (
                 Section::Diagnostics,

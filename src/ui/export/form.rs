@@ -7,7 +7,7 @@ use egui::{DragValue, Grid, Ui};
 use crate::diagnostic::Diagnostic;
 use crate::export::{self, DEFAULT_DURATION, Export, Format, MAX_SIDE, Subject, Timing};
 use crate::host::Dialog;
-use crate::playground::{MAX_TIME, Playground};
+use crate::playground::{Framing, MAX_TIME, Playground};
 use crate::sources;
 use crate::ui::Cx;
 use crate::ui::copy::typed_path;
@@ -28,8 +28,9 @@ pub struct Form {
     kind: Kind,
     /// Its extension is the format.
     file: String,
-    /// None follows the kind and the format.
+    /// None follows the kind, the format and the window's framing.
     size: Option<[u32; 2]>,
+    framing: Framing,
     fps: Option<f64>,
     time: f64,
     duration: f64,
@@ -42,12 +43,22 @@ impl Form {
     pub fn new(folder: PathBuf) -> Self {
         let file = folder.join("export.png").display().to_string();
         let (kind, duration, suggested) = (Kind::Picture, DEFAULT_DURATION, file.clone());
-        Self { kind, file, size: None, fps: None, time: 0.0, duration, suggested, chooser: None }
+        Self {
+            kind,
+            file,
+            size: None,
+            framing: Framing::Fill,
+            fps: None,
+            time: 0.0,
+            duration,
+            suggested,
+            chooser: None,
+        }
     }
 
-    /// Takes up the clock's time, and a name that no file has.
+    /// Takes up the clock's time, the picture's shape, and a name that no file has.
     pub fn refresh(&mut self, playground: &Playground) {
-        self.time = playground.clock().time;
+        (self.time, self.framing) = (playground.clock().time, playground.framing());
         self.use_format(self.format(), playground);
     }
 
@@ -84,20 +95,25 @@ impl Form {
     }
 
     fn size(&self) -> [u32; 2] {
-        self.size.unwrap_or(export::default_size(self.format(), self.kind == Kind::Presets))
+        let usual = export::default_size(self.format(), self.kind == Kind::Presets);
+        self.size.unwrap_or(if self.kind == Kind::Picture {
+            self.framing.size(usual)
+        } else {
+            self.framing.place(usual)
+        })
     }
 
     pub fn export(&self, cx: &Cx) -> Result<Export, Diagnostic> {
         let playground = cx.playground;
         let unbuilt = || Diagnostic::error(cx.tr("There is no picture yet.", "아직 화면이 없습니다."));
-        let (scene, settings) = (playground.scene().ok_or_else(unbuilt)?.clone(), playground.settings().clone());
+        let (scene, (settings, timeline)) = (playground.scene().ok_or_else(unbuilt)?.clone(), playground.recording());
         let subject = match self.kind {
             Kind::Picture => Subject::Still(settings),
             Kind::Animation => Subject::Animation(settings, self.timing()),
             Kind::Presets => Subject::Sheet(export::presets_of(playground.place(), &scene)?),
         };
         let (time, pointer, size, out) = (self.time, playground.pointer(), self.size(), typed_path(&self.file));
-        Ok(Export { scene, show: None, subject, time, timeline: playground.timeline().clone(), pointer, size, out })
+        Ok(Export { scene, show: None, subject, time, timeline, pointer, size, out })
     }
 
     pub fn show(&mut self, ui: &mut Ui, cx: &Cx, problem: Option<&Diagnostic>) -> Option<Answer> {
@@ -215,7 +231,10 @@ impl Form {
             (Kind::Picture, Format::Exr) => {
                 ("The shader's values as floats, unclamped.".into(), "셰이더의 값을 실수 그대로 저장합니다.".into())
             }
-            (Kind::Picture, _) => ("With the current values and camera.".into(), "현재 값과 카메라로 그립니다.".into()),
+            (Kind::Picture, _) => (
+                "As it was at that time, from the current camera.".into(),
+                "그 시각의 모습을 현재 카메라로 그립니다.".into(),
+            ),
             (_, Format::Gif) => (format!("{frames} frames that loop."), format!("{frames}프레임이 반복됩니다.")),
             (_, Format::Mp4) => {
                 (format!("{frames} frames. Needs ffmpeg."), format!("{frames}프레임. ffmpeg가 필요합니다."))
