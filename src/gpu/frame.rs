@@ -288,7 +288,8 @@ impl Frame {
         let last_frame = frames.as_ref().filter(|_| timeline.end() >= Some(request.time)).map(|frames| frames.end - 1);
         let earlier = Some(instance.next_frame)
             .filter(|number| frames.as_ref().is_some_and(|frames| *number < last_frame.unwrap_or(frames.end)));
-        let last_tick = tick_at(earlier.and_then(|number| timeline.moment(number)).map_or(request.time, |m| m.time));
+        let number = earlier.or(last_frame);
+        let last_tick = tick_at(number.and_then(|number| timeline.moment(number)).map_or(request.time, |m| m.time));
         let own_seconds = || self.steps.iter().map(|step| instance.costs.seconds(&self.program, step)).sum::<f64>();
         let has_waited = self.pace == Pace::Live
             && self.spent.max(self.effort.host.as_secs_f64()) > REPLAY_BETWEEN_PICTURES.max(2.0 * own_seconds());
@@ -302,7 +303,6 @@ impl Frame {
             instance.next_tick = tick.saturating_add(1);
             return Ok((run, false));
         }
-        let number = earlier.or(last_frame);
         let recalled = number.and_then(|number| timeline.recall(number, request));
         let inputs = match &recalled {
             Some(recalled) if earlier.is_some() => Inputs { size: request.size, ..recalled.inputs() },
