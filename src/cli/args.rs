@@ -51,6 +51,9 @@ pub struct GpuArgs {
     /// Use this graphics API
     #[arg(long, value_parser = ["vulkan", "metal", "dx12", "gl"], ignore_case = true)]
     backend: Option<String>,
+    /// Keep to what a browser with only WebGL2 can run, as a student's does over plain http
+    #[arg(long)]
+    webgl2: bool,
 }
 
 /// A scene with the defaults, plus only what the command line names.
@@ -157,6 +160,7 @@ impl GpuArgs {
         GpuOptions {
             adapter: self.adapter.clone(),
             backends: self.backend.as_deref().map(wgpu::Backends::from_comma_list),
+            webgl2: self.webgl2,
         }
     }
 }

@@ -4,6 +4,7 @@
 //! changes only numbers, a stand-in draws at once while the exact pipeline compiles.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use parking_lot::Mutex;
@@ -25,6 +26,8 @@ pub struct PipelineCache {
     exact: Recent<Compiled>,
     stand_ins: Recent<StandIn>,
     compiles: AtomicU64,
+    /// For [`super::marks`].
+    pub gatherer: OnceLock<wgpu::RenderPipeline>,
 }
 
 #[derive(Clone)]

@@ -9,17 +9,28 @@ pub fn pipeline(
     layout: Option<&wgpu::PipelineLayout>,
     format: wgpu::TextureFormat,
 ) -> wgpu::RenderPipeline {
+    pipeline_of(device, (module, None), layout, format.into(), wgpu::PrimitiveTopology::TriangleList)
+}
+
+/// The fragment stage is named if there are several.
+pub(super) fn pipeline_of(
+    device: &wgpu::Device,
+    (module, fragment): (&wgpu::ShaderModule, Option<&str>),
+    layout: Option<&wgpu::PipelineLayout>,
+    target: wgpu::ColorTargetState,
+    topology: wgpu::PrimitiveTopology,
+) -> wgpu::RenderPipeline {
     device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: None,
         layout,
         vertex: wgpu::VertexState { module, entry_point: None, compilation_options: Default::default(), buffers: &[] },
         fragment: Some(wgpu::FragmentState {
             module,
-            entry_point: None,
+            entry_point: fragment,
             compilation_options: Default::default(),
-            targets: &[Some(format.into())],
+            targets: &[Some(target)],
         }),
-        primitive: Default::default(),
+        primitive: wgpu::PrimitiveState { topology, ..Default::default() },
         depth_stencil: None,
         multisample: Default::default(),
         multiview_mask: None,
@@ -30,4 +41,13 @@ pub fn pipeline(
 /// A texture that can be drawn to, sampled and read back.
 pub fn target(device: &wgpu::Device, size: [u32; 2], format: wgpu::TextureFormat) -> wgpu::TextureView {
     super::view::create_target(device, size, format, 1, TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC)
+}
+
+pub(super) fn begin<'a>(
+    encoder: &'a mut wgpu::CommandEncoder,
+    view: &wgpu::TextureView,
+    clear: Option<[f64; 4]>,
+) -> wgpu::RenderPass<'a> {
+    let color_attachments = &[Some(super::encode::color(view, None, clear, wgpu::StoreOp::Store))];
+    encoder.begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments, ..Default::default() })
 }

@@ -31,6 +31,8 @@ pub struct GpuOptions {
     /// Part of the adapter's name.
     pub adapter: Option<String>,
     pub backends: Option<Backends>,
+    /// Keeps to what a browser with only WebGL2 is sure to have.
+    pub webgl2: bool,
 }
 
 /// An open device. Cheap to clone, and usable from any thread.
@@ -43,6 +45,7 @@ pub struct Gpu {
     pub info: Arc<wgpu::AdapterInfo>,
     pub(super) pipelines: Arc<PipelineCache>,
     lost: Arc<AtomicBool>,
+    is_webgl: bool,
 }
 
 impl GpuOptions {
@@ -74,19 +77,22 @@ impl Gpu {
             }))
             .map_err(|_| no_adapter())?,
         };
-        Self::open(instance, adapter)
+        Self::open(instance, adapter, options.webgl2)
     }
 
     /// Another device on the same adapter.
     pub fn reopen(&self) -> Result<Self, Diagnostic> {
-        Self::open(self.instance.clone(), self.adapter.clone())
+        Self::open(self.instance.clone(), self.adapter.clone(), self.previews_webgl())
     }
 
-    fn open(instance: wgpu::Instance, adapter: wgpu::Adapter) -> Result<Self, Diagnostic> {
+    fn open(instance: wgpu::Instance, adapter: wgpu::Adapter, webgl2: bool) -> Result<Self, Diagnostic> {
         let info = Arc::new(adapter.get_info());
         let (device, queue) = pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor {
-            required_features: adapter.features() & OPTIONAL_FEATURES,
-            required_limits: adapter.limits(),
+            required_features: if webgl2 { Features::empty() } else { adapter.features() & OPTIONAL_FEATURES },
+            required_limits: match webgl2 {
+                true => wgpu::Limits::downlevel_webgl2_defaults().using_resolution(adapter.limits()),
+                false => adapter.limits(),
+            },
             ..Default::default()
         }))
         .map_err(|error| {
@@ -98,7 +104,8 @@ impl Gpu {
         let lost = Arc::new(AtomicBool::new(false));
         let flag = lost.clone();
         device.set_device_lost_callback(move |_, _| flag.store(true, Ordering::Relaxed));
-        Ok(Self { instance, adapter, device, queue, info, pipelines: Arc::default(), lost })
+        let is_webgl = device.limits().max_storage_buffers_per_shader_stage == 0;
+        Ok(Self { instance, adapter, device, queue, info, pipelines: Arc::default(), is_webgl, lost })
     }
 
     pub fn is_lost(&self) -> bool {
@@ -109,9 +116,19 @@ impl Gpu {
         self.info.device_type == wgpu::DeviceType::Cpu
     }
 
+    /// Whether it has neither storage nor compute stages, as under WebGL2.
+    pub fn is_webgl(&self) -> bool {
+        self.is_webgl
+    }
+
+    /// Whether that is so only because it was asked for.
+    pub(super) fn previews_webgl(&self) -> bool {
+        self.is_webgl && self.adapter.limits().max_storage_buffers_per_shader_stage > 0
+    }
+
     /// Mesa's software rasteriser, known as lavapipe under Vulkan.
     pub(super) fn is_llvmpipe(&self) -> bool {
-        self.info.name.starts_with("llvmpipe")
+        self.info.name.contains("llvmpipe")
     }
 
     /// How many of the scenes' pipelines this device has compiled.
@@ -165,7 +182,8 @@ impl Gpu {
 
     /// For what the host writes and shaders only read.
     pub(super) fn uniform_buffer(&self, contents: &[u8]) -> wgpu::Buffer {
-        let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_DST;
+        let mut usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST;
+        usage.set(wgpu::BufferUsages::STORAGE, !self.is_webgl);
         self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage })
     }
 

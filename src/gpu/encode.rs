@@ -1,7 +1,11 @@
 //! Records the passes of one tick, one frame or one start, all at once or a few pieces at a time.
 
+use std::ops::Range;
+
 use wgpu::{LoadOp, Operations, StoreOp};
 
+use super::draw::Draw;
+use super::marks::Marks;
 use super::pipeline::Pipeline;
 use super::resource::Object;
 use super::step::{Cut, Part, Step};
@@ -90,7 +94,8 @@ impl<'a> Recorder<'a> {
         // Draws that share the screen share one render pass, which spares storing and resolving its samples.
         let only_draws = |piece: &Piece| pass(piece).draws_to_screen() && pass(piece).writes().next().is_none();
         // Dispatches share a pass too, which is quicker to record; each still waits for the one before.
-        let computes = |piece: &Piece| pass(piece).raster().is_none();
+        let is_drawn = |piece: &Piece| program.passes[steps[piece.step].pipeline].drawn.is_some();
+        let computes = |piece: &Piece| pass(piece).raster().is_none() && !is_drawn(piece);
         let is_alike = |a: &_, b: &_| (only_draws(a) && only_draws(b)) || (computes(a) && computes(b));
         let is_timed = self.timer.as_ref().is_some_and(|timer| timer.divides);
         let last_on_screen = steps.iter().rposition(|step| program.draws_to_screen(step.pipeline));
@@ -101,6 +106,7 @@ impl<'a> Recorder<'a> {
                 self.dispatch(batch);
                 continue;
             }
+            batch.iter().for_each(|piece| self.draw_marks(&steps[piece.step], piece.part.as_ref()));
             // A variable that is shown takes the place of the picture.
             let is_start = first.part.as_ref().is_none_or(|part| part.0.iter().all(|range| range.start == 0));
             self.run.screen_is_cleared &= !(Some(first.step) == first_shown && is_start);
@@ -204,9 +210,11 @@ impl<'a> Recorder<'a> {
     fn begin(&mut self, step: Option<Step>, is_last: bool) -> wgpu::RenderPass<'static> {
         let (program, screen) = (self.program, self.run.screen.clone());
         let offscreen = step.filter(|step| !program.draws_to_screen(step.pipeline));
+        let drawn = step.and_then(|step| program.passes[step.pipeline].drawn).map(|drawn| drawn.target);
         let (color_attachments, depth_stencil_attachment) =
             match (offscreen.and_then(|step| program.pass(step.pipeline).raster()), &screen) {
                 (Some(raster), _) => self.attachments(&raster.targets, raster.depth_target),
+                _ if drawn.is_some() => self.attachments(drawn.as_slice(), None),
                 (None, Some(screen)) => self.screen_attachments(screen, is_last),
                 (None, None) => Default::default(),
             };
@@ -233,44 +241,35 @@ impl<'a> Recorder<'a> {
     fn draw(&self, pass: &mut wgpu::RenderPass, step: &Step, part: Option<&Part>) {
         let compiled = &self.program.passes[step.pipeline].compiled;
         let Pipeline::Raster(pipeline) = &compiled.pipeline else { return };
-        pass.set_bind_group(0, &self.instance.bind_groups[step.pipeline], &[]);
-        let mesh = self.program.pass(step.pipeline).raster().and_then(|raster| raster.mesh);
-        if let Some(Object::Mesh { vertices, indices }) = mesh.map(|mesh| &self.instance.resources[mesh].current) {
-            pass.set_vertex_buffer(0, vertices.slice(..));
-            pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
-        }
-        let ([vertices, instances, _], [vertex, instance, base]) = (step.amount.unwrap_or_default(), step.starts);
-        let indirect = self.instance.indirect(self.program, step).filter(|_| part.is_none());
-        let draw = |pass: &mut wgpu::RenderPass, vertices: std::ops::Range<u32>, instances: &std::ops::Range<u32>| {
-            let vertices = vertex + vertices.start..vertex + vertices.end;
-            let instances = instance + instances.start..instance + instances.end;
-            for pipeline in std::iter::once(pipeline).chain(&compiled.loop_check) {
-                pass.set_pipeline(pipeline);
-                let (vertices, instances) = (vertices.clone(), instances.clone());
-                match (indirect, mesh) {
-                    (Some((buffer, offset)), Some(_)) => pass.draw_indexed_indirect(buffer, offset),
-                    (Some((buffer, offset)), None) => pass.draw_indirect(buffer, offset),
-                    (None, Some(_)) => pass.draw_indexed(vertices, base as i32, instances),
-                    (None, None) => pass.draw(vertices, instances),
-                }
-            }
+        let check = compiled.vertex_check.as_ref().filter(|_| self.marks().is_none());
+        let pipelines: Vec<_> = std::iter::once(pipeline).chain(check).collect();
+        Draw { program: self.program, instance: self.instance, step, part, rows: 0..step.target[1] }
+            .record(pass, &pipelines);
+    }
+
+    fn marks(&self) -> Option<&'a Marks> {
+        self.instance.watchdog.as_ref()?.marks()
+    }
+
+    /// Where the loop guard has no clock: runs a draw's checks ahead of it.
+    fn draw_marks(&mut self, step: &Step, part: Option<&Part>) {
+        let Some(marks) = self.marks().filter(|_| self.run.pixel.is_none()) else { return };
+        let (program, instance) = (self.program, self.instance);
+        let compiled = &program.passes[step.pipeline].compiled;
+        let mut check = |pipeline, step: &Step, part: Option<&Part>, rows: Range<u32>| {
+            let draw = Draw { program, instance, step, part, rows: rows.clone() };
+            marks.check(&mut self.encoder, step.pipeline, (step.target, &rows), |pass| {
+                pass.set_scissor_rect(0, rows.start, step.target[0], rows.end - rows.start);
+                draw.record(pass, &[pipeline]);
+            });
         };
-        let Some(Part([xs, ys, instances])) = part else { return draw(pass, 0..vertices, &(0..instances)) };
-        let grid = step.grid(self.program);
-        match grid.cut {
-            Cut::Primitives(size) => draw(pass, xs.start * size..xs.end * size, instances),
-            _ if [xs.len(), ys.len()] == [grid.sides[0] as usize, grid.sides[1] as usize] => {
-                draw(pass, 0..vertices, instances)
-            }
-            _ => {
-                let stride = grid.stride();
-                for row in ys.clone() {
-                    let [left, top, width, height] = step.tiles(xs, row * stride % grid.sides[1]);
-                    pass.set_scissor_rect(left, top, width, height);
-                    draw(pass, 0..vertices, instances);
-                }
-                pass.set_scissor_rect(0, 0, step.target[0], step.target[1]);
-            }
+        if let Some(pipeline) = &compiled.vertex_check {
+            let is_tiled = step.grid(program).cut == Cut::Tiles;
+            let part = part.map(|part| if is_tiled { Part([0..1, 0..1, part.0[2].clone()]) } else { part.clone() });
+            check(pipeline, &Step { target: [1, 1], ..*step }, part.as_ref(), 0..1);
+        }
+        if let Some(pipeline) = &compiled.pixel_check {
+            check(pipeline, step, part, marks.rows(program.pass(step.pipeline).when, step.target[1]));
         }
     }
 

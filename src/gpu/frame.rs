@@ -111,6 +111,7 @@ impl Frame {
             instance.adopt(&job);
             instance.costs.follow_inputs(&program, &inputs);
             instance.seek(&job, timeline, request.replays_values, pace);
+            instance.watchdog.iter_mut().for_each(|watchdog| watchdog.follow_inputs(&inputs, pace));
             if pace != Pace::Live && inputs.tick().saturating_sub(instance.next_tick) > MAX_REPLAYED_TICKS {
                 let problem =
                     program.scene.shader.source.error(None, "reaching this time takes more than an hour of ticks");

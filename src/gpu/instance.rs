@@ -244,7 +244,7 @@ impl Instance {
         let (built, pass) = (&job.program.passes[index], job.program.pass(index));
         let own = pass.bindings.iter().filter_map(|bound| match bound.source {
             Source::Uniform(block) => self.uniforms.buffer(pass.when, block).map(wgpu::Buffer::as_entire_binding),
-            Source::Current(index) => Some(self.resources[index].current.binding()),
+            Source::Current(index) => Some(self.resources[index].binding(bound.layout)),
             Source::Previous(index) => {
                 Some(self.resources[index].previous.as_ref().unwrap_or(&self.resources[index].current).binding())
             }

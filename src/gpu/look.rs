@@ -4,7 +4,9 @@ use super::preview::texel_scalar;
 
 /// A value is extreme if it is this many times larger than three quarters of the others that are not 0.
 const EXTREME: f32 = 8.0;
-const HEAD_BYTES: usize = size_of::<[[u32; 4]; 4]>();
+/// As in preview.wgsl.
+const SHARES: u32 = 64;
+pub(super) const SURVEY_SIZE: [u32; 2] = [SHARES, 3 * SHARES + 32 * 32 / SHARES];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Look {
@@ -74,12 +76,15 @@ pub struct Survey {
 
 impl Survey {
     pub fn read(findings: &[u8]) -> Self {
-        let [low, high, _, [nans, infinities, ..]] = parts(findings);
+        let pixels: Vec<[u32; 4]> = findings.as_chunks::<16>().0.iter().map(|pixel| bytemuck::cast(*pixel)).collect();
+        let square = |index: usize| pixels.chunks((SHARES * SHARES) as usize).nth(index).unwrap_or_default().iter();
+        let highest = |index| [0, 1, 2, 3].map(|channel| square(index).map(|pixel| pixel[channel]).max().unwrap_or(0));
+        let (low, high) = (highest(0), highest(1));
+        let [nans, infinities] = [0, 1].map(|count| square(2).map(|pixel| pixel[count]).sum::<u32>());
         let float = |key: u32| f32::from_bits(if key >> 31 == 1 { key & !(1 << 31) } else { !key });
         let range = |channel: usize| (high[channel] != 0).then(|| [float(!low[channel]), float(high[channel])]);
-        let samples: Vec<[f32; 4]> =
-            findings[HEAD_BYTES..].as_chunks::<16>().0.iter().map(|texel| bytemuck::cast(*texel)).collect();
-        let usual = |channel| Some(without_extremes(range(channel)?, samples.iter().map(|texel| texel[channel])));
+        let usual =
+            |channel| Some(without_extremes(range(channel)?, square(3).map(|texel| f32::from_bits(texel[channel]))));
         Self { ranges: std::array::from_fn(range), usual: std::array::from_fn(usual), nans, infinities }
     }
 
@@ -119,12 +124,5 @@ fn without_extremes(range: [f32; 2], samples: impl Iterator<Item = f32>) -> [f32
 
 /// A probed texel: a number for each channel of its format.
 pub fn texel_value(findings: &[u8], format: wgpu::TextureFormat) -> Vec<f64> {
-    let [_, _, texel, _] = parts(findings);
-    let channels = texel.into_iter().take(format.components().into());
-    channels.map(|bits| texel_scalar(format).read(&bits.to_le_bytes())).collect()
-}
-
-/// The shader's `Findings`, up to its samples.
-fn parts(findings: &[u8]) -> [[u32; 4]; 4] {
-    bytemuck::pod_read_unaligned(&findings[..HEAD_BYTES])
+    findings.chunks(4).take(format.components().into()).map(|bits| texel_scalar(format).read(bits)).collect()
 }

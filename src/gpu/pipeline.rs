@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use naga::valid::{Capabilities, Validator};
 use parking_lot::Mutex;
 
 use super::Gpu;
@@ -21,7 +22,9 @@ pub struct Compiled {
     pub layout: (Layout, wgpu::BindGroupLayout),
     pub pipeline: Pipeline,
     /// To repeat each draw with, where the vertex stage cannot itself report a loop that ran away.
-    pub loop_check: Option<wgpu::RenderPipeline>,
+    pub vertex_check: Option<wgpu::RenderPipeline>,
+    /// The same for the fragment stage.
+    pub pixel_check: Option<wgpu::RenderPipeline>,
     /// For a stand-in: the shader's numbers, which it reads from here.
     pub numbers: Option<wgpu::Buffer>,
 }
@@ -39,19 +42,21 @@ impl Compiled {
             gpu.device.features(),
             gpu.adapter.get_downlevel_capabilities().flags,
         );
-        scene
+        let info = scene
             .shader
             .validate(&recipe.module, capabilities)
             .map_err(|problem| problem.hint(format!("this goes beyond core WebGPU, and {} lacks it", gpu.info.name)))?;
+        if gpu.previews_webgl() {
+            super::webgl::write_glsl(&recipe.module, &info)
+                .map_err(|cause| pass.place.error(format!("{} cannot run `{}`: {cause}", "WebGL2", pass.name)))?;
+        }
         // In a statement of its own, so that the lock is not held while compiling.
         let is_fatal = FATAL.lock().contains(&recipe.key);
         let made = (!is_fatal).then(|| {
             let was_lost = gpu.is_lost();
             let make = |recipe: &Recipe| Pipeline::new(gpu, recipe);
-            let made = gpu.catch(|| match recipe.split_loop_check() {
-                Some([main, check]) => (make(&main), Some(make(&check).1)),
-                None => (make(recipe), None),
-            });
+            let (main, checks) = recipe.split_checks(gpu);
+            let made = gpu.catch(|| (make(&main), checks.map(|check| check.map(|check| make(&check).1))));
             if gpu.is_lost() && !was_lost {
                 FATAL.lock().push(recipe.key);
             }
@@ -59,10 +64,18 @@ impl Compiled {
         });
         let made =
             made.filter(|_| !gpu.is_lost()).unwrap_or_else(|| Err("the driver failed while compiling it".into()));
-        let ((layout, pipeline), check) =
+        let ((layout, pipeline), checks) =
             made.map_err(|cause| pass.place.error(format!("{} cannot run `{}`: {cause}", gpu.info.name, pass.name)))?;
-        let loop_check = if let Some(Pipeline::Raster(check)) = check { Some(check) } else { None };
-        Ok(Self { key: recipe.key, layout: (recipe.layout.clone(), layout), pipeline, loop_check, numbers: None })
+        let [vertex_check, pixel_check] =
+            checks.map(|check| if let Some(Pipeline::Raster(check)) = check { Some(check) } else { None });
+        Ok(Self {
+            key: recipe.key,
+            layout: (recipe.layout.clone(), layout),
+            pipeline,
+            vertex_check,
+            pixel_check,
+            numbers: None,
+        })
     }
 
     /// `resources` come in the order of [`Recipe::layout`].
@@ -80,7 +93,11 @@ impl Pipeline {
         let workgroup_size = entry_points[0].workgroup_size;
         let has_fragment = entry_points.iter().any(|entry| entry.stage == naga::ShaderStage::Fragment);
         let describe = |source| wgpu::ShaderModuleDescriptor { label: None, source };
-        let source = wgpu::ShaderSource::Naga(Cow::Owned(module));
+        let text = (gpu.info.backend == wgpu::Backend::BrowserWebGpu).then(|| browser_wgsl(&module)).flatten();
+        let source = match text {
+            Some(text) => wgpu::ShaderSource::Wgsl(text.into()),
+            None => wgpu::ShaderSource::Naga(Cow::Owned(module)),
+        };
         let checks = wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..wgpu::ShaderRuntimeChecks::checked() };
         // SAFETY: the one check dropped asks that every loop ends, and a recipe's loops are proven short or guarded.
         let module = &unsafe { device.create_shader_module_trusted(describe(source), checks) };
@@ -136,4 +153,12 @@ impl Pipeline {
         });
         (layout, Self::Raster(pipeline))
     }
+}
+
+/// A browser refuses a derivative after any branch that may differ between pixels, which the loop guard's do and a
+/// stand-in's seem to. naga does not write the directive that allows it.
+pub fn browser_wgsl(module: &naga::Module) -> Option<String> {
+    let info = Validator::new(naga_mends::VALIDATION, Capabilities::all()).validate(module).ok()?;
+    let text = naga::back::wgsl::write_string(module, &info, naga::back::wgsl::WriterFlags::empty()).ok()?;
+    Some(format!("diagnostic(off, derivative_uniformity);\ndiagnostic(off, subgroup_uniformity);\n{text}"))
 }

@@ -4,20 +4,19 @@ use std::collections::HashMap;
 
 use wgpu::{BindingType, BufferUsages, ShaderStages, TextureFormat, TextureSampleType, TextureViewDimension};
 
-use super::look::{Crop, Look};
+use super::look::{Crop, Look, SURVEY_SIZE};
 use super::{Gpu, Readback};
 use crate::params::Scalar;
 
 const FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
-/// The sizes of `Request` and `Findings` in the shader.
+/// Any device can draw to this and read it back, and it keeps a float's bits.
+const FINDINGS_FORMAT: TextureFormat = TextureFormat::Rgba32Uint;
+/// The size of `Request` in the shader.
 const REQUEST_BYTES: u64 = 96;
-const FINDINGS_BYTES: u64 = 64 + 32 * 32 * 16;
-const SURVEY_WORKGROUPS: u32 = 8;
 
 pub struct Preview {
     gpu: Gpu,
     request: wgpu::Buffer,
-    findings: wgpu::Buffer,
     pipelines: HashMap<Kind, Pipelines>,
     picture: Option<wgpu::TextureView>,
 }
@@ -34,19 +33,14 @@ struct Kind {
 struct Pipelines {
     layout: wgpu::BindGroupLayout,
     paint: wgpu::RenderPipeline,
-    survey: wgpu::ComputePipeline,
-    probe: wgpu::ComputePipeline,
+    survey: wgpu::RenderPipeline,
+    probe: wgpu::RenderPipeline,
 }
 
 impl Preview {
     pub fn new(gpu: &Gpu) -> Self {
-        let buffer = |size, usage| {
-            let usage = usage | BufferUsages::COPY_DST;
-            gpu.buffer(size, usage)
-        };
         Self {
-            request: buffer(REQUEST_BYTES, BufferUsages::UNIFORM),
-            findings: buffer(FINDINGS_BYTES, BufferUsages::STORAGE | BufferUsages::COPY_SRC),
+            request: gpu.buffer(REQUEST_BYTES, BufferUsages::UNIFORM | BufferUsages::COPY_DST),
             pipelines: HashMap::new(),
             picture: None,
             gpu: gpu.clone(),
@@ -68,44 +62,28 @@ impl Preview {
         let size = size.map(|side| side.clamp(1, self.gpu.device.limits().max_texture_dimension_2d));
         let scale = [0, 1].map(|axis| crop.size[axis] / size[axis] as f32);
         let (pipelines, bindings) = self.bind(source, look, [crop.origin, scale], [0; 2]);
-        let device = &self.gpu.device;
         self.picture.take_if(|picture| [picture.texture().width(), picture.texture().height()] != size);
-        let view = self.picture.get_or_insert_with(|| super::cover::target(device, size, FORMAT));
-        let mut encoder = device.create_command_encoder(&Default::default());
-        let target =
-            wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops: Default::default() };
-        let descriptor = wgpu::RenderPassDescriptor { color_attachments: &[Some(target)], ..Default::default() };
-        let mut pass = encoder.begin_render_pass(&descriptor);
-        pass.set_pipeline(&pipelines.paint);
-        pass.set_bind_group(0, &bindings, &[]);
-        pass.draw(0..3, 0..1);
-        drop(pass);
-        self.gpu.queue.submit([encoder.finish()]);
+        let view = self.picture.get_or_insert_with(|| super::cover::target(&self.gpu.device, size, FORMAT));
+        fill(&self.gpu, view, &pipelines.paint, &bindings);
         view
     }
 
     /// Starts looking through one slice; [`super::Survey::read`] decodes the result.
     pub fn survey(&mut self, source: &wgpu::TextureView, slice: u32) -> Readback {
         let (pipelines, bindings) = self.bind(source, Look { slice, ..Look::default() }, Default::default(), [0; 2]);
-        self.measure(&pipelines.survey, &bindings, SURVEY_WORKGROUPS)
+        self.measure(&pipelines.survey, &bindings, SURVEY_SIZE)
     }
 
     /// Starts reading one texel, as a shader would see it; [`super::texel_value`] decodes the result.
     pub fn probe(&mut self, source: &wgpu::TextureView, [x, y, slice]: [u32; 3]) -> Readback {
         let (pipelines, bindings) = self.bind(source, Look { slice, ..Look::default() }, Default::default(), [x, y]);
-        self.measure(&pipelines.probe, &bindings, 1)
+        self.measure(&pipelines.probe, &bindings, [1, 1])
     }
 
-    fn measure(&self, pipeline: &wgpu::ComputePipeline, bindings: &wgpu::BindGroup, workgroups: u32) -> Readback {
-        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-        encoder.clear_buffer(&self.findings, 0, None);
-        let mut pass = encoder.begin_compute_pass(&Default::default());
-        pass.set_pipeline(pipeline);
-        pass.set_bind_group(0, bindings, &[]);
-        pass.dispatch_workgroups(workgroups, workgroups, 1);
-        drop(pass);
-        self.gpu.queue.submit([encoder.finish()]);
-        Readback::buffer(&self.gpu, &self.findings, 0..FINDINGS_BYTES)
+    fn measure(&self, pipeline: &wgpu::RenderPipeline, bindings: &wgpu::BindGroup, size: [u32; 2]) -> Readback {
+        let findings = super::cover::target(&self.gpu.device, size, FINDINGS_FORMAT);
+        fill(&self.gpu, &findings, pipeline, bindings);
+        Readback::texture(&self.gpu, findings.texture())
     }
 
     fn bind(
@@ -129,11 +107,8 @@ impl Preview {
         let is_layered = kind.view_dimension == TextureViewDimension::D2 && texture.depth_or_array_layers() > 1;
         let flat = wgpu::TextureViewDescriptor { dimension: Some(kind.view_dimension), ..Default::default() };
         let layer = is_layered.then(|| texture.create_view(&flat));
-        let resources = [
-            wgpu::BindingResource::TextureView(layer.as_ref().unwrap_or(source)),
-            self.request.as_entire_binding(),
-            self.findings.as_entire_binding(),
-        ];
+        let resources =
+            [wgpu::BindingResource::TextureView(layer.as_ref().unwrap_or(source)), self.request.as_entire_binding()];
         let entries: Vec<_> =
             (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
         let descriptor = wgpu::BindGroupDescriptor { label: None, layout: &pipelines.layout, entries: &entries };
@@ -192,13 +167,11 @@ impl Kind {
 impl Pipelines {
     fn new(device: &wgpu::Device, kind: Kind) -> Self {
         let Kind { sample_type, view_dimension, multisampled } = kind;
-        let buffer = |ty| BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
-        let entry = |binding, visibility, ty| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
-        let both = ShaderStages::FRAGMENT | ShaderStages::COMPUTE;
+        let (ty, visibility) = (wgpu::BufferBindingType::Uniform, ShaderStages::FRAGMENT);
+        let entry = |binding, ty| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
         let entries = &[
-            entry(0, both, BindingType::Texture { sample_type, view_dimension, multisampled }),
-            entry(1, both, buffer(wgpu::BufferBindingType::Uniform)),
-            entry(2, ShaderStages::COMPUTE, buffer(wgpu::BufferBindingType::Storage { read_only: false })),
+            entry(0, BindingType::Texture { sample_type, view_dimension, multisampled }),
+            entry(1, BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None }),
         ];
         let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries });
         let pipeline_layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
@@ -207,17 +180,21 @@ impl Pipelines {
         });
         let source = wgpu::ShaderSource::Wgsl(kind.wgsl().into());
         let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("preview"), source });
-        let compute = |entry_point| {
-            device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-                label: None,
-                layout: Some(&pipeline_layout),
-                module,
-                entry_point: Some(entry_point),
-                compilation_options: Default::default(),
-                cache: None,
-            })
+        let pipeline = |fragment, format: TextureFormat| {
+            let (layout, topology) = (Some(&pipeline_layout), Default::default());
+            super::cover::pipeline_of(device, (module, Some(fragment)), layout, format.into(), topology)
         };
-        let paint = super::cover::pipeline(device, module, Some(&pipeline_layout), FORMAT);
-        Self { paint, survey: compute("survey"), probe: compute("probe"), layout }
+        let [survey, probe] = ["survey", "probe"].map(|fragment| pipeline(fragment, FINDINGS_FORMAT));
+        Self { paint: pipeline("paint", FORMAT), survey, probe, layout }
     }
+}
+
+fn fill(gpu: &Gpu, view: &wgpu::TextureView, pipeline: &wgpu::RenderPipeline, bindings: &wgpu::BindGroup) {
+    let mut encoder = gpu.device.create_command_encoder(&Default::default());
+    let mut pass = super::cover::begin(&mut encoder, view, Some([0.0; 4]));
+    pass.set_pipeline(pipeline);
+    pass.set_bind_group(0, bindings, &[]);
+    pass.draw(0..3, 0..1);
+    drop(pass);
+    gpu.queue.submit([encoder.finish()]);
 }

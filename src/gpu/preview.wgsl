@@ -17,25 +17,13 @@ struct Request {
     slice: u32,
 }
 
-// All zeros means that nothing has been seen, so the
-// lowest value is kept as the highest of its complements.
-struct Findings {
-    low: array<atomic<u32>, 4>,
-    high: array<atomic<u32>, 4>,
-    texel: vec4u,
-    nans: atomic<u32>,
-    infinities: atomic<u32>,
-    // An even grid of texels, by which a few extreme values are told from the rest.
-    samples: array<vec4f, SAMPLES * SAMPLES>,
-}
-
 @group(0) @binding(1) var<uniform> request: Request;
-@group(0) @binding(2) var<storage, read_write> findings: Findings;
 
 const EXPONENT = vec4u(0x7f800000u);
 const SIGN = vec4u(0x80000000u);
 const MOST_TAPS = 4.0;
 const SAMPLES = 32u;
+const SHARES = 64u;
 
 // Compilers may assume that `x != x` is false, so look at the bits.
 fn is_nan(value: vec4f) -> vec4<bool> {
@@ -49,7 +37,8 @@ fn is_infinite(value: vec4f) -> vec4<bool> {
 // Whole numbers in the same order as the floats.
 fn sortable(value: vec4f) -> vec4u {
     let bits = bitcast<vec4u>(value);
-    return select(bits | SIGN, ~bits, bits >= SIGN);
+    // WebGL2 cannot `select` whole numbers lane by lane.
+    return bits ^ (SIGN | (vec4u(0u) - (bits >> vec4u(31u))));
 }
 
 @vertex
@@ -88,36 +77,32 @@ fn paint(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     return vec4f(select(mean.rgb, vec3f(dot(mean, request.mask)), is_grey), 1.0);
 }
 
-// Each thread takes a share of the texels, so that few atomics are needed.
-@compute @workgroup_size(8, 8)
-fn survey(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
-    var low = vec4u(0u);
-    var high = vec4u(0u);
-    var nans = 0u;
-    var infinities = 0u;
-    for (var y = id.y; y < request.size.y; y += groups.y * 8u) {
-        for (var x = id.x; x < request.size.x; x += groups.x * 8u) {
+// Three squares, in each of which a pixel takes a share of the texels: their lowest values, their highest, and how many
+// are not finite. All zeros means that nothing was seen, so the lowest is kept as the highest of its complements.
+// Below those lies an even grid of texels, by which a few extreme values are told from the rest.
+@fragment
+fn survey(@builtin(position) pixel: vec4f) -> @location(0) vec4u {
+    let share = vec2u(pixel.xy) % SHARES;
+    let square = u32(pixel.y) / SHARES;
+    if square == 3u {
+        let index = share.y * SHARES + share.x;
+        let at = (2u * vec2u(index % SAMPLES, index / SAMPLES) + 1u) * request.size / (2u * SAMPLES);
+        return bitcast<vec4u>(vec4f(fetch(vec3u(at, request.slice))));
+    }
+    var highest = vec4u(0u);
+    var counts = vec4u(0u);
+    for (var y = share.y; y < request.size.y; y += SHARES) {
+        for (var x = share.x; x < request.size.x; x += SHARES) {
             let value = vec4f(fetch(vec3u(x, y, request.slice)));
-            let skip = is_nan(value) | is_infinite(value);
-            low = select(max(low, ~sortable(value)), low, skip);
-            high = select(max(high, sortable(value)), high, skip);
-            nans += u32(any(is_nan(value)));
-            infinities += u32(any(is_infinite(value)));
+            let is_finite = vec4u((bitcast<vec4u>(value) & ~SIGN) < EXPONENT);
+            highest = max(highest, is_finite * select(sortable(value), ~sortable(value), square == 0u));
+            counts += vec4u(u32(any(is_nan(value))), u32(any(is_infinite(value))), 0u, 0u);
         }
     }
-    for (var channel = 0; channel < 4; channel++) {
-        atomicMax(&findings.low[channel], low[channel]);
-        atomicMax(&findings.high[channel], high[channel]);
-    }
-    atomicAdd(&findings.nans, nans);
-    atomicAdd(&findings.infinities, infinities);
-    if all(id.xy < vec2u(SAMPLES)) {
-        let at = (2u * id.xy + 1u) * request.size / (2u * SAMPLES);
-        findings.samples[id.y * SAMPLES + id.x] = vec4f(fetch(vec3u(at, request.slice)));
-    }
+    return select(highest, counts, square == 2u);
 }
 
-@compute @workgroup_size(1)
-fn probe() {
-    findings.texel = bitcast<vec4u>(fetch(vec3u(request.probe, request.slice)));
+@fragment
+fn probe() -> @location(0) vec4u {
+    return bitcast<vec4u>(fetch(vec3u(request.probe, request.slice)));
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Gpu;
 use super::pipeline::Compiled;
-use super::recipe::{Recipe, Role};
+use super::recipe::{DrawnThreads, Recipe, Role};
 use super::warm_up::Urgency;
 use crate::diagnostic::Diagnostic;
 use crate::jobs::{on_compiler_stack, parallel_map};
@@ -70,6 +70,7 @@ pub(super) struct BuiltPass {
     pub index: usize,
     pub compiled: Compiled,
     pub is_placed: bool,
+    pub drawn: Option<DrawnThreads>,
     pub steps: [u64; 2],
     pub loops: Vec<naga::Span>,
 }
@@ -103,6 +104,28 @@ impl Program {
         self.for_each_recipe(gpu, is_wanted, |recipe| gpu.pipelines.prepare_stand_in(gpu, recipe))
     }
 
+    /// Every shader that a browser would be handed for a scene, stand-ins too: GLSL where the device is like WebGL2's, and
+    /// WGSL elsewhere.
+    pub fn browser_shaders(gpu: &Gpu, scene: &Arc<Scene>) -> Result<Vec<String>, Diagnostic> {
+        let unbuilt = Self { scene: scene.clone(), options: BuildOptions::default(), passes: Vec::new() };
+        let shaders = parking_lot::Mutex::new(Vec::new());
+        unbuilt.for_each_recipe(gpu, &|| true, |recipe| {
+            for Recipe { mut module, pass, .. } in [recipe.clone(), recipe.lifted(&|_| true)?] {
+                let backend = if gpu.is_webgl() { wgpu::Backend::Gl } else { wgpu::Backend::BrowserWebGpu };
+                crate::shader::naga_mends::for_back_end(&mut module, backend);
+                let info = scene.shader.validate(&module, naga::valid::Capabilities::all())?;
+                shaders.lock().extend(match gpu.is_webgl() {
+                    true => {
+                        super::webgl::write_glsl(&module, &info).map_err(|cause| pass.place.error(cause.to_string()))?
+                    }
+                    false => Vec::from_iter(super::pipeline::browser_wgsl(&module)),
+                });
+            }
+            Ok(())
+        })?;
+        Ok(shaders.into_inner())
+    }
+
     pub fn samples(&self) -> u32 {
         self.options.samples_for(&self.scene)
     }
@@ -126,11 +149,14 @@ impl Program {
         options: BuildOptions,
         compile: impl Fn(&Recipe) -> Result<Compiled, Diagnostic> + Sync,
     ) -> Result<Arc<Self>, Diagnostic> {
+        if let Some(problem) = gpu.is_webgl().then(|| super::needs_webgpu(&scene)).flatten() {
+            return Err(problem);
+        }
         let shown = options.show.as_ref().map(|name| scene.find_variable(name)).transpose()?;
         let build = |index: usize, role| {
             let recipe = Recipe::new(gpu, &scene, &scene.plan.passes[index], &options, role)?;
-            let Recipe { is_placed, steps, .. } = recipe;
-            Ok(BuiltPass { index, compiled: compile(&recipe)?, is_placed, steps, loops: recipe.loops })
+            let Recipe { is_placed, drawn, steps, .. } = recipe;
+            Ok(BuiltPass { index, compiled: compile(&recipe)?, is_placed, drawn, steps, loops: recipe.loops })
         };
         let passes = parallel_map(roles(&scene, shown.as_ref()), |(index, role)| build(index, role))?;
         Ok(Arc::new(Self { scene, options, passes }))

@@ -9,6 +9,10 @@ use crate::scene::Scene;
 use crate::scene::manifest::{Blend, Cull, Depth, Topology};
 use crate::scene::plan::Raster;
 
+const COVER_TARGET: &str = "@vertex fn cover(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
+    return vec4f(select(vec2f(-1.0), vec2f(3.0), vec2u(index) == vec2u(1, 2)), 0.0, 1.0);
+}";
+
 #[derive(Clone, Hash)]
 pub struct RasterState<'a> {
     pub generated_vertex: Option<&'a str>,
@@ -74,10 +78,32 @@ impl<'a> RasterState<'a> {
         }
     }
 
-    /// For the same render pass and vertices, as points that change no target.
-    pub fn for_loop_check(&self) -> Self {
+    /// For a compute pass that is drawn.
+    pub fn for_texels(format: Option<wgpu::TextureFormat>) -> Self {
+        Self {
+            generated_vertex: Some(COVER_TARGET),
+            attributes: None,
+            primitive: Default::default(),
+            targets: vec![format.map(Into::into)],
+            depth: None,
+            samples: 1,
+        }
+    }
+
+    /// For the same draw on a sheet of marks.
+    pub fn for_marks(&self) -> Self {
+        Self { targets: vec![Some(mark_target(super::marks::SHEET_FORMAT))], depth: None, samples: 1, ..self.clone() }
+    }
+
+    /// For the same vertices, as points.
+    pub fn into_points(self) -> Self {
+        let topology = wgpu::PrimitiveTopology::PointList;
+        Self { primitive: wgpu::PrimitiveState { topology, ..Default::default() }, ..self }
+    }
+
+    /// For the same render pass, whose targets it leaves alone.
+    pub fn without_effect(&self) -> Self {
         let mut check = self.clone();
-        check.primitive = wgpu::PrimitiveState { topology: wgpu::PrimitiveTopology::PointList, ..Default::default() };
         for target in check.targets.iter_mut().flatten() {
             (target.blend, target.write_mask) = (None, ColorWrites::empty());
         }
@@ -86,6 +112,10 @@ impl<'a> RasterState<'a> {
         }
         check
     }
+}
+
+pub fn mark_target(format: wgpu::TextureFormat) -> wgpu::ColorTargetState {
+    wgpu::ColorTargetState { blend: blend_state(Blend::Max), ..format.into() }
 }
 
 fn blend_state(blend: Blend) -> Option<BlendState> {

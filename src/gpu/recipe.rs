@@ -1,8 +1,9 @@
 //! All that one pass's pipeline is made of: its own cut of the module, its bindings and its fixed state.
 
+use std::borrow::Cow;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use wgpu::{BufferBindingType, Features, ShaderStages};
+use wgpu::{BindingType, BufferBindingType, Features, ShaderStages};
 
 use super::layout::Layout;
 use super::raster_state::RasterState;
@@ -11,7 +12,8 @@ use crate::diagnostic::Diagnostic;
 use crate::scene::Scene;
 use crate::scene::plan::Pass;
 use crate::shader::naga_mends;
-use crate::shader::rewrite::{self, Variable, budget, literals, placement};
+use crate::shader::rewrite::budget::{self, PIXEL_CHECK, VERTEX_CHECK};
+use crate::shader::rewrite::{self, Variable, literals, placement, texels};
 
 /// What a pass does to the picture.
 #[derive(Clone, Copy)]
@@ -23,6 +25,14 @@ pub enum Role<'a> {
     Hidden,
 }
 
+/// A compute pass that is drawn, a fragment for each thread.
+#[derive(Clone, Copy)]
+pub struct DrawnThreads {
+    /// The resource that it stores to.
+    pub target: usize,
+    pub workgroup_size: [u32; 3],
+}
+
 #[derive(Clone)]
 pub struct Recipe<'a> {
     pub scene: &'a Scene,
@@ -32,6 +42,7 @@ pub struct Recipe<'a> {
     pub layout: Layout,
     pub raster: Option<RasterState<'a>>,
     pub is_placed: bool,
+    pub drawn: Option<DrawnThreads>,
     /// Estimated, for one vertex or thread, and for one fragment.
     pub steps: [u64; 2],
     /// The guarded loops.
@@ -54,24 +65,34 @@ impl<'a> Recipe<'a> {
         let mut recipe = Self {
             scene,
             pass,
-            module: pass_module(scene, pass, options, role, &mut layout)?,
+            module: pass_module(gpu, scene, pass, options, role, &mut layout)?,
             layout,
             raster: pass.raster().map(|raster| RasterState::new(scene, raster, options, role)),
             is_placed: false,
+            drawn: None,
             steps: [0; 2],
             loops: Vec::new(),
             numbers: Vec::new(),
             key: 0,
         };
+        if gpu.is_webgl() {
+            if recipe.raster.is_none() {
+                recipe.draw_texels()?;
+            }
+            naga_mends::round_up_uniforms(&mut recipe.module);
+        }
         naga_mends::spill_arguments(&mut recipe.module);
         if gpu.info.backend == wgpu::Backend::Dx12 {
             rewrite::expose_built_ins(&mut recipe.module);
         }
         rewrite::strip(&mut recipe.module);
         recipe.steps = rewrite::stage_steps(&recipe.module);
+        if recipe.drawn.is_some() {
+            recipe.steps.reverse();
+        }
         recipe.is_placed = placement::place_workgroups(&mut recipe.module, recipe.layout.next_binding());
         if recipe.is_placed {
-            recipe.bind_buffer(BufferBindingType::Uniform, ShaderStages::all());
+            recipe.bind(buffer(BufferBindingType::Uniform), ShaderStages::all());
         }
         recipe.guard_loops(gpu);
         recipe.seal()
@@ -81,44 +102,72 @@ impl<'a> Recipe<'a> {
     pub fn lifted(&self, is_live: &dyn Fn(usize) -> bool) -> Result<Self, Diagnostic> {
         let mut lifted = self.clone();
         lifted.numbers = literals::lift(&mut lifted.module, self.layout.next_binding(), is_live);
-        lifted.bind_buffer(BufferBindingType::Uniform, ShaderStages::all());
+        lifted.bind(buffer(BufferBindingType::Uniform), ShaderStages::all());
         lifted.seal()
     }
 
-    /// This recipe without its [loop check](budget), and that as a recipe of its own, if it has one.
-    pub fn split_loop_check(&self) -> Option<[Self; 2]> {
-        let is_check = |entry: &naga::EntryPoint| entry.name == budget::LOOP_CHECK;
-        let raster = self.raster.as_ref().filter(|_| self.module.entry_points.iter().any(is_check))?;
-        let (mut main, mut check) = (self.clone(), Self { raster: Some(raster.for_loop_check()), ..self.clone() });
-        check.module.entry_points = main.module.entry_points.extract_if(.., |entry| is_check(entry)).collect();
-        rewrite::strip(&mut check.module);
-        Some([main, check])
+    /// This recipe without its [checks](budget), and its vertex check and pixel check as recipes of their own.
+    pub fn split_checks(&self, gpu: &Gpu) -> (Cow<'_, Self>, [Option<Self>; 2]) {
+        let is_check = |entry: &naga::EntryPoint| [VERTEX_CHECK, PIXEL_CHECK].contains(&entry.name.as_str());
+        let Some(raster) = self.raster.as_ref().filter(|_| self.module.entry_points.iter().any(is_check)) else {
+            return (Cow::Borrowed(self), [None, None]);
+        };
+        let with = |raster: RasterState<'a>, is_kept: &dyn Fn(&naga::EntryPoint) -> bool| {
+            let mut recipe = Self { raster: Some(raster), ..self.clone() };
+            recipe.module.entry_points.retain(is_kept);
+            rewrite::strip(&mut recipe.module);
+            recipe
+        };
+        let has = |name: &str| self.module.entry_points.iter().any(|entry| entry.name == name);
+        let state = if gpu.is_webgl() { raster.for_marks() } else { raster.without_effect() };
+        let is_own_vertex = |entry: &naga::EntryPoint| entry.stage == naga::ShaderStage::Vertex && !is_check(entry);
+        let checks = [
+            has(VERTEX_CHECK).then(|| with(state.clone().into_points(), &|entry| entry.name == VERTEX_CHECK)),
+            has(PIXEL_CHECK).then(|| with(state, &|entry| entry.name == PIXEL_CHECK || is_own_vertex(entry))),
+        ];
+        (Cow::Owned(with(raster.clone(), &|entry| !is_check(entry))), checks)
     }
 
     fn guard_loops(&mut self, gpu: &Gpu) {
         let abilities = budget::Abilities {
+            stores: !gpu.is_webgl(),
             vertex_stores: gpu.device.features().contains(Features::VERTEX_WRITABLE_STORAGE),
             early_depth_test: gpu.device.features().contains(Features::SHADER_EARLY_DEPTH_TEST),
             cuts_loops: gpu.is_llvmpipe(),
+            proves_uniformity: gpu.info.backend == wgpu::Backend::BrowserWebGpu,
         };
         let binding = self.layout.next_binding();
         self.loops = budget::guard(&mut self.module, binding, abilities);
-        if !self.loops.is_empty() {
+        if self.loops.is_empty() {
+            return;
+        }
+        if abilities.stores {
             let stages = if abilities.vertex_stores { ShaderStages::all() } else { !ShaderStages::VERTEX };
-            self.bind_buffer(BufferBindingType::Storage { read_only: false }, stages);
+            self.bind(buffer(BufferBindingType::Storage { read_only: false }), stages);
+        } else {
+            let sample_type = wgpu::TextureSampleType::Float { filterable: false };
+            let view_dimension = wgpu::TextureViewDimension::D2;
+            self.bind(BindingType::Texture { sample_type, view_dimension, multisampled: false }, ShaderStages::all());
         }
     }
 
-    /// Binds the buffer that a rewrite has added at [`Layout::next_binding`].
-    fn bind_buffer(&mut self, ty: BufferBindingType, allowed: ShaderStages) {
+    /// Binds what a rewrite has added at [`Layout::next_binding`].
+    fn bind(&mut self, ty: BindingType, allowed: ShaderStages) {
         let stages = if self.raster.is_some() { ShaderStages::VERTEX_FRAGMENT } else { ShaderStages::COMPUTE };
-        let ty = wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
         let binding = Some(self.layout.next_binding());
         if let Some((_, added)) =
             self.module.global_variables.iter_mut().rfind(|(_, variable)| variable.binding == binding)
         {
             self.layout.add(added, ty, stages & allowed);
         }
+    }
+
+    fn draw_texels(&mut self) -> Result<(), Diagnostic> {
+        let target = super::webgl::texel_target(self.scene, self.pass)?;
+        self.drawn = Some(DrawnThreads { target, workgroup_size: self.module.entry_points[0].workgroup_size });
+        self.raster = Some(RasterState::for_texels(self.scene.plan.resources[target].kind.format()));
+        texels::draw_texels(&mut self.module);
+        Ok(())
     }
 
     fn seal(self) -> Result<Self, Diagnostic> {
@@ -130,8 +179,13 @@ impl<'a> Recipe<'a> {
     }
 }
 
+fn buffer(ty: BufferBindingType) -> BindingType {
+    BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None }
+}
+
 /// Only what the pass runs, with its bindings numbered in order and its overrides resolved.
 fn pass_module(
+    gpu: &Gpu,
     scene: &Scene,
     pass: &Pass,
     options: &BuildOptions,
@@ -149,7 +203,12 @@ fn pass_module(
     }
     naga_mends::flatten_uniforms(&mut module);
     for bound in &pass.bindings {
-        layout.add(&mut module.global_variables[bound.variable], bound.layout, bound.stages);
+        let (ty, stages) = match bound.layout {
+            ty if !gpu.is_webgl() || pass.raster().is_some() => (ty, bound.stages),
+            BindingType::StorageTexture { .. } => (buffer(BufferBindingType::Uniform), ShaderStages::FRAGMENT),
+            ty => (ty, ShaderStages::FRAGMENT),
+        };
+        layout.add(&mut module.global_variables[bound.variable], ty, stages);
     }
     naga::compact::compact(&mut module, naga::compact::KeepUnused::No);
     let value = |name: &str| Some(scene.fields.get(name)?.value(&options.overrides)[0]);

@@ -23,6 +23,8 @@ pub(super) struct Allocated {
     size: [u32; 3],
     pub current: Object,
     pub previous: Option<Object>,
+    /// Where there are no storage textures: its size, which a pass that is drawn to it reads in their place.
+    extent: Option<wgpu::Buffer>,
     /// Nothing has run on it yet.
     pub fresh: bool,
 }
@@ -31,12 +33,21 @@ impl Allocated {
     pub fn new(gpu: &Gpu, resource: &Resource, size: [u32; 3]) -> Self {
         let Resource { name, kind, .. } = resource;
         let current = create(gpu, resource, size);
-        Self { name: name.clone(), kind: kind.clone(), size, current, previous: None, fresh: true }
+        let extent = (gpu.is_webgl() && kind.format().is_some())
+            .then(|| gpu.uniform_buffer(bytemuck::cast_slice(&[size[0], size[1], size[2], 0])));
+        Self { name: name.clone(), kind: kind.clone(), size, current, previous: None, extent, fresh: true }
     }
 
     /// Whether its contents still mean the same under this description.
     pub fn fits(&self, resource: &Resource, size: [u32; 3]) -> bool {
         self.name == resource.name && self.size == size && self.kind.same_storage(&resource.kind)
+    }
+
+    pub fn binding(&self, ty: wgpu::BindingType) -> wgpu::BindingResource<'_> {
+        match (ty, &self.extent) {
+            (wgpu::BindingType::StorageTexture { .. }, Some(extent)) => extent.as_entire_binding(),
+            _ => self.current.binding(),
+        }
     }
 
     /// Adds or drops last tick's copy.
@@ -107,7 +118,11 @@ fn create(gpu: &Gpu, resource: &Resource, size: [u32; 3]) -> Object {
             usage: BufferUsages::STORAGE | BufferUsages::INDIRECT | BufferUsages::COPY_SRC | BufferUsages::COPY_DST,
             mapped_at_creation: false,
         })),
-        &ResourceKind::Texture { format, dimension, usage, .. } => {
+        &ResourceKind::Texture { format, dimension, mut usage, .. } => {
+            if gpu.is_webgl() && usage.contains(wgpu::TextureUsages::STORAGE_BINDING) {
+                usage.toggle(wgpu::TextureUsages::STORAGE_BINDING);
+                usage |= wgpu::TextureUsages::RENDER_ATTACHMENT;
+            }
             view(device.create_texture(&texture(format, dimension, usage, 1)))
         }
         ResourceKind::Image(image) => {

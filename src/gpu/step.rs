@@ -75,7 +75,9 @@ impl Step {
             }
             _ => None,
         };
-        let own_target = pass.attachments().next().map(|index| [scope.sizes[index][0], scope.sizes[index][1]]);
+        let drawn = program.passes[pipeline].drawn.map(|drawn| drawn.target);
+        let own_target =
+            pass.attachments().next().or(drawn).map(|index| [scope.sizes[index][0], scope.sizes[index][1]]);
         let mut target = own_target.unwrap_or(scope.inputs.size);
         if program.is_shown_offscreen(pipeline) {
             target = [0, 1].map(|axis| target[axis].min(scope.inputs.size[axis]));
@@ -112,7 +114,7 @@ impl Step {
         let max_groups = gpu.device.limits().max_compute_workgroups_per_dimension;
         if invocations > limit {
             refuse(format!("`{name}` would run {invocations} times, and the limit on this adapter is {limit}"))
-        } else if pass.raster().is_none() && amount.iter().any(|&groups| groups > max_groups) {
+        } else if pass.raster().is_none() && !gpu.is_webgl() && amount.iter().any(|&groups| groups > max_groups) {
             refuse(format!("`{name}` needs {amount:?} workgroups, and this adapter allows {max_groups} along an axis"))
         } else {
             Ok(())
@@ -152,7 +154,7 @@ pub fn invocations(program: &Program, pipeline: usize, amount: Amount) -> u64 {
 fn workgroup_size(program: &Program, pipeline: usize) -> [u32; 3] {
     match program.passes[pipeline].compiled.pipeline {
         Pipeline::Compute { workgroup_size, .. } => workgroup_size,
-        _ => [1; 3],
+        _ => program.passes[pipeline].drawn.map_or([1; 3], |drawn| drawn.workgroup_size),
     }
 }
 

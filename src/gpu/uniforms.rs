@@ -1,7 +1,5 @@
 //! An instance's uniform buffers.
 
-use wgpu::BufferUsages;
-
 use super::Gpu;
 use crate::params::Inputs;
 use crate::scene::Scene;
@@ -30,8 +28,7 @@ impl Uniforms {
                 if let Source::Uniform(block) = binding.source
                     && uniforms.buffer(pass.when, block).is_none()
                 {
-                    let usage = BufferUsages::UNIFORM | BufferUsages::STORAGE | BufferUsages::COPY_DST;
-                    let buffer = gpu.buffer(scene.fields.blocks[block].size(), usage);
+                    let buffer = gpu.uniform_buffer(&vec![0; scene.fields.blocks[block].size() as usize]);
                     uniforms.copies.push(BlockCopy { when: pass.when, block, buffer, held: Vec::new() });
                 }
             }

@@ -66,7 +66,8 @@ impl View {
             format: program.options.format,
             samples: program.samples(),
             has_depth: program.options.has_depth(&program.scene),
-            keeps_depth: self.keeps_depth,
+            // No shader can read a multisampled texture in WebGL2.
+            keeps_depth: self.keeps_depth && !(gpu.is_webgl() && program.samples() > 1),
         };
         check_picture_size(size, gpu.device.limits().max_texture_dimension_2d)
             .map_err(|cause| Diagnostic::error(format!("cannot draw {cause}")))?;

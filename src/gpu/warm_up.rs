@@ -34,7 +34,7 @@ pub fn warm_up(gpu: &Gpu, recipe: &Recipe, urgency: Urgency) {
         Urgency::Reload => inlined_size(&recipe.module) > BRIEF_STALL / recipe.scene.plan.passes.len() as u64,
         Urgency::Idle => true,
     };
-    if !is_worthwhile || !gpu.is_llvmpipe() || gpu.info.backend != wgpu::Backend::Vulkan {
+    if !is_worthwhile || !gpu.is_llvmpipe() || gpu.is_webgl() || gpu.info.backend != wgpu::Backend::Vulkan {
         return;
     }
     // A new device each time: its thread takes on this one's priority, and all that LLVM keeps goes with it.

@@ -1,7 +1,7 @@
 //! The class: the real server on loopback, with scripts, raw clients, Chromium and `sward join` as its users.
 
 mod api;
-mod chromium;
+pub mod chromium;
 mod copies;
 mod guards;
 mod join;

@@ -41,5 +41,6 @@ mod snapshots;
 mod speed;
 mod support;
 mod typing;
+mod webgl;
 mod wgsl;
 mod window;

@@ -119,7 +119,13 @@ fn built_ins_in_a_struct_get_direct3d_s_corrections() {
         @vertex fn place(in: Corner) -> @builtin(position) vec4f { return vec4f(f32(steps(both(in)))); }
         @compute @workgroup_size(1) fn count(in: Thread) { total = steps(in.groups.x); }";
     let guard = |module: &mut naga::Module| {
-        let abilities = budget::Abilities { vertex_stores: true, early_depth_test: false, cuts_loops: false };
+        let abilities = budget::Abilities {
+            stores: true,
+            proves_uniformity: false,
+            vertex_stores: true,
+            early_depth_test: false,
+            cuts_loops: false,
+        };
         budget::guard(module, naga::ResourceBinding { group: 0, binding: 0 }, abilities);
     };
     for rewrite in [guard, rewrite::expose_built_ins] {

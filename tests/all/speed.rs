@@ -188,7 +188,13 @@ fn a_branch_may_read_any_uniform_buffer_and_so_may_a_stand_in() {
 #[test]
 fn every_shader_of_the_course_stays_valid_when_rewritten() {
     let binding = |binding| naga::ResourceBinding { group: 7, binding };
-    let abilities = budget::Abilities { vertex_stores: false, early_depth_test: true, cuts_loops: true };
+    let abilities = budget::Abilities {
+        stores: true,
+        proves_uniformity: false,
+        vertex_stores: false,
+        early_depth_test: true,
+        cuts_loops: true,
+    };
     let folders = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders")).unwrap();
     let shaders = folders.map(|folder| folder.unwrap().path().join("main.wgsl")).filter(|path| path.exists());
     let mut checked = 0;

@@ -115,6 +115,32 @@ pub fn drop_unsigned_abs(module: &mut Module) {
     }
 }
 
+/// naga writes a lane-by-lane `select` as `mix`, which in WebGL2 takes only floats.
+pub fn split_selects(module: &mut Module) {
+    let selects = |_: &Function, found: &Expression| matches!(found, Expression::Select { .. });
+    let all_types = expressions::types_where(module, selects);
+    let mut arena = module.types.take();
+    for (function, types) in walk::functions_mut(module).zip(all_types) {
+        let Some(types) = types else { continue };
+        let is_by_lane = |(_, found): (_, &Expression)| matches!(*found, Expression::Select { condition, .. } if matches!(types[condition.index()], TypeInner::Vector { .. }));
+        let by_lane: Vec<_> = function.expressions.iter().map(is_by_lane).collect();
+        expressions::replace(function, |code, old, expression| {
+            let (inner, &Expression::Select { condition, accept, reject }) = (&types[old.index()], expression) else {
+                return None;
+            };
+            let (size, _) = inner.vector_size_and_scalar().filter(|(_, scalar)| scalar.kind != ScalarKind::Float)?;
+            let lane = |index| {
+                let [condition, accept, reject] = [condition, accept, reject].map(|vector| code.index(vector, index));
+                code.select(condition, accept, reject)
+            };
+            let components = (0..size.filter(|_| by_lane[old.index()])? as u32).map(lane).collect();
+            let ty = arena.insert(naga::Type { name: None, inner: inner.clone() }, naga::Span::UNDEFINED);
+            Some(code.add(Expression::Compose { ty, components }))
+        });
+    }
+    module.types = arena;
+}
+
 fn literal(function: &Function, value: Value) -> Option<Literal> {
     match function.expressions[value] {
         Expression::Literal(literal) => Some(literal),

@@ -22,7 +22,7 @@ use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use naga::{AddressSpace, EntryPoint, Expression, Module, Scalar, ShaderStage, Span};
 
 pub use self::spill::spill_arguments;
-pub use self::uniforms::flatten as flatten_uniforms;
+pub use self::uniforms::{flatten as flatten_uniforms, round_up as round_up_uniforms};
 use super::tokens::is_word_character;
 use crate::diagnostic::causes;
 use crate::jobs;
@@ -131,6 +131,7 @@ pub fn for_back_end(module: &mut Module, backend: wgpu::Backend) {
         integers::define_division(module);
         integers::clamp_conversions(module);
         integers::drop_unsigned_abs(module);
+        integers::split_selects(module);
     }
 }
 

@@ -17,6 +17,15 @@ use crate::shader::rewrite::code::{Code, Global, Value, add_type, vec4_type};
 use crate::shader::rewrite::walk;
 
 pub fn flatten(module: &mut Module) {
+    flatten_where(module, |module, ty| std140(module, ty).is_none());
+}
+
+/// For WebGL2, where wgpu wants each uniform's size to be a multiple of 16 bytes.
+pub fn round_up(module: &mut Module) {
+    flatten_where(module, |module, ty| !ty.size(module.to_ctx()).is_multiple_of(16));
+}
+
+fn flatten_where(module: &mut Module, is_wanted: impl Fn(&Module, &TypeInner) -> bool) {
     // naga's own 64-bit numbers would take two words each.
     if module.types.iter().any(|(_, ty)| ty.inner.scalar().is_some_and(|scalar| scalar.width == 8)) {
         return;
@@ -25,7 +34,7 @@ pub fn flatten(module: &mut Module) {
     let uniforms = module.global_variables.iter().filter(|(_, variable)| variable.space == AddressSpace::Uniform);
     for (handle, ty) in uniforms.map(|(handle, variable)| (handle, variable.ty)).collect::<Vec<_>>() {
         let inner = module.types[ty].inner.clone();
-        if std140(module, &inner).is_none()
+        if is_wanted(module, &inner)
             && let Some(rows) = NonZeroU32::new(inner.size(module.to_ctx()).div_ceil(16))
         {
             let base = vec4_type(module, Scalar::U32);

@@ -108,6 +108,11 @@ pub fn vec4_type(module: &mut Module, scalar: Scalar) -> Handle<Type> {
     add_type(module, TypeInner::Vector { size: naga::VectorSize::Quad, scalar })
 }
 
+pub fn location(location: u32, interpolation: naga::Interpolation) -> naga::Binding {
+    let interpolation = Some(interpolation);
+    naga::Binding::Location { location, interpolation, sampling: None, blend_src: None, per_primitive: false }
+}
+
 pub fn add_global(
     module: &mut Module,
     space: AddressSpace,

@@ -12,7 +12,7 @@ use naga::{
 };
 
 use super::code::{self, Code, Global, Value};
-use super::{folding, walk};
+use super::{cost, folding, walk};
 
 /// As many numbers as fit the smallest uniform buffer that any adapter allows. Later ones stay in the code.
 pub const CAPACITY: usize = 4096;
@@ -25,6 +25,8 @@ pub fn lift(module: &mut Module, binding: ResourceBinding, is_live: &dyn Fn(usiz
     let row = code::vec4_type(module, Scalar::U32);
     // Its type is settled once the numbers are counted.
     let table = code::add_private(module, row);
+    // A browser's compiler does not take a private copy to be the same throughout a workgroup.
+    let is_copied = !cost::analyse(module, 0).iter().any(|function| function.total.barriers);
     let (constants, global_expressions) = (module.constants.clone(), module.global_expressions.clone());
     let mut lifter = Lifter {
         constants,
@@ -58,13 +60,17 @@ pub fn lift(module: &mut Module, binding: ResourceBinding, is_live: &dyn Fn(usiz
     let rows = std::num::NonZeroU32::new(values.len() as u32 / 4).unwrap_or(std::num::NonZeroU32::MIN);
     let ty = code::add_type(module, TypeInner::Array { base: row, size: naga::ArraySize::Constant(rows), stride: 16 });
     module.global_variables[table].ty = ty;
-    let buffer = code::add_global(module, AddressSpace::Uniform, Some(binding), ty);
+    let buffer = if is_copied { code::add_private(module, ty) } else { table };
+    let variable = &mut module.global_variables[buffer];
+    (variable.space, variable.binding) = (AddressSpace::Uniform, Some(binding));
     for (entry, initialise) in module.entry_points.iter_mut().zip(prologues) {
         // Read once, at the start: a software rasteriser would repeat a read in a loop on every turn.
         let mut prologue = Block::new();
         let mut code = Code::new(&mut entry.function.expressions, &mut prologue);
-        let numbers = code.get(buffer);
-        code.set(table, numbers);
+        if is_copied {
+            let numbers = code.get(buffer);
+            code.set(table, numbers);
+        }
         prologue.extend_block(initialise);
         entry.function.body.splice(0..0, prologue);
     }

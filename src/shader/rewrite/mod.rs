@@ -9,9 +9,10 @@ pub mod placement;
 mod show;
 #[cfg(test)]
 mod tests;
+pub mod texels;
 mod trips;
 mod variables;
-pub(super) mod walk;
+pub(crate) mod walk;
 
 pub use code::expose_built_ins;
 pub use cost::{inlined_size, stage_steps};

@@ -170,8 +170,7 @@ fn return_shown(module: &mut Module, entry: usize, shown: Global, colour: Handle
     }
     outputs.retain(|(.., binding)| !matches!(binding, Some(Binding::Location { location: 0, .. })));
 
-    let interpolation = Some(naga::Interpolation::Perspective);
-    let first = Binding::Location { location: 0, interpolation, sampling: None, blend_src: None, per_primitive: false };
+    let first = code::location(0, naga::Interpolation::Perspective);
     let members: Vec<_> = std::iter::once((colour, Some(first)))
         .chain(outputs.iter().map(|(_, ty, binding)| (*ty, binding.clone())))
         .zip(0..)

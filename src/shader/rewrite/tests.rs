@@ -5,7 +5,8 @@ use super::budget::{self, Abilities, Cause};
 use super::*;
 
 const BINDING: ResourceBinding = ResourceBinding { group: 0, binding: 9 };
-const ABILITIES: Abilities = Abilities { vertex_stores: true, early_depth_test: true, cuts_loops: true };
+const ABILITIES: Abilities =
+    Abilities { stores: true, proves_uniformity: false, vertex_stores: true, early_depth_test: true, cuts_loops: true };
 
 /// Every kind of declaration, store, exit and constant that the rewrites treat apart.
 const VARIED: &str = "

@@ -10,7 +10,7 @@ use tungstenite::WebSocket;
 
 /// Far beyond what any test needs, so that only a hang reaches it.
 const PATIENCE: Duration = Duration::from_secs(120);
-const FLAGS: &str = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
+const FLAGS: &str = "--headless --disable-quic --no-first-run --disable-background-networking \
     --disable-component-update --disable-sync --remote-debugging-port=0";
 
 /// One page in a browser of its own, which ends when this is dropped.
@@ -26,7 +26,11 @@ pub struct Browser {
 
 impl Browser {
     /// Under 500 pixels wide, it is a phone.
-    pub fn new([width, height]: [u32; 2], language: &str) -> Self {
+    pub fn new(size: [u32; 2], language: &str) -> Self {
+        Self::with_flags(size, language, "--disable-gpu")
+    }
+
+    pub fn with_flags([width, height]: [u32; 2], language: &str, flags: &str) -> Self {
         let profile = tempfile::tempdir().unwrap();
         #[cfg(unix)]
         let is_root = std::os::unix::fs::MetadataExt::uid(&profile.path().metadata().unwrap()) == 0;
@@ -34,7 +38,9 @@ impl Browser {
         let is_root = false;
         let start = |program: &&str| {
             let mut command = Command::new(program);
-            command.args(FLAGS.split_whitespace()).args(is_root.then_some("--no-sandbox"));
+            command
+                .args(FLAGS.split_whitespace().chain(flags.split_whitespace()))
+                .args(is_root.then_some("--no-sandbox"));
             command.arg(format!("--user-data-dir={}", profile.path().display())).arg("about:blank");
             command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().ok()
         };

@@ -6,14 +6,16 @@
 //! by the longest chain of invocations that ran one after another, which follows elapsed time however
 //! wide the GPU is. Once it has run out, invocations start without fuel and the frame is soon over.
 //!
-//! On some adapters a vertex stage cannot write the clock. Its pass then gets a second pair of entry points, the *loop
-//! check*, to be drawn as points: a vertex that ran away lands on the target, where its fragment stops the clock.
+//! A stage that cannot write the clock reports through its [`checks`].
+
+mod checks;
 
 use naga::{
-    AddressSpace, AtomicFunction, BinaryOperator as Op, Binding, Block, EntryPoint, Expression, Function, Module,
-    ResourceBinding, Scalar, ShaderStage, Span, Statement, StorageAccess, StructMember, TypeInner,
+    AddressSpace, AtomicFunction, BinaryOperator as Op, Block, Expression, Function, Module, ResourceBinding, Scalar,
+    ShaderStage, Span, Statement, StorageAccess, TypeInner,
 };
 
+pub use self::checks::{PIXEL_CHECK, VERTEX_CHECK, read_mark};
 use super::code::{self, Code, Global, Value};
 use super::cost::{self, Cost, Loop};
 use super::walk;
@@ -25,7 +27,7 @@ const LOOP_BITS: u32 = 8;
 const LOOP_MASK: u32 = (1 << LOOP_BITS) - 1;
 /// The steps that one invocation may take.
 const FUEL: u32 = 1 << 27;
-/// Of a vertex that cannot see the clock, and so runs on though all before it ran away.
+/// Of an invocation that cannot stop the clock, so that others run on though it ran away.
 const FUEL_WITHOUT_CLOCK: u32 = 1 << 21;
 /// Fuel is stored above this floor, so that overdrawing it cannot wrap.
 const EMPTY: u32 = 1 << 31;
@@ -36,17 +38,18 @@ const RUNNING: u32 = 2 << LOOP_BITS;
 /// A count cut after one turn may read 2, as compilers hoist the next increment.
 const CANARY_TURNS: u32 = 3;
 
-/// The name of both entry points of the loop check. No shader can have it.
-pub const LOOP_CHECK: &str = "loop check";
-
 /// What the adapter can do.
 #[derive(Clone, Copy, Debug)]
 pub struct Abilities {
-    /// Without this a vertex stage reports through the loop check.
+    /// Without this the clock is a texture, whose one texel is not 0 once a check has left a mark.
+    pub stores: bool,
+    /// Without this a vertex stage reports through its check.
     pub vertex_stores: bool,
     pub early_depth_test: bool,
     /// The driver leaves loops early without a word, as lavapipe does after 65,535 turns.
     pub cuts_loops: bool,
+    /// The compiler refuses a barrier unless it can see that the whole workgroup reaches it, as a browser's does.
+    pub proves_uniformity: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -84,18 +87,21 @@ pub fn guard(module: &mut Module, binding: ResourceBinding, abilities: Abilities
     if open.is_empty() {
         return Vec::new();
     }
-    let guard = Guard::new(module, binding, abilities, &open);
+    let has_barriers = costs.iter().any(|function| function.total.barriers);
+    let guard = Guard::new(module, binding, abilities, &open, has_barriers);
     let mut places = Vec::new();
     for (function, cost) in walk::functions_mut(module).zip(&costs) {
-        let Function { expressions, body, .. } = function;
+        let Function { expressions, body, local_variables, result, .. } = function;
         let mut loops = cost.loops.iter();
         walk::rebuild(body, &mut |statement, span, block| {
             let mut code = Code::new(expressions, block);
             if matches!(statement, Statement::Loop { .. })
                 && let Some(&found) = loops.next()
             {
-                guard.meter(&mut code, statement, found, places.len());
+                guard.meter(&mut code, local_variables, statement, found, places.len());
                 places.extend(found.is_open.then_some(span));
+            } else if matches!(statement, Statement::Kill) && !abilities.stores {
+                guard.discard_unless_marked(&mut code);
             } else {
                 // A discarded pixel can no longer write.
                 if matches!(statement, Statement::Kill) {
@@ -104,6 +110,12 @@ pub fn guard(module: &mut Module, binding: ResourceBinding, abilities: Abilities
                 block.push(statement, span);
             }
         });
+        // What ended in `discard` may now run on.
+        if !abilities.stores && cost.total.discards && !matches!(body.last(), Some(Statement::Return { .. })) {
+            let mut code = Code::new(expressions, body);
+            let value = result.as_ref().map(|result| code.add(Expression::ZeroValue(result.ty)));
+            code.push(Statement::Return { value });
+        }
     }
     let entries = &costs[module.functions.len()..];
     for (index, cost) in entries.iter().enumerate().filter(|(_, cost)| cost.total.open_loops) {
@@ -120,6 +132,9 @@ struct Guard {
     fuel: Global,
     /// For loops with a barrier, which a workgroup must leave together: their own fuel, and the clock as all found it.
     workgroup: Option<(Global, Global)>,
+    /// In place of that, where uniformity has to be proven: the workgroup's word that says one of it has no fuel.
+    alarm: Option<Global>,
+    word: naga::Handle<naga::Type>,
     /// The loop to blame, and what it spent, where there are several to choose from.
     blame: Option<(Global, Global)>,
     last_loop: u32,
@@ -127,16 +142,29 @@ struct Guard {
 }
 
 impl Guard {
-    fn new(module: &mut Module, binding: ResourceBinding, abilities: Abilities, open: &[Cost]) -> Self {
+    fn new(
+        module: &mut Module,
+        binding: ResourceBinding,
+        abilities: Abilities,
+        open: &[Cost],
+        has_barriers: bool,
+    ) -> Self {
         let word = code::add_type(module, TypeInner::Scalar(Scalar::U32));
         let atomic = code::add_type(module, TypeInner::Atomic(Scalar::U32));
         let storage = AddressSpace::Storage { access: StorageAccess::LOAD | StorageAccess::STORE };
+        let class = naga::ImageClass::Sampled { kind: naga::ScalarKind::Float, multi: false };
+        let texture = TypeInner::Image { dim: naga::ImageDimension::D2, arrayed: false, class };
+        let (space, ty) =
+            if abilities.stores { (storage, atomic) } else { (AddressSpace::Handle, code::add_type(module, texture)) };
+        let has_alarm = has_barriers && abilities.proves_uniformity;
         Self {
             abilities,
-            clock: code::add_global(module, storage, Some(binding), atomic),
+            word,
+            alarm: has_alarm.then(|| code::add_global(module, AddressSpace::WorkGroup, None, word)),
+            clock: code::add_global(module, space, Some(binding), ty),
             seen: code::add_private(module, word),
             fuel: code::add_private(module, word),
-            workgroup: open.iter().any(|turn| turn.barriers).then(|| {
+            workgroup: (!has_alarm && open.iter().any(|turn| turn.barriers)).then(|| {
                 (code::add_private(module, word), code::add_global(module, AddressSpace::WorkGroup, None, atomic))
             }),
             blame: (open.len() > 1).then(|| (code::add_private(module, word), code::add_private(module, word))),
@@ -150,18 +178,32 @@ impl Guard {
     }
 
     /// Writes a loop that pays for each turn. A short one pays too, since it may leave long before its bound.
-    fn meter(&self, code: &mut Code, mut statement: Statement, Loop { turn, is_open }: Loop, index: usize) {
+    fn meter(
+        &self,
+        code: &mut Code,
+        locals: &mut naga::Arena<naga::LocalVariable>,
+        mut statement: Statement,
+        Loop { turn, is_open }: Loop,
+        index: usize,
+    ) {
         let tank = self.workgroup.filter(|_| turn.barriers && is_open).map_or(self.fuel, |(fuel, _)| fuel);
         let before = code.get(tank);
         if let Statement::Loop { body, .. } = &mut statement {
             let toll = code.nested(|code| {
-                let fuel = code.get(tank);
-                let fuel = code.binary_u32(fuel, Op::Subtract, turn.own_steps.min(FUEL.into()) as u32);
+                let (fuel, price) = (code.get(tank), turn.own_steps.min(FUEL.into()) as u32);
+                let fuel = code.binary_u32(fuel, Op::Subtract, price);
                 code.set(tank, fuel);
-                if is_open {
-                    let empty = code.binary_u32(fuel, Op::Less, EMPTY);
-                    code.when(empty, |code| code.push(Statement::Break));
+                if !is_open && !(turn.open_loops && self.alarm.is_some()) {
+                    return;
                 }
+                let empty = self.is_empty(code, tank);
+                let leaves = match self.alarm {
+                    Some(alarm) if turn.barriers => self.anywhere_in_workgroup(code, alarm, empty),
+                    // What this loop works out may decide a barrier, so it must not depend on the fuel.
+                    Some(_) if !turn.open_loops => self.has_spent_all(code, locals, price),
+                    _ => empty,
+                };
+                code.when(leaves, |code| code.push(Statement::Break));
             });
             body.splice(0..0, toll);
         }
@@ -182,11 +224,42 @@ impl Guard {
         }
     }
 
+    fn is_empty(&self, code: &mut Code, tank: Global) -> Value {
+        let fuel = code.get(tank);
+        code.binary_u32(fuel, Op::Less, EMPTY)
+    }
+
+    /// Whether one loop alone has, in this call of its function.
+    fn has_spent_all(&self, code: &mut Code, locals: &mut naga::Arena<naga::LocalVariable>, price: u32) -> Value {
+        let local = locals.append(naga::LocalVariable { name: None, ty: self.word, init: None }, Span::UNDEFINED);
+        let pointer = code.add(Expression::LocalVariable(local));
+        let spent = code.load(pointer);
+        let value = code.binary_u32(spent, Op::Add, price.max(1));
+        code.push(Statement::Store { pointer, value });
+        // However often that happens, the fuel must not wrap.
+        let (fuel, least) = (code.get(self.fuel), code.u32(EMPTY - FUEL));
+        let fuel = code.max(fuel, least);
+        code.set(self.fuel, fuel);
+        code.binary_u32(value, Op::Greater, FUEL)
+    }
+
+    fn anywhere_in_workgroup(&self, code: &mut Code, alarm: Global, condition: Value) -> Value {
+        code.when(condition, |code| {
+            let raised = code.u32(1);
+            code.set(alarm, raised);
+        });
+        let (pointer, loaded) = (code.pointer(alarm), Expression::WorkGroupUniformLoadResult { ty: self.word });
+        let result = code.expressions.append(loaded, Span::UNDEFINED);
+        code.push(Statement::WorkGroupUniformLoad { pointer, result });
+        code.binary_u32(result, Op::Greater, 0)
+    }
+
     fn wrap(&self, module: &mut Module, index: usize, cost: Cost) {
         let entry = &mut module.entry_points[index];
         let stage = entry.stage;
         // Writing to the clock would otherwise make hidden fragments run too.
         if stage == ShaderStage::Fragment
+            && self.abilities.stores
             && self.abilities.early_depth_test
             && !cost.discards
             && !cost.writes_memory
@@ -194,13 +267,22 @@ impl Guard {
         {
             entry.early_depth_test.get_or_insert(naga::EarlyDepthTest::Force);
         }
-        let has_clock = stage != ShaderStage::Vertex || self.abilities.vertex_stores;
+        let has_clock = self.abilities.stores && (stage != ShaderStage::Vertex || self.abilities.vertex_stores);
         let allowance = if has_clock { FUEL } else { FUEL_WITHOUT_CLOCK };
         let start = |function: &mut Function| {
             let mut code = Code::at_end_of(function);
-            let seen = if has_clock { self.read(&mut code, cost) } else { code.u32(RUNNING) };
+            let seen = match (has_clock, self.abilities.stores) {
+                (true, _) => self.read(&mut code, cost),
+                (false, true) => code.u32(RUNNING),
+                (false, false) => self.read_verdict(&mut code),
+            };
             code.set(self.seen, seen);
             let mut running = code.binary_u32(seen, Op::GreaterEqual, RUNNING);
+            if let Some(alarm) = self.alarm {
+                let stopped = code.binary_u32(seen, Op::Less, RUNNING);
+                let stopped = self.anywhere_in_workgroup(&mut code, alarm, stopped);
+                code.when(stopped, |code| code.push(Statement::Return { value: None }));
+            }
             if cost.derivatives {
                 running = anywhere_in_quad(&mut code, running);
             }
@@ -214,51 +296,11 @@ impl Guard {
             }
             result
         });
-        if !has_clock {
-            self.add_loop_check(module, index);
+        match stage {
+            _ if has_clock => {}
+            ShaderStage::Vertex => self.add_vertex_check(module, index),
+            _ => self.add_pixel_check(module, index),
         }
-    }
-
-    /// `index` is a vertex stage that has been wrapped.
-    fn add_loop_check(&self, module: &mut Module, index: usize) {
-        let (word, vector) =
-            (code::add_type(module, TypeInner::Scalar(Scalar::U32)), code::vec4_type(module, Scalar::F32));
-        let interpolation = Some(naga::Interpolation::Flat);
-        let culprit =
-            Binding::Location { location: 0, interpolation, sampling: None, blend_src: None, per_primitive: false };
-        let position = Binding::BuiltIn(naga::BuiltIn::Position { invariant: false });
-        let member = |name: &str, ty, binding, offset| StructMember {
-            name: Some(name.into()),
-            ty,
-            binding: Some(binding),
-            offset,
-        };
-        let members = vec![member("position", vector, position, 0), member("culprit", word, culprit.clone(), 16)];
-        let ty = code::add_type(module, TypeInner::Struct { members, span: 32 });
-
-        let mut vertex = EntryPoint { name: LOOP_CHECK.into(), ..module.entry_points[index].clone() };
-        let mut fragment = EntryPoint { stage: ShaderStage::Fragment, function: Function::default(), ..vertex.clone() };
-
-        vertex.function.result = Some(naga::FunctionResult { ty, binding: None });
-        let body = &mut vertex.function.body;
-        body.cull(body.len() - 1..);
-        let mut code = Code::at_end_of(&mut vertex.function);
-        let left = code.get(self.fuel);
-        let empty = code.binary_u32(left, Op::Less, EMPTY);
-        let endless = self.or_was_cut(&mut code, empty, left);
-        let [centre, outside, depth, one] = [0.0, 1e4, 0.5, 1.0].map(|number| code.f32(number));
-        let x = code.select(endless, centre, outside);
-        let position = code.add(Expression::Compose { ty: vector, components: vec![x, x, depth, one] });
-        let components = vec![position, self.culprit(&mut code)];
-        let value = Some(code.add(Expression::Compose { ty, components }));
-        code.push(Statement::Return { value });
-
-        fragment.function.arguments.push(naga::FunctionArgument { name: None, ty: word, binding: Some(culprit) });
-        let mut code = Code::at_end_of(&mut fragment.function);
-        let value = code.add(Expression::FunctionArgument(0));
-        self.lower_clock(&mut code, value);
-        code.push(Statement::Return { value: None });
-        module.entry_points.extend([vertex, fragment]);
     }
 
     fn culprit(&self, code: &mut Code) -> Value {
@@ -287,6 +329,18 @@ impl Guard {
         code.push(Statement::Atomic { pointer, fun: AtomicFunction::Max, value: seen, result: None });
         code.push(Statement::ControlBarrier(naga::Barrier::WORK_GROUP));
         code.get(agreed)
+    }
+
+    /// As the word of a clock.
+    fn read_verdict(&self, code: &mut Code) -> Value {
+        let (image, value) = (code.pointer(self.clock), code.add(Expression::Literal(naga::Literal::I32(0))));
+        let coordinate = code.add(Expression::Splat { size: naga::VectorSize::Bi, value });
+        let texel =
+            code.add(Expression::ImageLoad { image, coordinate, array_index: None, sample: None, level: Some(value) });
+        let (mark, none) = (code.index(texel, 0), code.f32(0.0));
+        let is_marked = code.binary(mark, Op::Greater, none);
+        let (stopped, running) = (code.u32(0), code.u32(RUNNING));
+        code.select(is_marked, stopped, running)
     }
 
     /// Charges the clock for what this invocation spent.
