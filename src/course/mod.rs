@@ -1,6 +1,7 @@
 //! Finding courses and their scenes.
 
 mod copy;
+pub mod excerpt;
 pub mod lesson;
 pub mod markdown;
 pub mod notes;

@@ -2,6 +2,7 @@
 
 mod format;
 mod gif;
+pub mod handout;
 mod label;
 mod palette;
 mod progress;

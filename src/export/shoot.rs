@@ -69,6 +69,6 @@ impl<'a> Shoot<'a> {
     }
 }
 
-fn nothing_drawn() -> Diagnostic {
+pub fn nothing_drawn() -> Diagnostic {
     Diagnostic::error("the GPU stopped before the picture was drawn")
 }

@@ -4,6 +4,8 @@ use super::preview::texel_scalar;
 
 /// A value is extreme if it is this many times larger than three quarters of the others that are not 0.
 const EXTREME: f32 = 8.0;
+/// Values that stray no further than this from 0..1 are taken to be colours or weights.
+const ABOUT_UNIT: [f32; 2] = [-0.25, 1.5];
 /// As in preview.wgsl.
 const SHARES: u32 = 64;
 pub(super) const SURVEY_SIZE: [u32; 2] = [SHARES, 3 * SHARES + 32 * 32 / SHARES];
@@ -24,11 +26,41 @@ impl Default for Look {
 }
 
 impl Look {
+    /// Makes room for the usual values of so many channels. Unrelated ones widen apart.
+    pub fn widen(&mut self, survey: &Survey, channels: u8, are_unrelated: bool) {
+        let together = survey.usual_range(Channels::Colour.mask(channels));
+        for (channel, range) in self.ranges.iter_mut().enumerate() {
+            let is_apart = (are_unrelated && !survey.has_highlights()) || channel == 3;
+            if let Some(found) = if is_apart { survey.usual[channel] } else { together } {
+                *range = widened(*range, found);
+            }
+        }
+    }
+
     /// The low ends and the high ends. A range without width would divide by zero, so its one value becomes black.
     pub(super) fn ends(self) -> [[f32; 4]; 2] {
         let high = |[low, high]: [f32; 2]| if low == high { low + low.abs().max(1.0) } else { high };
         [self.ranges.map(|[low, _]| low), self.ranges.map(high)]
     }
+}
+
+/// A signed range has 0 in its middle, so that it is grey.
+fn widened(range: [f32; 2], [low, high]: [f32; 2]) -> [f32; 2] {
+    let is_unit = range == Look::default().ranges[0];
+    let [least, most] = if is_unit { ABOUT_UNIT } else { [range[0].min(ABOUT_UNIT[0]), range[1]] };
+    if low >= least && high <= most {
+        return range;
+    }
+    // Rounding errors must not take 1 to 2.
+    let needed = high.max(-low).max(range[1]) * 0.999;
+    let end = (round_up(needed.into()) as f32).min(f32::MAX / 2.0);
+    [if low < ABOUT_UNIT[0] || range[0] < 0.0 { -end } else { 0.0 }, end]
+}
+
+/// The next of 1, 2, 5, 10, 20 and so on, for a number above 0.
+pub fn round_up(number: f64) -> f64 {
+    let decade = 10f64.powf(number.log10().floor());
+    decade * [1.0, 2.0, 5.0].into_iter().find(|step| step * decade >= number).unwrap_or(10.0)
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -125,4 +157,25 @@ fn without_extremes(range: [f32; 2], samples: impl Iterator<Item = f32>) -> [f32
 /// A probed texel: a number for each channel of its format.
 pub fn texel_value(findings: &[u8], format: wgpu::TextureFormat) -> Vec<f64> {
     findings.chunks(4).take(format.components().into()).map(|bits| texel_scalar(format).read(bits)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::widened;
+
+    #[test]
+    fn a_range_widens_to_round_numbers_and_never_narrows() {
+        for (range, found, expected) in [
+            ([0.0, 1.0], [-0.1, 1.2], [0.0, 1.0]),
+            ([0.0, 1.0], [-1.000_000_1, 0.25], [-1.0, 1.0]),
+            ([0.0, 1.0], [0.0, 34.0], [0.0, 50.0]),
+            ([0.0, 50.0], [0.0, 3.0], [0.0, 50.0]),
+            ([0.0, 50.0], [-3.0, 3.0], [-50.0, 50.0]),
+            ([-1.0, 1.0], [0.0, 1.7], [-2.0, 2.0]),
+            ([0.0, 1.0], [f32::MIN, f32::MAX], [f32::MIN / 2.0, f32::MAX / 2.0]),
+        ] {
+            assert_eq!(widened(range, found), expected);
+            assert_eq!(widened(expected, found), expected, "it comes to rest");
+        }
+    }
 }

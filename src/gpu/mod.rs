@@ -35,7 +35,7 @@ mod webgl;
 pub use self::device::{Gpu, GpuOptions};
 pub use self::frame::{Effort, Frame, Pace, Parts};
 pub use self::instance::Instance;
-pub use self::look::{Channels, Crop, Look, Survey, texel_value};
+pub use self::look::{Channels, Crop, Look, Survey, round_up, texel_value};
 pub use self::preview::{Preview, texel_scalar};
 pub use self::program::{BuildOptions, Program};
 pub use self::readback::{Readback, Texels};

@@ -16,6 +16,7 @@ mod finding;
 mod foreign;
 mod glsl;
 mod guesses;
+mod handouts;
 mod host;
 mod inspector;
 mod inspector_data;

@@ -20,7 +20,7 @@ use self::area::TextArea;
 use self::banners::Banners;
 use self::find::Find;
 use self::marks::Marks;
-use super::{Cx, lesson};
+use super::Cx;
 use crate::editing::{Selection, Workspace, files};
 
 /// With no more room than this for the text, the status line gives way.
@@ -123,7 +123,7 @@ impl Editor {
         let playground = cx.playground;
         if let (Some(scene), Some((_, step))) = (playground.scene(), playground.step())
             && std::mem::replace(&mut self.followed_step, playground.steps_started()) != playground.steps_started()
-            && let Some(code) = lesson::pointed_code(scene, step).first()
+            && let Some(code) = crate::course::excerpt::pointed_code(scene, step).first()
         {
             self.go_to(code.file.path.to_path_buf(), code.first_line(), 1);
         }

@@ -106,12 +106,6 @@ pub fn span(range: [f32; 2]) -> String {
     range.map(|end| brief(end.into()).trim_end_matches(".000").to_owned()).join(" … ")
 }
 
-/// The next of 1, 2, 5, 10, 20 and so on, for a number above 0.
-pub fn round_up(number: f64) -> f64 {
-    let decade = 10f64.powf(number.log10().floor());
-    decade * [1.0, 2.0, 5.0].into_iter().find(|step| step * decade >= number).unwrap_or(10.0)
-}
-
 pub fn milliseconds(ms: f64) -> String {
     let decimals = [100.0, 10.0, 0.1].into_iter().filter(|&limit| ms < limit).count();
     format!("{ms:.decimals$} ms")

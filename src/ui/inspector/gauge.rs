@@ -11,9 +11,6 @@ use crate::ui::{Cx, widgets};
 const NAN_COLOUR: Color32 = Color32::from_rgb(255, 0, 255);
 const INFINITY_COLOUR: Color32 = Color32::from_rgb(0, 255, 255);
 
-/// Values that stray no further than this from 0..1 are taken to be colours or weights.
-const ABOUT_UNIT: [f32; 2] = [-0.25, 1.5];
-
 /// What decides the range.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Ranging {
@@ -50,14 +47,10 @@ impl Gauge {
         });
         controls::poll_again(ui, self.survey.is_busy());
         let Some(survey) = self.found() else { return };
-        let (shown, together) = (self.found_range(channels), survey.usual_range(Channels::Colour.mask(channels as u8)));
-        for (channel, range) in self.look.ranges.iter_mut().enumerate() {
-            let is_apart = (self.has_unrelated_channels && !survey.has_highlights()) || channel == 3;
-            *range = match (self.ranging, if is_apart { survey.usual[channel] } else { together }) {
-                (Ranging::Widening, Some(found)) => widened(*range, found),
-                (Ranging::Fitting, _) => shown.unwrap_or(*range),
-                _ => *range,
-            };
+        match (self.ranging, self.found_range(channels)) {
+            (Ranging::Widening, _) => self.look.widen(&survey, channels as u8, self.has_unrelated_channels),
+            (Ranging::Fitting, Some(shown)) => self.look.ranges = [shown; 4],
+            _ => {}
         }
     }
 
@@ -151,19 +144,6 @@ fn edit_range(ui: &mut Ui, cx: &Cx, before: [f32; 2]) -> Option<[f32; 2]> {
     Some(range).filter(|range| *range != before && range.iter().all(|end| end.is_finite()))
 }
 
-/// A signed range has 0 in its middle, so that it is grey.
-fn widened(range: [f32; 2], [low, high]: [f32; 2]) -> [f32; 2] {
-    let is_unit = range == Look::default().ranges[0];
-    let [least, most] = if is_unit { ABOUT_UNIT } else { [range[0].min(ABOUT_UNIT[0]), range[1]] };
-    if low >= least && high <= most {
-        return range;
-    }
-    // Rounding errors must not take 1 to 2.
-    let needed = high.max(-low).max(range[1]) * 0.999;
-    let end = (controls::round_up(needed.into()) as f32).min(f32::MAX / 2.0);
-    [if low < ABOUT_UNIT[0] || range[0] < 0.0 { -end } else { 0.0 }, end]
-}
-
 fn mark(ui: &mut Ui, colour: Color32, name: &str, count: u32) {
     if count > 0 {
         swatch(ui, colour);
@@ -174,25 +154,4 @@ fn mark(ui: &mut Ui, colour: Color32, name: &str, count: u32) {
 fn swatch(ui: &mut Ui, colour: Color32) {
     let (rect, _) = ui.allocate_exact_size(Vec2::splat(12.0), Sense::hover());
     ui.painter().rect(rect, 3.0, colour, (1.0, ui.visuals().weak_text_color()), egui::StrokeKind::Inside);
-}
-
-#[cfg(test)]
-mod tests {
-    use super::widened;
-
-    #[test]
-    fn a_range_widens_to_round_numbers_and_never_narrows() {
-        for (range, found, expected) in [
-            ([0.0, 1.0], [-0.1, 1.2], [0.0, 1.0]),
-            ([0.0, 1.0], [-1.000_000_1, 0.25], [-1.0, 1.0]),
-            ([0.0, 1.0], [0.0, 34.0], [0.0, 50.0]),
-            ([0.0, 50.0], [0.0, 3.0], [0.0, 50.0]),
-            ([0.0, 50.0], [-3.0, 3.0], [-50.0, 50.0]),
-            ([-1.0, 1.0], [0.0, 1.7], [-2.0, 2.0]),
-            ([0.0, 1.0], [f32::MIN, f32::MAX], [f32::MIN / 2.0, f32::MAX / 2.0]),
-        ] {
-            assert_eq!(widened(range, found), expected);
-            assert_eq!(widened(expected, found), expected, "it comes to rest");
-        }
-    }
 }

@@ -30,7 +30,7 @@ pub fn show(ui: &mut Ui, timings: &Timings, other: Option<&Timings>) {
     let top = usual_peak(floor).max(usual_peak(other_times.clone())).max(1e-3) * 1.3;
     let points: Vec<_> = across(other_times.len()).into_iter().zip(other_times).map(|(x, ms)| [x, ms]).collect();
     let other = Line::new("", points).stroke((1.5, palette(ui).strong)).style(LineStyle::dashed_dense());
-    let step = controls::round_up(top / 5.0);
+    let step = crate::gpu::round_up(top / 5.0);
     let shown = Plot::new("timing")
         .sense(egui::Sense::hover())
         .allow_scroll(false)

@@ -8,7 +8,6 @@ mod page;
 use egui::{Event, Frame, Key, Margin, Modifiers, Panel, Popup, ScrollArea, Ui, UiBuilder, vec2};
 
 use self::buttons::WalkButtons;
-pub use self::excerpt::pointed_code;
 use self::page::Page;
 use super::Cx;
 use crate::playground::Command;
