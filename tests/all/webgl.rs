@@ -213,15 +213,15 @@ fn the_inspector_measures_without_compute() {
 /// Each loop decides whether a barrier is reached. Those on lines 3, 6 and 8 run away when `stuck` is 1, 2 and 3.
 fn with_barriers(stuck: u32) -> Arc<Scene> {
     let shader = format!(
-        "struct Params {{ /** @default(48) */ count: u32, /** @default({stuck}) */ stuck: u32 }} @group(0) @binding(2) var<uniform> params: Params;
+        "struct Params {{ /** @default(48) */ count: u32, }} fn stuck() -> u32 {{ return params.count - 48 + {stuck}; }} @group(0) @binding(2) var<uniform> params: Params;
         @group(0) @binding(0) var map_out: texture_storage_2d<rgba8unorm, write>; var<workgroup> sums: array<f32, 64>;
-        fn power(least: u32) -> u32 {{ var n = 1u; while n < least {{ n *= select(2u, 1u, params.stuck == 1); }} return n; }}
+        fn power(least: u32) -> u32 {{ var n = 1u; while n < least {{ n *= select(2u, 1u, stuck() == 1); }} return n; }}
         @compute @workgroup_size(64) fn add(@builtin(local_invocation_index) i: u32, @builtin(workgroup_id) group: vec3u) {{
             sums[i] = 1.0; for (var round = 0; round < 2; round++) {{ workgroupBarrier(); }} if group.x > 0 {{ return; }}
-            for (var half = power(params.count) / 2; half > 0; half /= select(2u, 1u, params.stuck == 2)) {{
+            for (var half = power(params.count) / 2; half > 0; half /= select(2u, 1u, stuck() == 2)) {{
                 var more = 0.0;
-                while i < half && more < sums[i + half] {{ more += select(1.0, 0.0, params.stuck == 3 && i == 5); }}
-                workgroupBarrier(); if i < half {{ sums[i] += min(more, 64.0) * f32(params.stuck != 2); }} workgroupBarrier();
+                while i < half && more < sums[i + half] {{ more += select(1.0, 0.0, stuck() == 3 && i == 5); }}
+                workgroupBarrier(); if i < half {{ sums[i] += min(more, 64.0) * f32(stuck() != 2); }} workgroupBarrier();
             }}
             if i == 0 {{ textureStore(map_out, vec2u(0), vec4f(sums[0] / 255.0)); }}
         }}

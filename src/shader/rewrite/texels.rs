@@ -148,7 +148,7 @@ impl<'a> Prover<'a> {
                         return Err((span, Obstacle::Target));
                     }
                     if self.known(*coordinate) != Known::Parts(vec![Known::Axis(0), Known::Axis(1)]) {
-                        return Err((function.expressions.get_span(*coordinate), Obstacle::OtherTexel));
+                        return Err((span, Obstacle::OtherTexel));
                     }
                 }
                 Statement::Call { function, arguments, .. } => {
