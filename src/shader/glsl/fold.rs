@@ -2,6 +2,7 @@
 
 use half::f16;
 use naga::Literal::{self, Bool, F32, I32, U32};
+use naga::common::wgsl::TryToWgsl;
 use naga::{BinaryOperator as Op, MathFunction as Math, UnaryOperator};
 
 pub use super::types::Scalar;
@@ -106,57 +107,65 @@ pub fn binary(operator: Op, left: Literal, right: Literal) -> Literal {
 
 /// One component of a function that works on each.
 pub fn math(function: Math, arguments: &[Literal]) -> Option<Literal> {
-    let [a, b, c] = [0, 1, 2].map(|at| arguments.get(at).map_or(0.0, |&argument| number(argument)));
+    let numbers @ [a, b, _] = [0, 1, 2].map(|at| arguments.get(at).map_or(0.0, |&argument| number(argument)));
     let (word, scalar) = (bits(arguments[0]), scalar_of(arguments[0]));
     let result = match function {
-        Math::Abs => a.abs(),
-        Math::Sign if a == 0.0 => 0.0,
-        Math::Sign => a.signum(),
-        Math::Min => a.min(b),
-        Math::Max => a.max(b),
-        Math::Radians => a.to_radians(),
-        Math::Degrees => a.to_degrees(),
-        Math::Sin => a.sin(),
-        Math::Cos => a.cos(),
-        Math::Tan => a.tan(),
-        Math::Asin => a.asin(),
-        Math::Acos => a.acos(),
-        Math::Atan => a.atan(),
-        Math::Atan2 => a.atan2(b),
-        Math::Sinh => a.sinh(),
-        Math::Cosh => a.cosh(),
-        Math::Tanh => a.tanh(),
-        Math::Asinh => a.asinh(),
-        Math::Acosh => a.acosh(),
-        Math::Atanh => a.atanh(),
-        Math::Pow => a.powf(b),
-        Math::Exp => a.exp(),
-        Math::Exp2 => a.exp2(),
-        Math::Log => a.ln(),
-        Math::Log2 => a.log2(),
-        Math::Sqrt => a.sqrt(),
-        Math::InverseSqrt => a.sqrt().recip(),
-        Math::Floor => a.floor(),
-        Math::Ceil => a.ceil(),
-        Math::Trunc => a.trunc(),
-        Math::Round => a.round_ties_even(),
-        Math::Fract => a - a.floor(),
-        Math::Mix => a * (1.0 - c) + b * c,
-        Math::Step => (b >= a).into(),
-        Math::SmoothStep => {
-            let t = ((c - a) / (b - a)).clamp(0.0, 1.0);
-            t * t * (3.0 - 2.0 * t)
-        }
-        Math::Fma => a * b + c,
         Math::Ldexp => a * b.exp2(),
         Math::CountOneBits => word.count_ones().into(),
         Math::ReverseBits => word.reverse_bits().into(),
         Math::FirstTrailingBit if word == 0 => -1.0,
         Math::FirstTrailingBit => word.trailing_zeros().into(),
         Math::FirstLeadingBit => 31.0 - f64::from(if a < 0.0 { word.leading_ones() } else { word.leading_zeros() }),
-        _ => return None,
+        _ => of_floats(function.try_to_wgsl()?, numbers.get(..function.argument_count())?)?,
     };
     Some(if scalar == Scalar::Float { F32(result as f32) } else { from_bits(result as i64 as u32, scalar) })
+}
+
+/// The same by its name in WGSL, if it takes floats.
+pub fn of_floats(name: &str, numbers: &[f64]) -> Option<f64> {
+    Some(match (name, numbers) {
+        ("abs", &[x]) => x.abs(),
+        ("acos", &[x]) => x.acos(),
+        ("acosh", &[x]) => x.acosh(),
+        ("asin", &[x]) => x.asin(),
+        ("asinh", &[x]) => x.asinh(),
+        ("atan", &[x]) => x.atan(),
+        ("atan2", &[y, x]) => y.atan2(x),
+        ("atanh", &[x]) => x.atanh(),
+        ("ceil", &[x]) => x.ceil(),
+        ("clamp", &[x, low, high]) => x.max(low).min(high),
+        ("cos", &[x]) => x.cos(),
+        ("cosh", &[x]) => x.cosh(),
+        ("degrees", &[x]) => x.to_degrees(),
+        ("exp", &[x]) => x.exp(),
+        ("exp2", &[x]) => x.exp2(),
+        ("floor", &[x]) => x.floor(),
+        ("fma", &[a, b, c]) => a.mul_add(b, c),
+        ("fract", &[x]) => x - x.floor(),
+        ("inverseSqrt", &[x]) => x.sqrt().recip(),
+        ("log", &[x]) => x.ln(),
+        ("log2", &[x]) => x.log2(),
+        ("max", &[a, b]) => a.max(b),
+        ("min", &[a, b]) => a.min(b),
+        ("mix", &[a, b, t]) => a * (1.0 - t) + b * t,
+        ("pow", &[x, y]) => x.powf(y),
+        ("radians", &[x]) => x.to_radians(),
+        ("round", &[x]) => x.round_ties_even(),
+        ("saturate", &[x]) => x.clamp(0.0, 1.0),
+        ("sign", &[x]) => f64::from(i8::from(x > 0.0) - i8::from(x < 0.0)),
+        ("sin", &[x]) => x.sin(),
+        ("sinh", &[x]) => x.sinh(),
+        ("smoothstep", &[low, high, x]) => {
+            let t = ((x - low) / (high - low)).clamp(0.0, 1.0);
+            t * t * (3.0 - 2.0 * t)
+        }
+        ("sqrt", &[x]) => x.sqrt(),
+        ("step", &[edge, x]) => f64::from(edge <= x),
+        ("tan", &[x]) => x.tan(),
+        ("tanh", &[x]) => x.tanh(),
+        ("trunc", &[x]) => x.trunc(),
+        _ => return None,
+    })
 }
 
 /// The functions that put a vector in a `uint`, or take it out.

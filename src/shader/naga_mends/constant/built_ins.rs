@@ -5,6 +5,7 @@ use naga::{Literal, Scalar};
 use super::number::{float, from_float, integer, wrapping};
 use super::operators::{dot, transpose};
 use super::{Shape, Value, bits};
+use crate::shader::fold;
 
 pub fn call(name: &str, arguments: &[Value]) -> Option<Value> {
     let are_integers = arguments.iter().all(|value| value.components().is_some_and(|all| integer(all[0]).is_some()));
@@ -133,47 +134,10 @@ fn of_float_vectors(name: &str, arguments: &[Value]) -> Option<Value> {
 }
 
 fn of_floats(name: &str, numbers: &[f64]) -> Option<f64> {
-    Some(match (name, numbers) {
-        ("abs", &[x]) => x.abs(),
-        ("acos", &[x]) => x.acos(),
-        ("acosh", &[x]) => x.acosh(),
-        ("asin", &[x]) => x.asin(),
-        ("asinh", &[x]) => x.asinh(),
-        ("atan", &[x]) => x.atan(),
-        ("atan2", &[y, x]) => y.atan2(x),
-        ("atanh", &[x]) => x.atanh(),
-        ("ceil", &[x]) => x.ceil(),
-        ("clamp", &[x, low, high]) if low <= high => x.clamp(low, high),
-        ("cos", &[x]) => x.cos(),
-        ("cosh", &[x]) => x.cosh(),
-        ("degrees", &[x]) => x.to_degrees(),
-        ("exp", &[x]) => x.exp(),
-        ("exp2", &[x]) => x.exp2(),
-        ("floor", &[x]) => x.floor(),
-        ("fma", &[a, b, c]) => a.mul_add(b, c),
-        ("fract", &[x]) => x - x.floor(),
-        ("inverseSqrt", &[x]) => x.sqrt().recip(),
-        ("log", &[x]) => x.ln(),
-        ("log2", &[x]) => x.log2(),
-        ("max", &[a, b]) => a.max(b),
-        ("min", &[a, b]) => a.min(b),
-        ("mix", &[a, b, t]) => a * (1.0 - t) + b * t,
-        ("pow", &[x, y]) if x > 0.0 || (x == 0.0 && y > 0.0) => x.powf(y),
-        ("radians", &[x]) => x.to_radians(),
-        ("round", &[x]) => x.round_ties_even(),
-        ("saturate", &[x]) => x.clamp(0.0, 1.0),
-        ("sign", &[x]) => f64::from(i8::from(x > 0.0) - i8::from(x < 0.0)),
-        ("sin", &[x]) => x.sin(),
-        ("sinh", &[x]) => x.sinh(),
-        ("smoothstep", &[low, high, x]) if low != high => {
-            let t = ((x - low) / (high - low)).clamp(0.0, 1.0);
-            t * t * (3.0 - 2.0 * t)
-        }
-        ("sqrt", &[x]) => x.sqrt(),
-        ("step", &[edge, x]) => f64::from(edge <= x),
-        ("tan", &[x]) => x.tan(),
-        ("tanh", &[x]) => x.tanh(),
-        ("trunc", &[x]) => x.trunc(),
-        _ => return None,
-    })
+    match (name, numbers) {
+        ("clamp", &[_, low, high]) if low > high => None,
+        ("pow", &[x, y]) if x < 0.0 || (x == 0.0 && y <= 0.0) => None,
+        ("smoothstep", &[low, high, _]) if low == high => None,
+        _ => fold::of_floats(name, numbers),
+    }
 }
