@@ -30,8 +30,10 @@ impl LegacyEncoding {
     /// encoding either becomes U+FFFD.
     pub(super) fn decode(self, bytes: &[u8]) -> String {
         let decode = |bytes| self.0.decode(bytes).0;
-        let text = if self.0.is_ascii_compatible() {
-            let lines = bytes.split_inclusive(|&byte| byte == b'\n');
+        let lines = bytes.split_inclusive(|&byte| byte == b'\n');
+        // One character in CP949, such as 풀, may be one of two bytes in UTF-8 too.
+        let has_wide_utf8 = |line| str::from_utf8(line).is_ok_and(|line| line.chars().any(|c| c.len_utf8() > 2));
+        let text = if self.0.is_single_byte() || (self.0.is_ascii_compatible() && lines.clone().any(has_wide_utf8)) {
             lines.map(|line| str::from_utf8(line).map_or_else(|_| decode(line), Cow::from)).collect::<String>()
         } else {
             decode(bytes).into_owned()

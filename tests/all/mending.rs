@@ -49,6 +49,14 @@ fn a_cp949_comment_among_utf8_ones_is_read_and_saved_with_a_backup() {
 }
 
 #[test]
+fn a_cp949_comment_that_is_valid_utf8_too_is_read_as_korean() {
+    let written = format!("// 바람\n// 풀\n{}", flat(GREEN));
+    let (_sandbox, mut harness) = editing(&encoding_rs::EUC_KR.encode(&written).0);
+    click(&mut harness, "Korean (CP949)");
+    assert_eq!(text(&harness), written);
+}
+
+#[test]
 fn other_encodings_can_be_tried_in_turn() {
     let utf16: Vec<_> = format!("// café\n{}", flat(GREEN)).encode_utf16().flat_map(u16::to_le_bytes).collect();
     let western = [b"// caf\xE9\n", flat(GREEN).as_bytes()].concat();
