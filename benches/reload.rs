@@ -72,7 +72,8 @@ fn main() -> Result<(), Box<dyn Error>> {
             memory.join(", ")
         );
     }
-    Ok(())
+    // The idle jobs may still be inside the driver.
+    sward::interrupt::exit(0)
 }
 
 /// Returns the time until a frame was finished in which `done` holds, and the longest gap between frames.

@@ -19,8 +19,8 @@ pub fn on_interrupt(grace: Duration, stop: impl Fn() + Send + 'static) -> Result
     Ok(())
 }
 
-/// Ends the process without running the C libraries' destructors. A driver may still be compiling on another thread,
-/// and LLVM crashes when its globals are destroyed under it.
+/// Ends the process without running the C libraries' destructors. A job may still be inside the graphics driver,
+/// which crashes when its globals are destroyed under it.
 pub fn exit(code: i32) -> ! {
     _ = std::io::Write::flush(&mut std::io::stdout());
     // SAFETY: `_exit` touches no memory.

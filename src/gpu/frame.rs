@@ -38,7 +38,7 @@ pub enum Pace {
 
 impl Pace {
     /// In seconds. On a software adapter the interface itself takes longer than this to draw.
-    fn slice_length(self, gpu: &Gpu) -> f64 {
+    pub(super) fn slice_length(self, gpu: &Gpu) -> f64 {
         match self {
             Self::Measured => 0.3,
             _ if gpu.is_software() => 0.016,
@@ -306,14 +306,18 @@ impl Frame {
         }
         let recalled = number.and_then(|number| timeline.recall(number, request));
         let inputs = match &recalled {
-            Some(recalled) if earlier.is_some() => Inputs { size: request.size, ..recalled.inputs() },
+            Some(recalled) if earlier.is_some() => recalled.inputs(),
             Some(FrameRequest { time, delta_time, .. }) => {
                 Inputs { time: *time, delta_time: *delta_time, ..job.inputs }
             }
             None => job.inputs,
         };
         let is_picture = earlier.is_none() || has_waited;
-        let mut steps = if recalled.is_some() { picture_steps(&job, &inputs)? } else { self.steps.clone() };
+        let mut steps = if recalled.is_some() {
+            picture_steps(&job, &Inputs { size: request.size, ..inputs })?
+        } else {
+            self.steps.clone()
+        };
         let leaves_something = |step: &Step| {
             !self.program.is_shown_offscreen(step.pipeline)
                 && self.program.pass(step.pipeline).writes().next().is_some()

@@ -28,7 +28,7 @@ type Signatures = HashMap<String, u64>;
 /// Empty at first. It takes on whichever program a [`super::Frame`] brings, and keeps what still fits.
 #[derive(Default)]
 pub struct Instance {
-    program: Option<Arc<Program>>,
+    pub(super) program: Option<Arc<Program>>,
     pub(super) resources: Vec<Allocated>,
     pub(super) uniforms: Uniforms,
     /// One for each pipeline; emptied when anything in them is replaced.

@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use super::encode::{Piece, Recorder, Run};
 use super::instance::Job;
+use super::step::Step;
 use super::{Gpu, Instance, Pace, Program, View};
 use crate::params::Inputs;
 use crate::scene::manifest::When;
 
 impl Instance {
     /// Runs only the passes that draw to the screen, over this instance's resources as they are, and changes none.
-    /// None if such a pass also stores something, or if it fails.
+    /// None if such a pass also stores something, if their vertices alone take more than a slice, or if it fails.
     pub fn redraw_pixel(
         &self,
         gpu: &Gpu,
@@ -23,7 +24,10 @@ impl Instance {
         let job = Job { gpu, program, inputs, sizes: &sizes };
         let mut steps = job.steps(When::Frame, &inputs).ok()?;
         steps.retain(|step| program.draws_to_screen(step.pipeline));
-        if steps.iter().any(|step| program.pass(step.pipeline).writes().next().is_some()) {
+        let is_same_scene = self.program.as_ref().is_some_and(|own| Arc::ptr_eq(&own.scene, &program.scene));
+        let seconds = || steps.iter().map(|step| self.costs.seconds(program, &Step { target: [1, 1], ..*step })).sum();
+        let is_quick = is_same_scene && self.costs.slice(Pace::Live.slice_length(gpu)).holds(seconds());
+        if !is_quick || steps.iter().any(|step| program.pass(step.pipeline).writes().next().is_some()) {
             return None;
         }
         let pieces: Vec<_> = (0..steps.len()).map(|step| Piece { step, part: None, is_last: true }).collect();
