@@ -5,7 +5,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::step::{self, Amount, Part, Step};
+use super::step::{self, Amount, Cut, Part, Step};
 use super::{Gpu, Program};
 use crate::params::{Inputs, Values};
 
@@ -52,6 +52,7 @@ struct PassCost {
 }
 
 /// What is to go into one submit.
+#[derive(Debug)]
 pub struct Slice {
     length: f64,
     /// Each piece's pipeline and work.
@@ -163,11 +164,12 @@ impl Costs {
             let first_trial = (TRIAL_SHARE / (1.0 + TRIAL_GROWTH)).min(TRIAL_INVOCATIONS / invocations);
             let trial = if is_on_trial { first_trial.max(TRIAL_GROWTH * share_of(done)) } else { 1.0 };
             let share = if fits(1.0 - share_of(done)) { trial } else { trial.min(room / seconds) };
-            let mut wanted = (share * grid.cells() as f64).ceil() as u64;
-            // A part of a row says little about the rest, and leaves the remainder of that row for the next slice.
-            if grid.sides[1] > 1 && fits(share_of(grid.sides[0].into())) {
-                wanted = wanted.max(grid.sides[0].into());
-            }
+            // A part of a row says little about the rest, and tiles of an instance each repeat its vertices.
+            let [row, layer] = [u64::from(grid.sides[0]), u64::from(grid.sides[0]) * u64::from(grid.sides[1])];
+            let keeps_instance = grid.cut == Cut::Tiles && (!is_on_trial || share_of(layer) < TRIAL_SHARE);
+            let units = [(grid.sides[1] > 1, row), (keeps_instance && grid.sides[2] > 1, layer)];
+            let least = units.into_iter().filter(|&(repeats, cells)| repeats && fits(share_of(cells)));
+            let wanted = least.map(|(_, cells)| cells).fold((share * grid.cells() as f64).ceil() as u64, u64::max);
             let part = grid.part(done, wanted);
             // A dispatch has one placement for each submit.
             slice.is_closed = done + part.cells() < grid.cells();

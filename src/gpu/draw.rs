@@ -53,7 +53,11 @@ impl Draw<'_> {
         let Some(Part([xs, ys, instances])) = part else { return draw(pass, 0..vertices, &(0..instances)) };
         let grid = step.grid(self.program);
         match grid.cut {
-            Cut::Primitives(size) => draw(pass, xs.start * size..xs.end * size, instances),
+            Cut::Vertices { step, overlap } => draw(
+                pass,
+                xs.start * step..xs.end.saturating_mul(step).saturating_add(overlap).min(vertices),
+                instances,
+            ),
             _ if [xs.len(), ys.len()] == [grid.sides[0] as usize, grid.sides[1] as usize] => {
                 draw(pass, 0..vertices, instances)
             }

@@ -190,6 +190,7 @@ impl Frame {
             arguments => arguments.flatten().transpose()?,
         };
         self.effort.longest_slice = self.effort.longest_slice.max(Duration::from_secs_f64(*took.end()));
+        log::trace!("slice: {took:.4?} s for {:?}", submitted.slice);
         let seconds = parts.instance.costs.learn(&submitted.slice, took).map(Duration::from_secs_f64);
         self.effort.gpu = self.effort.gpu.zip(seconds).map(|(so_far, more)| so_far + more);
         self.spent += submitted.slice.seconds;

@@ -7,15 +7,15 @@ use super::{Gpu, Program};
 use crate::diagnostic::Diagnostic;
 use crate::scene::count::Scope;
 use crate::scene::manifest::{Topology, When};
-use crate::scene::plan::{Dispatch, Pass, Raster, ResourceKind, Work};
+use crate::scene::plan::{Dispatch, Pass, ResourceKind, Work};
 
 /// Vertices or threads in one pass: seconds of work, where more would look like a hang.
 const MAX_INVOCATIONS_ON_GPU: u64 = 2_000_000_000;
 const MAX_INVOCATIONS_IN_SOFTWARE: u64 = 200_000_000;
 /// In pixels. Lavapipe gives each of its threads 64 by 64 at a time.
 const TILE: [u32; 2] = [64, 16];
-/// Each tile runs all of an instance's vertices, so an instance with more is cut between primitives.
-const FEW_VERTICES: u32 = 1024;
+/// Each tile runs all of an instance's vertices, so an instance with more is cut between its vertices.
+const FEW_VERTICES: u32 = 256;
 
 /// Workgroups along each axis; or vertices, instances and 1.
 pub type Amount = [u32; 3];
@@ -47,8 +47,11 @@ pub struct Grid {
 pub enum Cut {
     Workgroups,
     Tiles,
-    /// Of so many vertices each.
-    Primitives(u32),
+    /// Each cell moves on by `step` vertices, and a part needs `overlap` more.
+    Vertices {
+        step: u32,
+        overlap: u32,
+    },
 }
 
 /// The enabled passes of one kind.
@@ -128,14 +131,22 @@ impl Step {
         // A vertex that stores something must run once.
         let stores =
             pass.bindings.iter().any(|bound| bound.writes && bound.stages.contains(wgpu::ShaderStages::VERTEX));
-        let primitive = if vertices > FEW_VERTICES || stores { primitive_size(program, pass, raster) } else { None };
-        match primitive.or(stores.then_some(vertices.max(1))) {
-            Some(size) => Grid { cut: Cut::Primitives(size), sides: [vertices / size, 1, instances] },
-            None => {
-                let [x, y] = [0, 1].map(|axis| self.target[axis].div_ceil(TILE[axis]));
-                Grid { cut: Cut::Tiles, sides: [x, y, instances] }
-            }
+        if vertices <= FEW_VERTICES && !stores {
+            let [x, y] = [0, 1].map(|axis| self.target[axis].div_ceil(TILE[axis]));
+            return Grid { cut: Cut::Tiles, sides: [x, y, instances] };
         }
+        let (step, overlap) = match raster.topology {
+            Topology::Triangles => (3, 0),
+            Topology::Lines => (2, 0),
+            Topology::Points => (1, 0),
+            // Two triangles at a time, since every second one is wound the other way.
+            Topology::TriangleStrip => (2, 2),
+            Topology::LineStrip => (1, 1),
+        };
+        let is_whole = (stores && overlap > 0) || numbers_primitives(program, pass);
+        let (step, overlap) = if is_whole { (vertices.max(1), 0) } else { (step, overlap) };
+        let cells = vertices.saturating_sub(overlap).div_ceil(step);
+        Grid { cut: Cut::Vertices { step, overlap }, sides: [cells, 1, instances] }
     }
 
     /// The left, top, width and height in pixels of some tiles of a row.
@@ -158,18 +169,12 @@ fn workgroup_size(program: &Program, pipeline: usize) -> [u32; 3] {
     }
 }
 
-/// None if its primitives share vertices, or can tell which draw they are in.
-fn primitive_size(program: &Program, pass: &Pass, raster: &Raster) -> Option<u32> {
+/// Such a pass would notice a cut, since each draw counts them from 0.
+fn numbers_primitives(program: &Program, pass: &Pass) -> bool {
     let module = &program.scene.shader.module;
     let inputs = |&entry: &usize| crate::shader::inputs(module, &module.entry_points[entry]);
     let index = naga::Binding::BuiltIn(naga::BuiltIn::PrimitiveIndex);
-    match raster.topology {
-        _ if pass.entry_points.iter().flat_map(inputs).any(|input| *input.binding == index) => None,
-        Topology::Triangles => Some(3),
-        Topology::Lines => Some(2),
-        Topology::Points => Some(1),
-        Topology::TriangleStrip | Topology::LineStrip => None,
-    }
+    pass.entry_points.iter().flat_map(inputs).any(|input| *input.binding == index)
 }
 
 impl Grid {

@@ -7,7 +7,7 @@ use sward::playground::Command;
 
 use crate::support::{Rig, Sandbox, drive, finish_frame, gpu, read_picture};
 
-/// Zero, at a cost that is estimated as enormous and is next to nothing. So the first frame is cut on any adapter.
+/// Zero, from a loop that might be long and is not. So the first frame is cut on any adapter, to find out.
 const SEEMS_HEAVY: &str = "
     @group(0) @binding(9) var<uniform> turns: u32;
     fn nothing() -> f32 {
@@ -82,6 +82,18 @@ fn runs_of_instances_and_of_primitives_are_drawn_once_and_in_order() {
         let whole = (0..9).map(|_| rig.draw(0.0)).last().unwrap();
         assert!(sliced == whole && whole.pixels().all(|pixel| (30..=86).contains(&pixel[0])), "{amount}");
     }
+}
+
+#[test]
+fn a_long_strip_is_cut_without_a_gap_an_overlap_or_a_flipped_triangle() {
+    let wgsl = "@vertex fn place(@builtin(vertex_index) vertex: u32) -> @builtin(position) vec4f {
+            return vec4f(f32(vertex / 2) / 1500.0 - 1.0, 1.0 - 2.0 * f32(vertex % 2), nothing(), 1.0);
+        }
+        @fragment fn paint() -> @location(0) vec4f { return vec4f(10.0 / 255.0); }";
+    let draw =
+        r#"Draw(vertex: "place", fragment: "paint", vertices: 6003, topology: TriangleStrip, blend: Add, cull: Back)"#;
+    let (_, picture) = cut(wgsl, &format!("(passes: [{draw}])"), [3000, 4]);
+    assert!(picture.iter().all(|&byte| byte == 10));
 }
 
 #[test]
