@@ -77,6 +77,9 @@ pub struct Detail {
     pub follows_size: bool,
 }
 
+/// The number of the moment that changed a value, and what that was until then.
+type Change = (u64, Option<Vec<f64>>);
+
 /// Moments are numbered from the first that was ever recorded. Past the limits, the oldest are dropped.
 #[derive(Clone, Debug, Default)]
 pub struct Timeline {
@@ -87,8 +90,8 @@ pub struct Timeline {
     has_every_frame: bool,
     /// As of the last moment.
     values: Values,
-    /// For each path, oldest first: the moment that changed it, and what it was until then.
-    changes: BTreeMap<String, VecDeque<(u64, Option<Vec<f64>>)>>,
+    /// For each path, oldest first.
+    changes: BTreeMap<String, VecDeque<Change>>,
     revisions: u64,
     /// How often what was recorded has been changed, and from where on it was the last time.
     rewrites: (u64, Position),

@@ -48,7 +48,7 @@ impl Playground {
 
             Command::Set(path, numbers) => {
                 let values = self.built_scene()?.fields.assign(&path, &numbers)?;
-                let paths: Vec<_> = values.iter().map(|(path, _)| path.clone()).collect();
+                let paths: Vec<_> = values.keys().cloned().collect();
                 self.tweak(Some(&path), |tweaks| {
                     tweaks.values.extend(values.into_iter().map(|(path, value)| (path, Some(value))))
                 });

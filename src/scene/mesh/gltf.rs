@@ -166,11 +166,13 @@ impl File<'_> {
             Some(accessor) => self.numbers(accessor, 1..=1, |index| index as u32)?.0,
             None => (0..part.vertices.len() as u32).collect(),
         };
-        let triples = corners.windows(3).enumerate();
+        let triples = corners.windows(3);
         part.indices = match mode {
             TRIANGLES => corners.as_chunks::<3>().0.concat(),
-            STRIP => triples.flat_map(|(n, three)| [three[0], three[1 + n % 2], three[2 - n % 2]]).collect(),
-            FAN => triples.flat_map(|(_, three)| [three[1], three[2], corners[0]]).collect(),
+            STRIP => {
+                triples.enumerate().flat_map(|(n, three)| [three[0], three[1 + n % 2], three[2 - n % 2]]).collect()
+            }
+            FAN => triples.flat_map(|three| [three[1], three[2], corners[0]]).collect(),
             _ => return Err(format!("{mode} is not a mode")),
         };
         Ok(Some(part))
