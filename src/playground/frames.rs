@@ -32,6 +32,8 @@ pub(super) struct Frames {
     pub room: [u32; 2],
     /// The size that state in a screen-sized resource was made at, which a pane must not change.
     pub held_size: Option<[u32; 2]>,
+    /// The pointer while it was down, if no frame has seen that. A tap can fall between two slow frames.
+    unseen_press: Option<Pointer>,
     auto_scale: AutoScale,
     /// What the playground chose for the picture on show.
     pub shown_scale: Option<f32>,
@@ -76,16 +78,17 @@ impl Playground {
         let (size, scale) = (self.unscaled_size(), self.chosen_scale());
         let is_compared = self.open.inspection.comparison.is_some();
         let is_recorded = self.is_recorded();
+        let pointer = self.open.frames.unseen_press.take().unwrap_or(self.pointer);
         let live = FrameRequest {
             values: self.open.settings.values.clone(),
             camera: self.camera(),
             time: self.clock.time,
             delta_time: self.clock.delta,
             size: self.open.settings.scaled(size),
-            pointer: self.pointer,
+            pointer,
             replays_values: true,
         };
-        let pointer = if self.follows_pointer() || is_compared { self.pointer } else { Pointer::default() };
+        let pointer = if self.follows_pointer() || is_compared { pointer } else { Pointer::default() };
         let frames = &mut self.open.frames;
         if is_recorded && !frames.timeline.is_past(live.time) {
             frames.timeline.record(&Inputs { pointer, ..live.inputs() }, frames.detail);
@@ -96,7 +99,8 @@ impl Playground {
         let size = Settings { render_scale: Some(scale), ..Settings::default() }.scaled(live.size);
         let request = frames.timeline.seen(FrameRequest { size, ..live });
         let has_moved = frames.last.as_ref().is_some_and(|(last, _)| last.pointer != request.pointer);
-        (frames.is_stale, frames.started, frames.last) = (false, Some(now), Some((request.clone(), scale)));
+        let is_released = pointer.down && !self.pointer.down;
+        (frames.is_stale, frames.started, frames.last) = (is_released, Some(now), Some((request.clone(), scale)));
         self.revision += u64::from(has_moved && self.is_replaying());
         self.follow_replay();
         request
@@ -268,6 +272,9 @@ impl Playground {
                 timeline.cut(time);
             }
             if !self.is_replaying() {
+                if pointer.down {
+                    self.open.frames.unseen_press = Some(pointer);
+                }
                 self.touch();
             }
         }

@@ -296,6 +296,17 @@ fn going_back_shows_what_was_seen_until_the_user_takes_over() {
 }
 
 #[test]
+fn a_tap_between_two_frames_is_seen_by_the_next() {
+    let mut world = World::new(STATELESS);
+    world.apply(Command::Play(false));
+    world.frame();
+    world.apply(press(0.25));
+    world.apply(Command::Pointer(Pointer { position: [0.75, 0.5], over: true, down: false }));
+    let seen = [world.frame(), world.frame()].map(|frame| (frame.pointer.position[0], frame.pointer.down));
+    assert_eq!((seen, world.playground.wants_frame()), ([(0.25, true), (0.75, false)], false));
+}
+
+#[test]
 fn a_restart_a_jump_and_a_change_while_paused_hold_for_all_of_time() {
     let played = || {
         let mut world = World::new(STATELESS);

@@ -13,6 +13,9 @@ use super::{Cx, widgets};
 use crate::playground::Command;
 use crate::preset::Preset;
 
+/// In points, beside the buttons of a preset that has been changed.
+const ROOM_FOR_CAPTION: f32 = 250.0;
+
 #[derive(Default)]
 pub struct Presets {
     dialog: Option<Dialog>,
@@ -33,7 +36,9 @@ impl Presets {
     /// `height` is the most that the chips may take; with none they are left to the top bar's menu.
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx, height: Option<f32>) {
         ui.horizontal(|ui| {
-            widgets::caption(ui, cx.tr("Presets", "프리셋"));
+            if !cx.playground.is_modified() || ui.available_width() > ROOM_FOR_CAPTION {
+                widgets::caption(ui, cx.tr("Presets", "프리셋"));
+            }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 ui.spacing_mut().item_spacing.x = 2.0;
                 let more = widgets::icon_button(ui, Icon::More, cx.tr("More for presets", "프리셋 메뉴"));
