@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 
-use naga::valid::{Capabilities, Validator};
 use parking_lot::Mutex;
 
 use super::Gpu;
@@ -93,7 +92,9 @@ impl Pipeline {
         let workgroup_size = entry_points[0].workgroup_size;
         let has_fragment = entry_points.iter().any(|entry| entry.stage == naga::ShaderStage::Fragment);
         let describe = |source| wgpu::ShaderModuleDescriptor { label: None, source };
-        let text = (gpu.info.backend == wgpu::Backend::BrowserWebGpu).then(|| browser_wgsl(&module)).flatten();
+        let text = (gpu.info.backend == wgpu::Backend::BrowserWebGpu)
+            .then(|| naga_mends::write_for_browser(&module))
+            .flatten();
         let source = match text {
             Some(text) => wgpu::ShaderSource::Wgsl(text.into()),
             None => wgpu::ShaderSource::Naga(Cow::Owned(module)),
@@ -153,12 +154,4 @@ impl Pipeline {
         });
         (layout, Self::Raster(pipeline))
     }
-}
-
-/// A browser refuses a derivative after any branch that may differ between pixels, which the loop guard's do and a
-/// stand-in's seem to. naga does not write the directive that allows it.
-pub fn browser_wgsl(module: &naga::Module) -> Option<String> {
-    let info = Validator::new(naga_mends::VALIDATION, Capabilities::all()).validate(module).ok()?;
-    let text = naga::back::wgsl::write_string(module, &info, naga::back::wgsl::WriterFlags::empty()).ok()?;
-    Some(format!("diagnostic(off, derivative_uniformity);\ndiagnostic(off, subgroup_uniformity);\n{text}"))
 }

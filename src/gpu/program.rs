@@ -12,6 +12,7 @@ use crate::params::Values;
 use crate::scene::Scene;
 use crate::scene::manifest::Blend;
 use crate::scene::plan::Pass;
+use crate::shader::naga_mends;
 use crate::shader::rewrite::Variable;
 
 /// What, besides the scene, goes into its pipelines.
@@ -112,13 +113,13 @@ impl Program {
         unbuilt.for_each_recipe(gpu, &|| true, |recipe| {
             for Recipe { mut module, pass, .. } in [recipe.clone(), recipe.lifted(&|_| true)?] {
                 let backend = if gpu.is_webgl() { wgpu::Backend::Gl } else { wgpu::Backend::BrowserWebGpu };
-                crate::shader::naga_mends::for_back_end(&mut module, backend);
+                naga_mends::for_back_end(&mut module, backend);
                 let info = scene.shader.validate(&module, naga::valid::Capabilities::all())?;
                 shaders.lock().extend(match gpu.is_webgl() {
                     true => {
                         super::webgl::write_glsl(&module, &info).map_err(|cause| pass.place.error(cause.to_string()))?
                     }
-                    false => Vec::from_iter(super::pipeline::browser_wgsl(&module)),
+                    false => Vec::from_iter(naga_mends::write_for_browser(&module)),
                 });
             }
             Ok(())

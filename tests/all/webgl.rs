@@ -247,6 +247,25 @@ fn the_guard_for_webgpu_stops_loops_around_barriers() {
     }
 }
 
+/// None of this may be worked out as a constant.
+const LETS: &str = "@fragment fn paint(@builtin(position) p: vec4f) -> @location(0) vec4f {
+    let zero = 0.0; let none = 0; let edge = vec2f(1.0);
+    let odd = min(1.0 / zero, 1.0) * min(abs(sqrt(zero - 1.0)), 0.0) * smoothstep(edge, edge, p.xy).x * clamp(p.x, edge.y, zero);
+    return vec4f(f32(51 / none) / 255.0, odd, 0.0, 1.0);
+}";
+
+const SHADERTOY: &str = "float march(inout vec3 p) { float t = 0.; do { t += texture(iChannel0, p.xy).r; p *= .9; } while (t < iTime); return t; }
+void mainImage(out vec4 c, vec2 xy) {
+    vec3 p = vec3(xy / iResolution.xy, iMouse.x);
+    switch (int(xy.x) % 3) { case 0: p.x += fwidth(p.y); case 1: p.yz *= mat2(1, 2, 3, 4); break; default: discard; }
+    c = vec4(smoothstep(1., 0., march(p)));
+}";
+
+#[test]
+fn numbers_with_names_keep_their_meaning_for_webgpu() {
+    assert_eq!(draw(&like_webgpu(), &load(LETS, ""), 0.0, [2, 2]).unwrap()[(0, 0)].0[0], 51);
+}
+
 const WITH_GPU: &str = "--enable-unsafe-webgpu --use-webgpu-adapter=swiftshader --enable-unsafe-swiftshader \
     --enable-features=Vulkan --use-vulkan=swiftshader --use-angle=swiftshader";
 
@@ -270,7 +289,7 @@ const COMPILE: &str = "async (shaders) => {
 fn chromium_compiles_all_that_it_would_be_handed() {
     let mut browser = Browser::with_flags([600, 400], "en", WITH_GPU);
     // Unlike a blank page, a file counts as secure.
-    let sandbox = Sandbox::with(&[("a.html", "<p>")]);
+    let sandbox = Sandbox::with(&[("a.html", "<p>"), ("a.frag", SHADERTOY)]);
     browser.call("Page.navigate", json!({"url": url::Url::from_file_path(sandbox.path("a.html")).unwrap().as_str()}));
     browser.until("$('p') && navigator.gpu");
     let mut compile = |shaders: &[String]| -> Vec<String> {
@@ -281,6 +300,8 @@ fn chromium_compiles_all_that_it_would_be_handed() {
 
     let own = [
         ("barriers", with_barriers(0)),
+        ("lets", load(LETS, "")),
+        ("glsl", Arc::new(SceneRef::of_file(&sandbox.path("a.frag")).load().unwrap())),
         (
             "select",
             canvas("", "textureStore(map_out, id.xy, vec4f(select(id.xxyy, vec4u(index), colour > vec4f(0.5))));"),
@@ -288,14 +309,17 @@ fn chromium_compiles_all_that_it_would_be_handed() {
         ("discard", looping("i > 99", "p.x < 0.0", "if p.x < 20.0 { return vec4f(n, x, 0, 1); } else { discard; }")),
         ("thread", canvas("", "var n = 0u; while n < id.y { n++; } textureStore(map_out, id.xy, colour * f32(n));")),
     ];
-    let webgpu = like_webgpu();
+    let (webgpu, mut refused) = (like_webgpu(), Vec::new());
     for (name, scene) in own.map(|(name, scene)| (name.to_owned(), scene)).into_iter().chain(course()) {
         for gpu in [&webgpu, webgl()].into_iter().filter(|gpu| !gpu.is_webgl() || needs_webgpu(&scene).is_none()) {
             let shaders = Program::browser_shaders(gpu, &scene).unwrap();
             assert!(shaders.len() >= 2 * scene.plan.passes.len());
             for (shader, errors) in shaders.iter().zip(compile(&shaders)) {
-                assert!(errors.is_empty(), "{name}: {errors}\n{shader}");
+                let line = errors.split(':').find_map(|part| part.parse::<usize>().ok()?.checked_sub(1));
+                let line = line.and_then(|line| shader.lines().nth(line)).unwrap_or_default();
+                refused.extend((!errors.is_empty()).then(|| format!("{name}: {errors}\n{line}")));
             }
         }
     }
+    assert!(refused.is_empty(), "{}", refused.join("\n"));
 }

@@ -2,6 +2,7 @@
 //!
 //! Those for the parser and the validator run only where naga needs them, and every span stays in the user's text.
 
+mod browser;
 mod constant;
 mod expressions;
 mod integers;
@@ -21,6 +22,7 @@ use naga::front::wgsl::{ParseError, parse_str};
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use naga::{AddressSpace, EntryPoint, Expression, Module, Scalar, ShaderStage, Span};
 
+pub use self::browser::write_wgsl as write_for_browser;
 pub use self::spill::spill_arguments;
 pub use self::uniforms::{flatten as flatten_uniforms, round_up as round_up_uniforms};
 use super::tokens::is_word_character;
@@ -127,6 +129,11 @@ pub fn check_workgroup_use(module: &Module, info: &ModuleInfo) -> Result<(), Ref
 /// The last step before wgpu.
 pub fn for_back_end(module: &mut Module, backend: wgpu::Backend) {
     integers::mask_shifts(module);
+    if backend == wgpu::Backend::BrowserWebGpu {
+        browser::restore_lets(module);
+        // To naga a `discard` ends a function, and to WGSL it does not.
+        super::rewrite::walk::functions_mut(module).for_each(super::rewrite::code::end_with_return);
+    }
     if backend == wgpu::Backend::Gl {
         integers::define_division(module);
         integers::clamp_conversions(module);

@@ -129,6 +129,16 @@ pub fn add_private(module: &mut Module, ty: Handle<Type>) -> Global {
     add_global(module, AddressSpace::Private, None, ty)
 }
 
+/// Appends a `return` of zero, unless the function ends in one.
+pub fn end_with_return(function: &mut Function) {
+    if !matches!(function.body.last(), Some(Statement::Return { .. })) {
+        let ty = function.result.as_ref().map(|result| result.ty);
+        let mut code = Code::at_end_of(function);
+        let value = ty.map(|ty| code.add(Expression::ZeroValue(ty)));
+        code.push(Statement::Return { value });
+    }
+}
+
 /// For Direct3D: makes the built-ins that naga corrects right wherever a shader hands their struct on.
 pub fn expose_built_ins(module: &mut Module) {
     use naga::BuiltIn::{InstanceIndex, NumWorkGroups, VertexIndex};

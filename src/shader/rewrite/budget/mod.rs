@@ -91,7 +91,7 @@ pub fn guard(module: &mut Module, binding: ResourceBinding, abilities: Abilities
     let guard = Guard::new(module, binding, abilities, &open, has_barriers);
     let mut places = Vec::new();
     for (function, cost) in walk::functions_mut(module).zip(&costs) {
-        let Function { expressions, body, local_variables, result, .. } = function;
+        let Function { expressions, body, local_variables, .. } = function;
         let mut loops = cost.loops.iter();
         walk::rebuild(body, &mut |statement, span, block| {
             let mut code = Code::new(expressions, block);
@@ -111,10 +111,8 @@ pub fn guard(module: &mut Module, binding: ResourceBinding, abilities: Abilities
             }
         });
         // What ended in `discard` may now run on.
-        if !abilities.stores && cost.total.discards && !matches!(body.last(), Some(Statement::Return { .. })) {
-            let mut code = Code::new(expressions, body);
-            let value = result.as_ref().map(|result| code.add(Expression::ZeroValue(result.ty)));
-            code.push(Statement::Return { value });
+        if !abilities.stores && cost.total.discards {
+            code::end_with_return(function);
         }
     }
     let entries = &costs[module.functions.len()..];
