@@ -309,9 +309,11 @@ fn chromium_compiles_all_that_it_would_be_handed() {
         ("discard", looping("i > 99", "p.x < 0.0", "if p.x < 20.0 { return vec4f(n, x, 0, 1); } else { discard; }")),
         ("thread", canvas("", "var n = 0u; while n < id.y { n++; } textureStore(map_out, id.xy, colour * f32(n));")),
     ];
-    let (webgpu, mut refused) = (like_webgpu(), Vec::new());
+    // Without the bindings that make up for this machine's own driver.
+    let (mut gpus, mut refused) = ([like_webgpu(), webgl().clone()], Vec::new());
+    gpus.iter_mut().for_each(|gpu| Arc::make_mut(&mut gpu.info).driver_info.clear());
     for (name, scene) in own.map(|(name, scene)| (name.to_owned(), scene)).into_iter().chain(course()) {
-        for gpu in [&webgpu, webgl()].into_iter().filter(|gpu| !gpu.is_webgl() || needs_webgpu(&scene).is_none()) {
+        for gpu in gpus.iter().filter(|gpu| !gpu.is_webgl() || needs_webgpu(&scene).is_none()) {
             let shaders = Program::browser_shaders(gpu, &scene).unwrap();
             assert!(shaders.len() >= 2 * scene.plan.passes.len());
             for (shader, errors) in shaders.iter().zip(compile(&shaders)) {
