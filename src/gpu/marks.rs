@@ -99,8 +99,11 @@ impl Marks {
     }
 
     /// The pipeline and the loop that ran away.
-    pub fn read(verdict: &[u8]) -> Option<(usize, usize)> {
-        Some((verdict[1].into(), budget::read_mark(verdict[0])?))
+    pub fn read(&mut self, verdict: &[u8]) -> Option<(usize, usize)> {
+        let culprit = budget::read_mark(verdict[0])?;
+        // The next frame is checked whole, or another band would pass for a recovery.
+        self.last = None;
+        Some((verdict[1].into(), culprit))
     }
 
     fn sheet(&self, size: [u32; 2]) -> Sheet {

@@ -116,8 +116,8 @@ impl Watchdog {
         self.mapped.take().filter(|mapped| mapped.get() == Some(&true))?;
         let bytes = self.copy.get_mapped_range(..).ok()?.to_vec();
         self.copy.unmap();
-        if self.marks().is_some() {
-            return Marks::read(&bytes).map(|(pass, culprit)| self.describe(gpu, pass, Cause::Endless, culprit));
+        if let Clocks::Marks(marks) = &mut self.clocks {
+            return marks.read(&bytes).map(|(pass, culprit)| self.describe(gpu, pass, Cause::Endless, culprit));
         }
         let words = bytes.chunks(CLOCK_STRIDE).map(|clock| bytemuck::pod_read_unaligned(&clock[..4]));
         let (pass, (cause, culprit)) =

@@ -194,6 +194,7 @@ fn a_moving_picture_has_every_pixel_checked_within_sixteen_frames() {
     let mut frame = |number| player.draw(Inputs::still(&values, scene.plan.camera, f64::from(number) / 60.0, [8, 40]));
     frame(0).unwrap();
     assert_at(&(1..=16).find_map(|number| frame(number).err()).unwrap(), 9, "ran away");
+    assert!((17..20).all(|number| frame(number).is_err()), "it stays an error");
 }
 
 #[test]
