@@ -28,8 +28,11 @@ pub mod ron_file;
 pub mod runtime;
 pub mod scene;
 pub mod shader;
+pub mod site;
 pub mod sources;
 pub mod state;
 pub mod timeline;
 pub mod ui;
 pub mod watch;
+#[cfg(target_arch = "wasm32")]
+mod web;

@@ -22,8 +22,21 @@ jobs:
             LICENSE-*
             THIRD-PARTY-NOTICES.txt
 
+  web:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - run: |
+          rustup update stable --no-self-update
+          rustup default stable
+          scripts/build-web
+      - uses: actions/upload-artifact@v4
+        with:
+          name: web-app
+          path: target/web/app
+
   build:
-    needs: licences
+    needs: [licences, web]
     strategy:
       fail-fast: false
       matrix:
@@ -50,6 +63,12 @@ jobs:
         with:
           name: licences
           path: package
+      - uses: actions/download-artifact@v4
+        with:
+          name: web-app
+          path: web-app
+      # `github.workspace` is wrong inside a container.
+      - run: echo "SWARD_WEB_APP=$GITHUB_WORKSPACE/web-app" >> "$GITHUB_ENV"
       - run: rustup toolchain install stable --profile minimal --no-self-update && rustup default stable && mkdir dist
 
       - if: runner.os == 'Windows'

@@ -7,6 +7,7 @@ mod includers;
 mod join;
 mod new;
 mod params;
+mod publish;
 mod render;
 mod serve;
 mod window;
@@ -40,6 +41,8 @@ enum Command {
     Bench(bench::Args),
     /// Make a copy of the course to edit, with a starter scene
     New(new::Args),
+    /// Write a static site on which a course, or one scene, runs in the browser
+    Publish(publish::Args),
     /// Run the class server, without a window
     Serve(serve::Args),
     /// Follow a class, drawing on this computer's GPU
@@ -59,6 +62,7 @@ pub fn run() -> ! {
         Some(Command::Params(args)) => params::run(args),
         Some(Command::Bench(args)) => bench::run(args),
         Some(Command::New(args)) => new::run(args),
+        Some(Command::Publish(args)) => publish::run(args),
         Some(Command::Serve(args)) => serve::run(args),
         Some(Command::Join(args)) => join::run(args),
         Some(Command::Completions { shell }) => completions(shell),

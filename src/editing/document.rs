@@ -1,8 +1,12 @@
 //! One file being edited, and how its text and the disk's are kept from overwriting each other.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use similar::{TextDiff, TextMerge};
+use similar::TextMerge;
+use similar::algorithms::{Capture, Replace, myers};
+use similar::udiff::UnifiedHunkHeader;
+use web_time::Instant;
 
 use super::drafts::Draft;
 use super::{Buffer, LegacyEncoding, Stored};
@@ -160,9 +164,18 @@ impl Document {
     /// What was done to the file outside, as a unified diff.
     pub fn outside_change(&self) -> Option<String> {
         let theirs = &*self.conflict.as_ref()?.text;
-        let diff =
-            TextDiff::configure().timeout(std::time::Duration::from_millis(200)).diff_lines(&*self.base.text, theirs);
-        Some(diff.unified_diff().context_radius(1).missing_newline_hint(false).to_string())
+        let [old, new] = [&*self.base.text, theirs].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
+        let (mut changes, deadline) = (Replace::new(Capture::new()), Instant::now() + Duration::from_millis(200));
+        // `TextDiff` would bring every other algorithm into the browser's download.
+        _ = myers::diff_deadline(&mut changes, &old, 0..old.len(), &new, 0..new.len(), Some(deadline));
+        let mut diff = String::new();
+        for hunk in similar::group_diff_ops(changes.into_inner().into_ops(), 1) {
+            diff += &format!("{}\n", UnifiedHunkHeader::new(&hunk));
+            for line in hunk.iter().flat_map(|change| change.iter_changes(&old, &new)) {
+                diff += &format!("{}{}\n", line.tag(), line.value().trim_end_matches('\n'));
+            }
+        }
+        Some(diff)
     }
 
     /// Writes another text over the file. Returns the backups of what the file and the editor held.

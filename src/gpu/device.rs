@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use web_time::Instant;
 use wgpu::util::DeviceExt;
 use wgpu::{Backends, ErrorFilter, Features};
@@ -46,6 +47,7 @@ pub struct Gpu {
     pub(super) pipelines: Arc<PipelineCache>,
     lost: Arc<AtomicBool>,
     is_webgl: bool,
+    late_error: Arc<Mutex<Option<String>>>,
 }
 
 impl GpuOptions {
@@ -86,26 +88,39 @@ impl Gpu {
     }
 
     fn open(instance: wgpu::Instance, adapter: wgpu::Adapter, webgl2: bool) -> Result<Self, Diagnostic> {
-        let info = Arc::new(adapter.get_info());
-        let (device, queue) = pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor {
-            required_features: if webgl2 { Features::empty() } else { adapter.features() & OPTIONAL_FEATURES },
-            required_limits: match webgl2 {
-                true => wgpu::Limits::downlevel_webgl2_defaults().using_resolution(adapter.limits()),
-                false => adapter.limits(),
-            },
-            ..Default::default()
-        }))
-        .map_err(|error| {
+        let mut descriptor = Self::descriptor(&adapter);
+        if webgl2 {
+            descriptor.required_features = Features::empty();
+            descriptor.required_limits = wgpu::Limits::downlevel_webgl2_defaults().using_resolution(adapter.limits());
+        }
+        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).map_err(|error| {
+            let info = adapter.get_info();
             Diagnostic::error(format!("cannot open {} through {:?}: {error}", info.name, info.backend))
                 .hint("try another `--backend` or `--adapter`, or update the graphics driver")
         })?;
+        Ok(Self::adopt(instance, adapter, device, queue))
+    }
+
+    /// What to ask of an adapter.
+    pub fn descriptor(adapter: &wgpu::Adapter) -> wgpu::DeviceDescriptor<'static> {
+        let required_features = adapter.features() & OPTIONAL_FEATURES;
+        wgpu::DeviceDescriptor { required_features, required_limits: adapter.limits(), ..Default::default() }
+    }
+
+    /// For a device that was opened with [`Self::descriptor`].
+    pub fn adopt(instance: wgpu::Instance, adapter: wgpu::Adapter, device: wgpu::Device, queue: wgpu::Queue) -> Self {
+        let (info, late_error) = (Arc::new(adapter.get_info()), Arc::new(Mutex::new(None)));
+        let first_error = reports_late(&info).then(|| late_error.clone());
         // wgpu's own handler panics.
-        device.on_uncaptured_error(Arc::new(|error| log::error!("{error}")));
+        device.on_uncaptured_error(Arc::new(move |error| {
+            log::error!("{error}");
+            first_error.iter().for_each(|first| _ = first.lock().get_or_insert_with(|| error.to_string()));
+        }));
         let lost = Arc::new(AtomicBool::new(false));
         let flag = lost.clone();
         device.set_device_lost_callback(move |_, _| flag.store(true, Ordering::Relaxed));
         let is_webgl = device.limits().max_storage_buffers_per_shader_stage == 0;
-        Ok(Self { instance, adapter, device, queue, info, pipelines: Arc::default(), is_webgl, lost })
+        Self { instance, adapter, device, queue, info, pipelines: Arc::default(), is_webgl, lost, late_error }
     }
 
     pub fn is_lost(&self) -> bool {
@@ -187,8 +202,16 @@ impl Gpu {
         self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage })
     }
 
+    /// The first error that came too late for [`Self::catch`].
+    pub(super) fn take_late_error(&self) -> Option<String> {
+        self.late_error.lock().take()
+    }
+
     /// Runs `work`, and turns the first error that wgpu raises on this thread into a message.
     pub fn catch<T>(&self, work: impl FnOnce() -> T) -> Result<T, String> {
+        if reports_late(&self.info) {
+            return Ok(work());
+        }
         let filters = [ErrorFilter::Validation, ErrorFilter::Internal, ErrorFilter::OutOfMemory];
         let scopes = filters.map(|filter| self.device.push_error_scope(filter));
         let result = self.unless_lost(work);
@@ -201,6 +224,11 @@ impl Gpu {
                 .map_err(|cause: String| if cause.is_empty() { error.to_string() } else { cause }),
         }
     }
+}
+
+/// A browser's WebGPU tells of an error only after the page has given way, so waiting for one would never end.
+fn reports_late(info: &wgpu::AdapterInfo) -> bool {
+    info.backend == wgpu::Backend::BrowserWebGpu
 }
 
 fn named_adapter(instance: &wgpu::Instance, wanted: &str) -> Result<wgpu::Adapter, Diagnostic> {

@@ -182,6 +182,10 @@ impl Frame {
         let (gpu, program) = (parts.gpu, self.program.clone());
         let Some(submitted) = &mut self.on_gpu else { return Ok(()) };
         let Some(took) = submitted.stopwatch.read(gpu) else { return Ok(()) };
+        if let Some(cause) = gpu.take_late_error() {
+            *parts.instance = Instance::default();
+            return Err(program.scene.shader.source.error(None, cause));
+        }
         if parts.instance.watchdog.as_ref().is_some_and(|watchdog| !watchdog.has_verdict()) {
             return Ok(());
         }

@@ -4,6 +4,8 @@
 
 #[cfg(feature = "native")]
 pub mod native;
+#[cfg(target_arch = "wasm32")]
+pub mod web;
 
 use std::any::Any;
 use std::ffi::OsString;
@@ -13,6 +15,10 @@ use std::sync::{Arc, OnceLock};
 use std::time::{Duration, SystemTime};
 
 use egui::epaint::text::FontProvider;
+
+/// Whether the user has files of their own to choose from, and a job may wait for the GPU, as an export does. A
+/// constant, so that what depends on it stays out of the browser's download.
+pub const IS_DESKTOP: bool = cfg!(feature = "native");
 
 static HOST: OnceLock<&'static dyn Host> = OnceLock::new();
 

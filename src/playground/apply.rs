@@ -166,7 +166,7 @@ impl Playground {
     }
 
     /// The preset's name as the catalog spells it.
-    pub(super) fn usable_preset(&self, name: &str) -> Result<String, Diagnostic> {
+    pub fn usable_preset(&self, name: &str) -> Result<String, Diagnostic> {
         let presets = &self.catalog().presets;
         match presets.get_key_value(name).or_else(|| presets.iter().find(|(known, _)| fold(known) == fold(name))) {
             Some((name, parsed)) => parsed.as_ref().map(|_| name.clone()).map_err(Clone::clone),

@@ -88,6 +88,10 @@ impl Playground {
         &self.open.preset_settings
     }
 
+    pub fn tweaks(&self) -> &super::Tweaks {
+        &self.open.tweaks
+    }
+
     pub fn is_modified(&self) -> bool {
         *self.settings() != self.open.preset_settings
     }

@@ -1,5 +1,7 @@
 //! Files by path, wherever they live: on disk, inside the binary, or unsaved in the editor.
 
+#[cfg(feature = "native")]
+mod embedded;
 mod write;
 
 use std::collections::{BTreeMap, HashMap};
@@ -10,7 +12,6 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use encoding_rs::Encoding;
-use include_dir::{Dir, DirEntry, include_dir};
 use parking_lot::Mutex;
 use unicode_normalization::UnicodeNormalization;
 
@@ -18,15 +19,10 @@ pub use self::write::{Replacement, back_up, cannot_write, keep_backup, kept_as, 
 use crate::diagnostic::Diagnostic;
 use crate::host::host;
 
-/// The folder in which the embedded course appears.
+/// The folder in which the embedded course appears. In a browser, the host has the published course there.
 pub const EMBEDDED_ROOT: &str = "<built-in>";
 pub const MAX_TEXT_BYTES: u64 = 4 << 20;
 pub const MAX_ASSET_BYTES: u64 = 96 << 20;
-
-static EMBEDDED: [(&str, Dir); 2] = [
-    ("shaders", include_dir!("$CARGO_MANIFEST_DIR/shaders")),
-    ("presets", include_dir!("$CARGO_MANIFEST_DIR/presets")),
-];
 
 /// Unsaved editor text, which hides the file of the same path.
 pub type Overlay = BTreeMap<PathBuf, Arc<str>>;
@@ -158,8 +154,9 @@ impl Reader {
 
 fn read(path: &Path, limit: u64) -> Content {
     let path = locate(path);
+    #[cfg(feature = "native")]
     if let Ok(inside) = path.strip_prefix(EMBEDDED_ROOT) {
-        return read_embedded(inside).unwrap_or(Content::Missing);
+        return embedded::read(inside).unwrap_or(Content::Missing);
     }
     read_disk(&path, limit).unwrap_or_else(|error| match error.kind() {
         io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => Content::Missing,
@@ -178,20 +175,6 @@ fn read_disk(path: &Path, limit: u64) -> io::Result<Content> {
     } else {
         Content::File(host().read(path)?.into())
     })
-}
-
-fn read_embedded(path: &Path) -> Option<Content> {
-    if path.as_os_str().is_empty() {
-        return Some(folder(EMBEDDED.iter().map(|(name, _)| name.into())));
-    }
-    let (inside, top) = EMBEDDED.iter().find_map(|(name, top)| Some((path.strip_prefix(name).ok()?, top)))?;
-    let dir = match top.get_entry(inside) {
-        Some(DirEntry::File(file)) => return Some(Content::File(file.contents().into())),
-        Some(DirEntry::Dir(dir)) => dir,
-        None if inside.as_os_str().is_empty() => top,
-        None => return None,
-    };
-    Some(folder(dir.entries().iter().filter_map(|entry| Some(entry.path().file_name()?.to_owned()))))
 }
 
 fn folder(names: impl IntoIterator<Item = OsString>) -> Content {

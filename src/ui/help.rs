@@ -41,7 +41,13 @@ pub fn show(ui: &Ui, cx: &Cx) -> bool {
 type Line = (&'static str, String);
 
 fn sections(ui: &Ui, cx: &Cx) -> [(&'static str, Vec<Line>); 6] {
-    let of = |actions: &[Action]| actions.iter().map(|action| (action.name(cx), action.keys(ui))).collect::<Vec<_>>();
+    let of = |actions: &[Action]| {
+        actions
+            .iter()
+            .filter(|action| action.is_offered())
+            .map(|action| (action.name(cx), action.keys(ui)))
+            .collect::<Vec<_>>()
+    };
     let line = |[english, korean]: [&'static str; 2], [keys, korean_keys]: [&'static str; 2]| {
         (cx.tr(english, korean), cx.tr(keys, korean_keys).to_owned())
     };

@@ -2,8 +2,10 @@
 
 use egui::{CentralPanel, Frame, Margin, Panel, Ui};
 
+use super::narrow::NARROW;
 use super::theme::{self, palette};
 use super::{Cx, Workbench, fields, help, open, picture};
+use crate::host::IS_DESKTOP;
 
 /// Below this width in points, the editor shares the lesson's column.
 const WIDE: f32 = 1700.0;
@@ -20,7 +22,9 @@ impl Workbench {
         if self.has_shown_panes {
             self.before_panes(ui, cx);
         }
-        if !self.is_bare {
+        if !self.is_bare && NARROW.contains(&ui.available_width()) {
+            self.narrow_panes(ui, cx);
+        } else if !self.is_bare {
             Panel::top("top bar").frame(bar(ui)).show(ui, |ui| self.top_bar(ui, cx));
             self.class.bar(ui, cx);
             self.side_panes(ui, cx);
@@ -37,13 +41,15 @@ impl Workbench {
         }
         CentralPanel::no_frame().show(ui, |ui| self.picture_pane(ui, cx));
 
-        open::take_drops(ui, cx);
-        if let Some(path) = self.opener.as_ref().and_then(open::Chooser::poll).flatten() {
-            open::open(cx, &path);
+        if IS_DESKTOP {
+            open::take_drops(ui, cx);
+            if let Some(path) = self.opener.as_ref().and_then(open::Chooser::poll).flatten() {
+                open::open(cx, &path);
+            }
+            self.copy.show(ui, cx);
         }
         self.screenshots.report(ui, cx);
         self.dialogs(ui, cx);
-        self.copy.show(ui, cx);
         self.presets.dialog(ui, cx);
         self.shows_help = self.shows_help && help::show(ui, cx);
         self.act(ui, cx, was_typing);
@@ -99,7 +105,7 @@ impl Workbench {
         CentralPanel::no_frame().frame(theme::pane(ui)).show(ui, |ui| self.editor.show(ui, cx));
     }
 
-    fn right_pane(&mut self, ui: &mut Ui, cx: &mut Cx) {
+    pub(super) fn right_pane(&mut self, ui: &mut Ui, cx: &mut Cx) {
         let height = ui.available_height();
         let frame = theme::pane(ui).inner_margin(Margin { left: 14, right: 8, top: 8, bottom: 8 });
         let chips = (height > TALL).then_some(height * 0.2);
@@ -127,12 +133,12 @@ fn has_fields_under_lesson(cx: &Cx) -> bool {
     cx.panes.inspector && cx.panes.lesson && !cx.panes.fields && !cx.panes.editor
 }
 
-fn bar(ui: &Ui) -> Frame {
+pub(super) fn bar(ui: &Ui) -> Frame {
     Frame::new().fill(palette(ui).bar).inner_margin(Margin::symmetric(10, 7))
 }
 
 /// Gives a pane exactly its panel's size, so that its contents can neither stretch nor shrink it.
-fn filled(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+pub(super) fn filled(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     let rect = ui.available_rect_before_wrap();
     contents(&mut ui.new_child(egui::UiBuilder::new().max_rect(rect)));
     ui.advance_cursor_after_rect(rect);

@@ -17,6 +17,7 @@ pub mod korean;
 mod layout;
 mod lesson;
 mod markdown;
+mod narrow;
 mod open;
 mod picture;
 mod preferences;
@@ -30,6 +31,7 @@ mod textures;
 pub mod theme;
 mod toasts;
 mod top_bar;
+mod touch;
 mod transport;
 pub mod widgets;
 
@@ -45,6 +47,7 @@ use self::inspector::Inspector;
 use self::preferences::Preferences;
 pub use self::textures::Textures;
 pub use self::toasts::Toasts;
+use crate::host::IS_DESKTOP;
 use crate::playground::Command;
 use crate::runtime::Runtime;
 
@@ -66,6 +69,7 @@ pub struct Workbench {
     export: export::ExportDialog,
     guess: guess::GuessOffer,
     pub screenshots: screenshot::Screenshots,
+    narrow: narrow::Narrow,
     opener: Option<open::Chooser>,
     shows_help: bool,
     /// Until then the panes have nothing to keep up, and a bare window skips them.
@@ -101,6 +105,7 @@ impl Workbench {
             export: Default::default(),
             guess: Default::default(),
             screenshots: Default::default(),
+            narrow: Default::default(),
             opener: None,
             shows_help: false,
             has_shown_panes: false,
@@ -153,7 +158,9 @@ impl Workbench {
 
     /// Buttons on the right of the top bar, laid out from right to left.
     fn tools(&mut self, ui: &mut Ui, cx: &mut Cx) {
-        self.export.button(ui, cx);
+        if IS_DESKTOP {
+            self.export.button(ui, cx);
+        }
         self.class.button(ui, cx, self.stored.as_ref().map(|(folder, _)| folder.as_path()));
     }
 
@@ -165,7 +172,9 @@ impl Workbench {
 
     /// Dialogs and floating windows.
     fn dialogs(&mut self, ui: &mut Ui, cx: &mut Cx) {
-        self.export.show(ui, cx);
+        if IS_DESKTOP {
+            self.export.show(ui, cx);
+        }
         self.class.window(ui, cx);
     }
 }
@@ -234,6 +243,11 @@ impl Workbench {
         if let Some(outcome) = runtime.apply(command).transpose() {
             self.toasts.push(outcome.map(|backup| format!("{backed_up} {}", backup.display())));
         }
+    }
+
+    /// Shows a toast.
+    pub fn notify(&mut self, notice: Result<String, crate::diagnostic::Diagnostic>) {
+        self.toasts.push(notice);
     }
 
     /// Where the picture goes, in pixels.

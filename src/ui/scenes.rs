@@ -9,6 +9,7 @@ use super::theme::palette;
 use super::{Cx, widgets};
 use crate::course::lesson::Lesson;
 use crate::course::{Course, SceneRef};
+use crate::host::IS_DESKTOP;
 use crate::playground::Command;
 use crate::sources::{self, Reader};
 
@@ -34,12 +35,15 @@ impl SceneMenu {
         let name = RichText::new(&cx.playground.place().name).color(palette(ui).strong);
         let button = widgets::drop_down(ui, name, cx.tr("Scene", "장면"));
         let shown = widgets::menu(&button).show(|ui| {
-            ui.set_min_width(340.0);
+            ui.set_min_width((ui.ctx().content_rect().width() - 32.0).min(340.0));
             let listing = self.listing.get_or_insert_with(|| Listing::read(cx, recent));
             widgets::menu_list(ui, |ui| {
                 section(ui, cx, cx.tr("Course", "코스"), &listing.course);
                 section(ui, cx, cx.tr("Elsewhere", "다른 파일과 코스"), &listing.others);
             });
+            if !IS_DESKTOP {
+                return;
+            }
             ui.separator();
             Action::OpenFile.menu_item(ui, cx);
             Action::OpenFolder.menu_item(ui, cx);
@@ -91,9 +95,13 @@ impl Listing {
             Entry { scene, title, detail }
         };
         let others = recent.iter().cloned().chain(Course::embedded().scenes(reader).into_iter().take(1));
+        // A site has one course, or one lone shader.
+        let is_lone_site = !IS_DESKTOP && cx.playground.place().course.is_none();
+        let others = others.filter(|_| IS_DESKTOP);
+        let scenes = if is_lone_site { vec![cx.playground.place().clone()] } else { course.scenes(reader) };
         Self {
             others: others.filter(|scene| scene.course.as_ref() != Some(&course)).map(other).collect(),
-            course: course.scenes(reader).into_iter().map(titled).collect(),
+            course: scenes.into_iter().map(titled).collect(),
         }
     }
 }

@@ -7,6 +7,7 @@ use egui::{Event, Key, KeyboardShortcut, Modifiers, Response, Ui};
 
 use super::icons::Icon;
 use super::{Cx, widgets};
+use crate::host::IS_DESKTOP;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
@@ -91,6 +92,11 @@ const KEYS: [(KeyboardShortcut, Action); 33] = [
 ];
 
 impl Action {
+    /// Whether it can be done where Sward runs.
+    pub fn is_offered(self) -> bool {
+        IS_DESKTOP || !matches!(self, Self::Export | Self::OpenFile | Self::OpenFolder)
+    }
+
     /// Those whose keys were pressed and that no panel has consumed.
     pub fn pressed(ui: &Ui, is_typing: bool) -> Vec<Self> {
         let has_focus = ui.memory(|memory| memory.focused().is_some());
@@ -103,7 +109,7 @@ impl Action {
                 || !(modifiers.command || matches!(key, Key::F1 | Key::F5 | Key::F11));
             let is_taken = (is_typing && edits_text) || (has_focus && key == Key::Space);
             let repeats = matches!(action, Self::StepBack | Self::StepForward | Self::Undo | Self::Redo);
-            (!is_taken && (repeats || !repeat)).then_some(action)
+            (action.is_offered() && !is_taken && (repeats || !repeat)).then_some(action)
         };
         ui.input(|input| input.events.iter().filter_map(action).collect())
     }
@@ -162,7 +168,7 @@ impl Action {
     }
 
     pub fn menu_item(self, ui: &mut Ui, cx: &mut Cx) {
-        if ui.add(egui::Button::new(self.name(cx)).shortcut_text(self.keys(ui))).clicked() {
+        if self.is_offered() && ui.add(egui::Button::new(self.name(cx)).shortcut_text(self.keys(ui))).clicked() {
             cx.actions.push(self);
         }
     }

@@ -1,12 +1,18 @@
 //! egui's renderer, and the app's textures that are lent to it.
 
+use std::ops::DerefMut;
+use std::sync::Arc;
+
+use egui::mutex::RwLock;
+use egui_wgpu::Renderer;
+
 use crate::gpu::Gpu;
 
 pub struct Textures {
     device: wgpu::Device,
     format: wgpu::TextureFormat,
     /// Made on first use: a bare window without errors never needs it.
-    renderer: Option<egui_wgpu::Renderer>,
+    renderer: Option<Arc<RwLock<Renderer>>>,
     lent: Vec<Lent>,
 }
 
@@ -23,13 +29,20 @@ impl Textures {
         Self { device: gpu.device.clone(), format, renderer: None, lent: Vec::new() }
     }
 
-    pub fn renderer(&mut self) -> &mut egui_wgpu::Renderer {
-        // Dithering would change the colours of lent textures.
-        let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
-        self.renderer.get_or_insert_with(|| egui_wgpu::Renderer::new(&self.device, self.format, options))
+    /// For a front end that brings its own.
+    pub fn with_renderer(gpu: &Gpu, format: wgpu::TextureFormat, renderer: Arc<RwLock<Renderer>>) -> Self {
+        Self { renderer: Some(renderer), ..Self::new(gpu, format) }
     }
 
-    pub(super) fn id(&mut self, view: &wgpu::TextureView, filter: wgpu::FilterMode) -> egui::TextureId {
+    pub fn renderer(&mut self) -> impl DerefMut<Target = Renderer> {
+        // Dithering would change the colours of lent textures.
+        let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
+        self.renderer
+            .get_or_insert_with(|| Arc::new(RwLock::new(Renderer::new(&self.device, self.format, options))))
+            .write()
+    }
+
+    pub fn id(&mut self, view: &wgpu::TextureView, filter: wgpu::FilterMode) -> egui::TextureId {
         if let Some(lent) = self.lent.iter_mut().find(|lent| lent.view == *view && lent.filter == filter) {
             lent.is_used = true;
             return lent.id;
@@ -42,9 +55,9 @@ impl Textures {
 
     /// Lets go of those that were not asked for since the last call.
     pub(super) fn forget_unused(&mut self) {
-        let Some(renderer) = &mut self.renderer else { return };
+        let Some(renderer) = &self.renderer else { return };
         for lent in self.lent.extract_if(.., |lent| !std::mem::take(&mut lent.is_used)) {
-            renderer.free_texture(&lent.id);
+            renderer.write().free_texture(&lent.id);
         }
     }
 }

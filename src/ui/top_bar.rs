@@ -33,7 +33,7 @@ impl Workbench {
         });
     }
 
-    fn what_is_open(&mut self, ui: &mut Ui, cx: &mut Cx, is_roomy: bool) {
+    pub(super) fn what_is_open(&mut self, ui: &mut Ui, cx: &mut Cx, is_roomy: bool) {
         ui.shrink_clip_rect(ui.max_rect().expand(4.0));
         widgets::icon(ui, Icon::Logo, palette(ui).accent);
         ui.add_space(6.0);

@@ -116,7 +116,7 @@ pub fn dialog_frame(ui: &Ui) -> Frame {
 /// A question that holds up the window. Escape, or a click outside it, is a no.
 pub fn dialog(ui: &Ui, title: &str, contents: impl FnOnce(&mut Ui) -> Option<Answer>) -> Option<Answer> {
     let shown = egui::Modal::new(egui::Id::unique(("dialog", title))).frame(dialog_frame(ui)).show(ui.ctx(), |ui| {
-        ui.set_width(400.0);
+        ui.set_width((ui.ctx().content_rect().width() - 56.0).clamp(0.0, 400.0));
         ui.spacing_mut().item_spacing.y = 10.0;
         ui.label(RichText::new(title).size(18.0).color(palette(ui).strong));
         contents(ui)

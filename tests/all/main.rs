@@ -1,6 +1,7 @@
 //! Integration tests, in one binary so that wgpu is linked once. They need an adapter; lavapipe will do.
 
 mod bench;
+mod browser;
 mod class;
 mod clearing;
 mod cli;
@@ -29,6 +30,7 @@ mod mending;
 mod meshes;
 mod mistakes;
 mod panels;
+mod phone;
 mod playground;
 mod presets;
 mod recording;
@@ -37,6 +39,7 @@ mod rewrites;
 mod runaway;
 mod show;
 mod showpieces;
+mod site;
 mod slices;
 mod snapshots;
 mod speed;

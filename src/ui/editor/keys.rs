@@ -67,6 +67,14 @@ impl TextArea {
         let (text, is_forming) = match event {
             ImeEvent::Preedit { text, .. } => (text, true),
             ImeEvent::Commit(text) => (text, false),
+            // How a phone's keyboard erases, corrects a word and, on an iPhone, forms Hangul.
+            ImeEvent::DeleteSurrounding { before_chars, after_chars } => {
+                let (text, bytes) = (buffer.text(), buffer.selection().range());
+                let before: usize = text[..bytes.start].chars().rev().take(before_chars).map(char::len_utf8).sum();
+                let after: usize = text[bytes.end..].chars().take(after_chars).map(char::len_utf8).sum();
+                let erased = if bytes.is_empty() { bytes.start - before..bytes.end + after } else { bytes };
+                return buffer.replace(erased, "", Some(Run::Typing));
+            }
             _ => return,
         };
         // Anything else that moved the caret or changed the text has ended the syllable.

@@ -6,6 +6,7 @@ use egui::{CursorIcon, PointerButton, Pos2, Response, Ui, vec2};
 
 use super::area::{Sheet, TextArea};
 use crate::editing::{Buffer, Number, Run, Selection};
+use crate::ui::touch;
 
 /// A press this near to a number's edge starts a selection.
 const EDGE: f32 = 1.5;
@@ -59,7 +60,7 @@ impl TextArea {
         } else if response.double_clicked() {
             let word = number_at(buffer, place).map(|number| number.bytes);
             buffer.select(Selection::of(word.unwrap_or_else(|| buffer.word_at(offset_at(buffer, place)))));
-        } else if response.dragged_by(PointerButton::Primary) {
+        } else if response.dragged_by(PointerButton::Primary) && !touch::scrolls_instead(ui, response) {
             self.drag_to(ui, response, buffer, offset_at(buffer, place), place - origin.unwrap_or(place));
         }
 

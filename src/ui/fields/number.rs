@@ -8,6 +8,7 @@ use egui::{Color32, DragValue, FontId, Label, Layout, Response, RichText, Ui, Ui
 use crate::params::Scalar;
 use crate::shader::hints::{Bounds, parse_number};
 use crate::ui::theme::{RADIUS, palette};
+use crate::ui::touch;
 
 /// With Shift held, a drag goes this much slower.
 const FINE: f64 = 0.1;
@@ -59,7 +60,7 @@ impl Number {
         let response =
             ui.add(drag.custom_formatter(|_, _| text.clone()).custom_parser(parse).update_while_editing(false));
         if response.dragged() && !is_typing {
-            value = self.dragged(ui, &response);
+            value = if touch::scrolls_instead(ui, &response) { self.value } else { self.dragged(ui, &response) };
         }
         response.accessible_name(name);
         Some(self.scalar.nearest(value)).filter(|value| *value != self.value)

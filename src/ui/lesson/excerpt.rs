@@ -20,11 +20,8 @@ pub struct Excerpt {
 
 impl Excerpt {
     pub fn all(scene: &Scene, step: &Step) -> Vec<Self> {
-        let boxed = |excerpt::Excerpt { path, function, lines }| Self {
-            path,
-            function,
-            view: CodeView::numbered(lines.into_iter()),
-        };
+        let boxed =
+            |excerpt::Excerpt { path, function, lines }| Self { path, function, view: CodeView::numbered(lines) };
         excerpt::excerpts(scene, step).into_iter().map(boxed).collect()
     }
 

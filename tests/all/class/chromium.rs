@@ -38,9 +38,9 @@ impl Browser {
         let is_root = false;
         let start = |program: &&str| {
             let mut command = Command::new(program);
-            command
-                .args(FLAGS.split_whitespace().chain(flags.split_whitespace()))
-                .args(is_root.then_some("--no-sandbox"));
+            // A flag's value may hold spaces.
+            let flags = [FLAGS, flags].into_iter().flat_map(|flags| flags.trim_start_matches("--").split(" --"));
+            command.args(flags.map(|flag| format!("--{}", flag.trim()))).args(is_root.then_some("--no-sandbox"));
             command.arg(format!("--user-data-dir={}", profile.path().display())).arg("about:blank");
             command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().ok()
         };
@@ -63,16 +63,29 @@ impl Browser {
         let (socket, _) = tungstenite::client(format!("ws://127.0.0.1:{port}{path}"), stream).unwrap();
         let mut browser =
             Self { process, socket, session: Value::Null, calls: 0, complaints: Vec::new(), _profile: profile };
-        let target = browser.call("Target.createTarget", json!({"url": "about:blank"}))["targetId"].take();
-        browser.session =
-            browser.call("Target.attachToTarget", json!({"targetId": target, "flatten": true}))["sessionId"].take();
+        browser.new_tab([width, height], language);
+        browser
+    }
+
+    /// Calls go to it from now on. Returns the tab that they went to before.
+    pub fn new_tab(&mut self, [width, height]: [u32; 2], language: &str) -> Value {
+        let before = self.session.take();
+        let target = self.call("Target.createTarget", json!({"url": "about:blank"}))["targetId"].take();
+        self.session =
+            self.call("Target.attachToTarget", json!({"targetId": target, "flatten": true}))["sessionId"].take();
         for domain in ["Page", "Runtime", "Log"] {
-            browser.call(&format!("{domain}.enable"), json!({}));
+            self.call(&format!("{domain}.enable"), json!({}));
         }
         let screen = json!({"width": width, "height": height, "deviceScaleFactor": 1, "mobile": width < 500});
-        browser.call("Emulation.setDeviceMetricsOverride", screen);
-        browser.call("Emulation.setUserAgentOverride", json!({"userAgent": "Chromium", "acceptLanguage": language}));
-        browser
+        self.call("Emulation.setDeviceMetricsOverride", screen);
+        self.call("Emulation.setUserAgentOverride", json!({"userAgent": "Chromium", "acceptLanguage": language}));
+        before
+    }
+
+    pub fn turn_to(&mut self, tab: Value) -> Value {
+        let before = std::mem::replace(&mut self.session, tab);
+        self.call("Page.bringToFront", json!({}));
+        before
     }
 
     pub fn call(&mut self, method: &str, params: Value) -> Value {
@@ -149,9 +162,13 @@ impl Browser {
     /// What the screen shows in the upper half of the picture.
     pub fn colour(&mut self) -> [u8; 3] {
         let [x, y] = self.locate("#stage", [0.5, 0.3]);
+        self.screenshot()[(x as u32, y as u32)].0
+    }
+
+    pub fn screenshot(&mut self) -> image::RgbImage {
         let shot = self.call("Page.captureScreenshot", json!({"optimizeForSpeed": true}));
         let png = base64::prelude::BASE64_STANDARD.decode(shot["data"].as_str().unwrap()).unwrap();
-        image::load_from_memory(&png).unwrap().into_rgb8()[(x as u32, y as u32)].0
+        image::load_from_memory(&png).unwrap().into_rgb8()
     }
 }
 

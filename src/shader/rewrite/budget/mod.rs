@@ -191,7 +191,7 @@ impl Guard {
                 let (fuel, price) = (code.get(tank), turn.own_steps.min(FUEL.into()) as u32);
                 let fuel = code.binary_u32(fuel, Op::Subtract, price);
                 code.set(tank, fuel);
-                if !is_open && !(turn.open_loops && self.alarm.is_some()) {
+                if !(is_open || (turn.open_loops && self.alarm.is_some())) {
                     return;
                 }
                 let empty = self.is_empty(code, tank);

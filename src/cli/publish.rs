@@ -1,0 +1,91 @@
+//! `sward publish`
+
+use std::path::{Path, PathBuf};
+
+use super::args::GpuArgs;
+use crate::course::{Course, SceneRef};
+use crate::diagnostic::Diagnostic;
+use crate::export::handout;
+use crate::gpu::Gpu;
+use crate::site::Bundle;
+use crate::sources::{self, Reader, write_atomically};
+use crate::state::stable_hash;
+
+/// The app's script, and its gzipped WebAssembly.
+#[cfg(has_web_app)]
+const APP: Option<[&[u8]; 2]> = Some([
+    include_bytes!(concat!(env!("SWARD_WEB_APP"), "/sward.js")),
+    include_bytes!(concat!(env!("SWARD_WEB_APP"), "/sward.wasm.gz")),
+]);
+#[cfg(not(has_web_app))]
+const APP: Option<[&[u8]; 2]> = None;
+
+const WITHOUT_APP: &str = "this build of Sward lacks the browser app; for one that has it, take a release, or build with \
+    `scripts/run` (docs/web.md)";
+/// In every page that may be replaced.
+const MARK: &str = r#"<meta name="generator" content="Sward" />"#;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A course's folder, or one scene; without it, the current course
+    #[arg(value_name = "COURSE|SCENE")]
+    what: Option<PathBuf>,
+    /// The site's folder
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    #[command(flatten)]
+    gpu: GpuArgs,
+}
+
+pub fn run(Args { what, out, gpu }: Args) -> Result<(), Diagnostic> {
+    let course = what.as_deref().map_or_else(|| Some(Course::current()), Course::at);
+    let scenes = match (course, what) {
+        (None, Some(scene)) => vec![SceneRef::find(&scene)?],
+        (course, _) => course.iter().flat_map(|course| course.scenes(&mut Reader::default())).collect(),
+    };
+    let bundle = Bundle::gather(&scenes)?;
+    let page = out.join("index.html");
+    if sources::exists(&page) && !Reader::default().text(&page).is_ok_and(|page| page.text.contains(MARK)) {
+        return Err(Diagnostic::error("this page is not Sward's, so it stays")
+            .in_file(&page)
+            .hint("name a new folder"));
+    }
+    let handouts = match Gpu::headless(&gpu.options()) {
+        Err(problem) if APP.is_some() => {
+            let warning = problem.hint("so the lessons' plain pages are not written").into_warning();
+            handout::Written { lessons: 0, warnings: vec![warning] }
+        }
+        gpu => handout::write(&gpu?, &scenes, &out)?,
+    };
+    handouts.warnings.iter().for_each(|warning| log::warn!("{warning}"));
+    let text = match (APP, handouts.lessons > 0) {
+        (Some(app), true) => write_app(&out, app, &bundle)?,
+        (Some(app), false) => write_app(&out, app, &bundle)?.replace(r#"id="lessons""#, "hidden"),
+        (None, true) => {
+            log::warn!("warning: the site has only the lessons, since {WITHOUT_APP}");
+            format!("<!doctype html>\n{MARK}\n<meta http-equiv=\"refresh\" content=\"0; lessons/index.html\" />\n")
+        }
+        (None, false) => return Err(Diagnostic::error(WITHOUT_APP)),
+    };
+    write_atomically(&page, text.as_bytes())?;
+    super::print(&format!("Published to {}. Put that folder on any web host.", out.display()))
+}
+
+/// Returns the page that loads it.
+fn write_app(out: &Path, [script, wasm]: [&[u8]; 2], bundle: &Bundle) -> Result<String, Diagnostic> {
+    // Not `.gz`, which some hosts unpack on the way and others do not.
+    let files: [(_, &[u8]); 5] = [
+        ("icon.svg", include_bytes!("../class/web/icon.svg")),
+        ("loader.js", include_bytes!("../web/page/loader.js")),
+        ("sward.js", script),
+        ("sward.wasm.bin", wasm),
+        ("course.bin", &bundle.pack().map_err(|error| sources::cannot_write(out, error))?),
+    ];
+    let mut page = include_str!("../web/page/index.html").to_owned();
+    for (name, bytes) in files {
+        write_atomically(&out.join("app").join(name), bytes)?;
+        // A browser keeps each file until it changes, and never mixes two versions.
+        page = page.replace(&format!("app/{name}"), &format!("app/{name}?{}", stable_hash(bytes)));
+    }
+    Ok(page)
+}

@@ -1,0 +1,139 @@
+//! The host in a browser: files in memory with the reader's changes in its storage, and jobs on the one thread.
+
+mod files;
+mod locks;
+mod page;
+mod storage;
+mod timers;
+
+use std::ffi::OsString;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use egui::epaint::text::FontProvider;
+
+pub use self::files::{DOWNLOADS, mount, take_storage_failure};
+pub use self::page::{document, listen, window};
+use super::{Dialog, File, Folder, Host, Lock, Priority, Process, Stat, Step, Wake, Watcher, Work};
+
+struct Web;
+
+/// Takes up what earlier visits have stored, and follows what other tabs store.
+pub fn install() {
+    super::install(&Web);
+    files::load_changes();
+    locks::start();
+    listen(&window(), "storage", |_| files::load_changes());
+    // A hidden page may be ended without another word.
+    listen(&document(), "visibilitychange", |_| match document().hidden() {
+        true => timers::finish_waiting_work(),
+        false => files::load_changes(),
+    });
+    listen(&window(), "pagehide", |_| {
+        timers::finish_waiting_work();
+        locks::release_all();
+    });
+}
+
+impl Host for Web {
+    fn stat(&self, path: &Path) -> io::Result<Stat> {
+        let len = files::read(path).ok().map(|bytes| bytes.len() as u64);
+        if len.is_none() {
+            files::list(path)?;
+        }
+        Ok(Stat { is_file: len.is_some(), is_folder: len.is_none(), len: len.unwrap_or(0), modified: None })
+    }
+
+    fn read(&self, file: &Path) -> io::Result<Vec<u8>> {
+        files::read(file).map(|bytes| bytes.to_vec())
+    }
+
+    fn list(&self, folder: &Path) -> io::Result<Vec<OsString>> {
+        files::list(folder)
+    }
+
+    fn real_path(&self, path: &Path) -> PathBuf {
+        Path::new("/").join(path)
+    }
+
+    fn identity(&self, _: &Path) -> Option<String> {
+        None
+    }
+
+    fn create_beside(&self, target: &Path) -> io::Result<(PathBuf, Box<dyn File>)> {
+        Ok(files::create_beside(target))
+    }
+
+    fn rename(&self, from: &Path, to: &Path) -> io::Result<()> {
+        files::rename(from, to)
+    }
+
+    fn remove_file(&self, file: &Path) -> io::Result<()> {
+        files::remove(file)
+    }
+
+    fn remove_folder(&self, folder: &Path) -> io::Result<()> {
+        files::under(folder).iter().try_for_each(|file| files::remove(file))
+    }
+
+    fn lock(&self, name: &Path, _: Duration) -> Option<Lock> {
+        locks::take(name)
+    }
+
+    fn watcher(&self, wake: Wake) -> Box<dyn Watcher> {
+        files::watcher(wake)
+    }
+
+    /// Work that may start now is done before this returns, so that whoever waits for it never has to.
+    fn spawn(&self, delay: Duration, priority: Priority, work: Work<'static>) {
+        match priority {
+            Priority::Normal if delay.is_zero() => work(),
+            Priority::Normal => timers::after_or_on_leaving(delay, work),
+            Priority::Idle => timers::after(delay, work),
+        }
+    }
+
+    fn repeat(&self, step: Step) -> Wake {
+        timers::repeat(step)
+    }
+
+    fn run_together(&self, works: Vec<Work<'_>>) -> io::Result<()> {
+        works.into_iter().for_each(|work| work());
+        Ok(())
+    }
+
+    /// Nothing else could happen meanwhile.
+    fn sleep(&self, _: Duration) {}
+
+    fn start(&self, _: &str, _: &[OsString]) -> io::Result<Box<dyn Process>> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
+    fn choose(&self, _: Dialog, done: Box<dyn FnOnce(Option<PathBuf>) + Send>) {
+        done(None);
+    }
+
+    fn folder(&self, folder: Folder) -> Option<PathBuf> {
+        match folder {
+            Folder::State => Some("/state".into()),
+            Folder::Pictures => Some(DOWNLOADS.into()),
+            Folder::Working => files::mounted(),
+            Folder::Home | Folder::Documents => None,
+        }
+    }
+
+    fn variable(&self, _: &str) -> Option<String> {
+        None
+    }
+
+    fn locale(&self) -> Option<String> {
+        window().navigator().language()
+    }
+
+    /// The browser draws what egui's fonts lack.
+    fn fonts(&self) -> Vec<Arc<dyn FontProvider>> {
+        Vec::new()
+    }
+}

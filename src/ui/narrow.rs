@@ -1,0 +1,96 @@
+//! The layout for a phone: the picture, and under it one pane at a time.
+
+use egui::{Align, CentralPanel, Frame, Layout, Panel, Ui};
+
+use super::icons::Icon;
+use super::layout::{bar, filled};
+use super::shortcuts::Action;
+use super::{Cx, Workbench, fields, theme, widgets};
+
+/// At these widths in points no pane fits beside the picture, and the tabs fit under it.
+pub const NARROW: std::ops::Range<f32> = 240.0..520.0;
+/// Of the height between the bars.
+const PANE_SHARE: f32 = 0.6;
+/// With less than this, as over a keyboard, the pane takes nearly all.
+const SHORT: f32 = 380.0;
+
+#[derive(Default)]
+pub struct Narrow {
+    /// None until the reader chooses; then none again within it, for the picture alone.
+    chosen: Option<Option<Action>>,
+}
+
+impl Workbench {
+    pub(super) fn narrow_panes(&mut self, ui: &mut Ui, cx: &mut Cx) {
+        // An error's place, or a lesson's code, has been asked for.
+        if cx.panes.editor {
+            self.narrow.chosen = Some(Some(Action::Editor));
+        }
+        let has_lesson = cx.playground.lesson().is_some();
+        let tabs = &[Action::Lesson, Action::Fields, Action::Editor, Action::Inspector][usize::from(!has_lesson)..];
+        let mut shown =
+            self.narrow.chosen.unwrap_or(Some(tabs[0])).map(|tab| if tabs.contains(&tab) { tab } else { tabs[0] });
+
+        Panel::top("top bar").frame(bar(ui)).show(ui, |ui| self.narrow_top_bar(ui, cx));
+        self.class.bar(ui, cx);
+        Panel::bottom("tabs").frame(bar(ui)).show(ui, |ui| {
+            ui.columns(tabs.len(), |columns| {
+                for (ui, &tab) in columns.iter_mut().zip(tabs) {
+                    if ui
+                        .vertical_centered_justified(|ui| widgets::tab(ui, shown == Some(tab), tab.name(cx)))
+                        .inner
+                        .clicked()
+                    {
+                        shown = Some(tab).filter(|_| shown != Some(tab));
+                        self.narrow.chosen = Some(shown);
+                    }
+                }
+            })
+        });
+        cx.panes.editor = shown == Some(Action::Editor);
+        cx.panes.inspector |= shown == Some(Action::Inspector);
+
+        let height = ui.available_height();
+        let is_short = height < SHORT && shown.is_some();
+        if let Some(tab) = shown {
+            let panel = Panel::bottom("one pane").frame(Frame::new().fill(theme::palette(ui).pane));
+            let panel = panel.exact_size(height * if is_short { 0.75 } else { PANE_SHARE });
+            panel.show(ui, |ui| filled(ui, |ui| self.one_pane(ui, cx, tab)));
+        }
+        if !is_short {
+            Panel::bottom("transport").frame(bar(ui)).show(ui, |ui| self.transport.show(ui, cx));
+        }
+        if shown.is_none() {
+            fields::strip::show(ui, cx);
+        }
+    }
+
+    fn one_pane(&mut self, ui: &mut Ui, cx: &mut Cx, tab: Action) {
+        if tab == Action::Fields {
+            return self.right_pane(ui, cx);
+        }
+        CentralPanel::no_frame().frame(theme::pane(ui)).show(ui, |ui| match tab {
+            Action::Lesson => self.lesson.show(ui, cx),
+            Action::Editor => self.editor.show(ui, cx),
+            _ => self.inspector.show(ui, cx),
+        });
+        // Its own button has closed it.
+        if tab == Action::Inspector && !cx.panes.inspector {
+            self.narrow.chosen = None;
+        }
+    }
+
+    fn narrow_top_bar(&mut self, ui: &mut Ui, cx: &mut Cx) {
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 2.0;
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                widgets::menu(&widgets::icon_button(ui, Icon::More, cx.tr("More", "더 보기"))).show(|ui| {
+                    let actions = [Action::Language, Action::Theme, Action::Screenshot, Action::Export, Action::Help];
+                    actions.into_iter().for_each(|action| action.menu_item(ui, cx));
+                });
+                self.class.button(ui, cx, self.stored.as_ref().map(|(folder, _)| folder.as_path()));
+                ui.with_layout(Layout::left_to_right(Align::Center), |ui| self.what_is_open(ui, cx, false));
+            });
+        });
+    }
+}

@@ -1,0 +1,196 @@
+//! A published site in Chromium, on both of its back ends. `scripts/test` builds the app that these need.
+
+use std::io::{BufRead, BufReader, Write};
+use std::net::TcpListener;
+
+use serde_json::json;
+use sward::site::{Link, Work};
+
+use crate::class::chromium::Browser;
+use crate::support::{Sandbox, flat};
+
+const SIZE: [u32; 2] = [1000, 600];
+const FLAGS: &str = "--enable-unsafe-webgpu --use-webgpu-adapter=swiftshader --enable-unsafe-swiftshader \
+    --enable-features=Vulkan --use-vulkan=swiftshader --use-angle=swiftshader --no-proxy-server \
+    --host-resolver-rules=MAP classroom.test 127.0.0.1";
+/// Only a secure page gets WebGPU.
+const WEBGPU: &str = "127.0.0.1";
+const WEBGL: &str = "classroom.test";
+/// With the editor open, as shares of the page.
+const IN_EDITOR: [f64; 2] = [0.2, 0.7];
+const IN_PICTURE: (u32, u32) = (620, 300);
+const IN_BANNER: (u32, u32) = (400, 95);
+const SHARE_MENU: [f64; 2] = [0.825, 0.033];
+const RED: [u8; 3] = [200, 0, 0];
+const GREEN: [u8; 3] = [0, 200, 0];
+const BLUE: [u8; 3] = [0, 0, 200];
+
+/// Publishes, and serves the site from a folder of a host. Returns its page.
+fn publish(sandbox: &Sandbox, scene: &str, host: &str) -> String {
+    sandbox.succeed(&["publish", scene, "--out", "www/a/folder"]);
+    let (listener, root) = (TcpListener::bind("127.0.0.1:0").unwrap(), sandbox.path("www"));
+    let page = format!("http://{host}:{}/a/folder/index.html", listener.local_addr().unwrap().port());
+    let answer = |mut stream: std::net::TcpStream, root: std::path::PathBuf| {
+        let lines = BufReader::new(&stream).lines().map_while(Result::ok);
+        let head: Vec<_> = lines.take_while(|line| !line.is_empty()).collect();
+        let path = head.first()?.split([' ', '?']).nth(1)?;
+        let body = std::fs::read(root.join(&path[1..])).ok()?;
+        let kind = if path.ends_with(".js") { "text/javascript" } else { "text/html" };
+        write!(stream, "HTTP/1.0 200 OK\r\nContent-Type: {kind}\r\n\r\n").and_then(|()| stream.write_all(&body)).ok()
+    };
+    std::thread::spawn(move || {
+        for (stream, root) in listener.incoming().flatten().zip(std::iter::repeat(root)) {
+            std::thread::spawn(move || answer(stream, root));
+        }
+    });
+    page
+}
+
+fn visit(browser: &mut Browser, link: &str) {
+    browser.call("Page.navigate", json!({"url": "about:blank"}));
+    browser.call("Page.navigate", json!({"url": link}));
+    browser.until("$('main').hidden");
+}
+
+fn shows(browser: &mut Browser, colour: [u8; 3]) {
+    browser.wait(&format!("{colour:?}"), |browser| browser.screenshot()[IN_PICTURE].0 == colour);
+}
+
+/// The app lays out what a key or a click has changed in its next frames.
+fn let_frames_pass(browser: &mut Browser) {
+    browser.evaluate("(async () => { for (const _ of Array(5)) await new Promise(requestAnimationFrame); })()");
+}
+
+fn click(browser: &mut Browser, place: [f64; 2]) {
+    let_frames_pass(browser);
+    browser.drag("canvas", place, place);
+    let_frames_pass(browser);
+}
+
+fn press(browser: &mut Browser, key: &str, with_control: bool) {
+    // A key without a code is taken for an on-screen keyboard's.
+    let code = key.to_uppercase().as_bytes()[0];
+    for kind in ["keyDown", "keyUp"] {
+        browser.call(
+            "Input.dispatchKeyEvent",
+            json!({"type": kind, "key": key, "windowsVirtualKeyCode": code, "modifiers": 2 * u8::from(with_control)}),
+        );
+        let_frames_pass(browser);
+    }
+}
+
+fn type_shader(browser: &mut Browser, text: &str) {
+    click(browser, IN_EDITOR);
+    press(browser, "a", true);
+    browser.call("Input.insertText", json!({"text": text}));
+}
+
+/// The item that is so many rows down.
+fn share(browser: &mut Browser, row: f64) {
+    click(browser, SHARE_MENU);
+    click(browser, [SHARE_MENU[0], 0.095 + 0.045 * row]);
+}
+
+fn edits_last_and_links_leave_them(host: &str, context: &str) {
+    let sandbox = Sandbox::with(&[("a.wgsl", &flat(RED))]);
+    let (page, browser) = (publish(&sandbox, "a.wgsl", host), &mut Browser::with_flags(SIZE, "en", FLAGS));
+    browser.call(
+        "Page.addScriptToEvaluateOnNewDocument",
+        json!({"source": "
+        const request = globalThis.GPUAdapter?.prototype.requestDevice;
+        if (request) GPUAdapter.prototype.requestDevice = async function (options) {
+            return globalThis.device = await request.call(this, options);
+        };
+        addEventListener('copy', ({target}) => globalThis.copied = target.value, true);
+        if (navigator.clipboard) navigator.clipboard.writeText = async (text) => globalThis.copied = text;"}),
+    );
+    visit(browser, &page);
+    shows(browser, RED);
+    assert_eq!(browser.evaluate(&format!("Boolean($('canvas').getContext('{context}'))")), true);
+    press(browser, "e", false);
+    type_shader(browser, &flat(GREEN));
+    shows(browser, GREEN);
+
+    browser.evaluate(
+        "$('canvas').id = 'lost';
+         globalThis.device ? device.destroy() : $('canvas').getContext('webgl2').getExtension('WEBGL_lose_context').loseContext()",
+    );
+    browser.until("!$('#lost')");
+    shows(browser, GREEN);
+
+    share(browser, 0.0);
+    browser.until("globalThis.copied");
+    let copied = Link::parse(browser.evaluate("copied").as_str().unwrap().strip_prefix(&page).unwrap());
+    let mut work = Work::unpack(copied.work.as_ref().unwrap()).unwrap();
+    assert_eq!(work.files.insert("a.wgsl".into(), Some(flat(BLUE))), Some(Some(flat(GREEN).trim_end().into())));
+    visit(browser, &format!("{page}{}", Link { work: work.pack().ok(), ..copied }));
+    shows(browser, BLUE);
+    // The text was never saved, and comes back with the editor open.
+    visit(browser, &page);
+    shows(browser, GREEN);
+
+    browser.call("Page.setDownloadBehavior", json!({"behavior": "allow", "downloadPath": sandbox.path("got")}));
+    share(browser, 2.0);
+    browser.wait("the download", |_| sandbox.path("got/a.zip").exists());
+    let zip = std::fs::File::open(sandbox.path("got/a.zip")).unwrap();
+    zip::ZipArchive::new(zip).unwrap().extract(sandbox.path("got")).unwrap();
+    assert_eq!(sandbox.render(&["got/a", "--size", "1x1"])[(0, 0)].0, GREEN);
+
+    let first = browser.new_tab(SIZE, "en");
+    visit(browser, &page);
+    shows(browser, RED);
+    let second = browser.turn_to(first);
+    click(browser, IN_EDITOR);
+    press(browser, "s", true);
+    let first = browser.turn_to(second);
+    shows(browser, GREEN);
+
+    // A save in one tab leaves the other's unsaved text, and asks there.
+    press(browser, "e", false);
+    type_shader(browser, &flat(BLUE));
+    shows(browser, BLUE);
+    let (unasked, second) = (browser.screenshot()[IN_BANNER], browser.turn_to(first));
+    type_shader(browser, &flat(RED));
+    press(browser, "s", true);
+    browser.turn_to(second);
+    browser.wait("the question", |browser| browser.screenshot()[IN_BANNER] != unasked);
+    shows(browser, BLUE);
+}
+
+#[test]
+#[cfg_attr(not(has_web_app), ignore = "needs the browser app")]
+fn on_webgpu_edits_last_and_links_leave_them() {
+    edits_last_and_links_leave_them(WEBGPU, "webgpu");
+}
+
+#[test]
+#[cfg_attr(not(has_web_app), ignore = "needs the browser app")]
+fn on_webgl_edits_last_and_links_leave_them() {
+    edits_last_and_links_leave_them(WEBGL, "webgl2");
+}
+
+#[test]
+#[cfg_attr(not(has_web_app), ignore = "needs the browser app")]
+fn a_link_to_a_bare_picture_shows_what_render_draws() {
+    let sandbox = Sandbox::with(&[]);
+    let native = sandbox.render(&["trample-direct", "--time", "1", "--size", "320x180"]);
+    let browser = &mut Browser::with_flags([320, 180], "en", FLAGS);
+    let page = publish(&sandbox, "trample-direct", WEBGPU);
+    for host in [WEBGPU, WEBGL] {
+        visit(browser, &format!("{}#scene=trample-direct&time=1&bare", page.replace(WEBGPU, host)));
+        browser.wait(host, |browser| {
+            let shot = browser.screenshot();
+            let difference: u32 = shot.iter().zip(native.iter()).map(|(a, b)| u32::from(a.abs_diff(*b))).sum();
+            f64::from(difference) / (native.len() as f64) < 3.0
+        });
+    }
+}
+
+#[test]
+#[cfg_attr(not(has_web_app), ignore = "needs the browser app")]
+fn the_app_is_at_most_four_megabytes() {
+    let sandbox = Sandbox::with(&[("a.wgsl", &flat(RED))]);
+    sandbox.succeed(&["publish", "a.wgsl", "--out", "site"]);
+    let bytes = sandbox.path("site/app/sward.wasm.bin").metadata().unwrap().len();
+    assert!(bytes <= 4_000_000, "{bytes}");
+}
