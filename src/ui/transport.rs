@@ -12,6 +12,9 @@ use crate::playground::{Command, MAX_TIME};
 const FIRST_SPAN: f64 = 30.0;
 /// The frame rate is averaged over this many seconds, or over one frame if that is longer.
 const RATE_WINDOW: f64 = 0.5;
+/// In points. The first is with its longest label.
+const QUALITY_WIDTH: f32 = 90.0;
+const TIME_WIDTH: f32 = 64.0;
 
 #[derive(Default)]
 pub struct Transport {
@@ -48,14 +51,23 @@ impl Transport {
                 }
             });
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                // Beside open panes there may be little room: what does not fit is left out.
+                if ui.available_width() < CONTROL_HEIGHT {
+                    return;
+                }
                 Action::FullScreen.toggle(ui, cx, Icon::FullScreen, actions::is_full_screen(ui));
                 if is_roomy {
                     Action::Screenshot.button(ui, cx, Icon::Camera);
                 }
-                if picture::has_camera(cx) {
+                if picture::has_camera(cx) && ui.available_width() >= CONTROL_HEIGHT {
                     Action::ResetCamera.button(ui, cx, Icon::Target);
                 }
-                quality::button(ui, cx, self.frame_rate);
+                if ui.available_width() >= QUALITY_WIDTH {
+                    quality::button(ui, cx, self.frame_rate);
+                }
+                if ui.available_width() < TIME_WIDTH {
+                    return;
+                }
                 ui.add_enabled_ui(is_animated, |ui| {
                     time(ui, cx);
                     self.timeline(ui, cx);
@@ -120,7 +132,7 @@ fn time(ui: &mut Ui, cx: &mut Cx) {
     ui.style_mut().drag_value_text_style = egui::TextStyle::Monospace;
     ui.spacing_mut().button_padding.x = 2.0;
     let drag = DragValue::new(&mut time).range(0.0..=MAX_TIME).speed(0.01).fixed_decimals(2).suffix(" s");
-    let response = ui.add(drag.min_size(vec2(64.0, CONTROL_HEIGHT)).update_while_editing(false));
+    let response = ui.add(drag.min_size(vec2(TIME_WIDTH, CONTROL_HEIGHT)).update_while_editing(false));
     // A running clock would overwrite what is being typed.
     if response.has_focus() && cx.playground.clock().playing {
         cx.send(Command::Play(false));

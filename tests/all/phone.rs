@@ -67,3 +67,18 @@ fn an_on_screen_keyboard_replaces_what_it_typed() {
     }
     assert_eq!(&*harness.state().playground.overlay()[&sandbox.path("a.wgsl")], flat([0; 3]) + "// 풀");
 }
+
+#[test]
+fn the_controls_under_a_narrow_picture_never_overlap() {
+    let sandbox = Sandbox::with(&[("a.wgsl", &flat([0; 3]))]);
+    let harness = &mut desk(sandbox.playground("a.wgsl"));
+    harness.get_by_label("Editor").click();
+    for width in (600..=900).step_by(20) {
+        harness.set_size(vec2(width as f32, 600.0));
+        settle(harness);
+        let labels = ["Restart", "Time", "Quality", "Full screen"];
+        let shown: Vec<_> = labels.iter().filter_map(|label| Some(harness.query_by_label(label)?.rect())).collect();
+        assert!(shown.windows(2).all(|pair| pair[0].right() <= pair[1].left()), "{width}: {shown:?}");
+        assert!(width < 900 || shown.len() == labels.len(), "{shown:?}");
+    }
+}
