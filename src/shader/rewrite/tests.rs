@@ -126,7 +126,7 @@ fn a_second_name_does_not_hide_the_first() {
 fn edits_to_numbers_lift_to_the_same_module() {
     let (generic, values) = lifted(VARIED);
     for (from, to) in
-        [("0.2,", "-0.9,"), ("1.5", "1.0"), ("11u", "7u"), ("0.25", "2.5"), ("0.75", "0.5"), ("k = 3", "k = -4")]
+        [("0.2,", "-0.9,"), ("1.5", "2.0"), ("11u", "7u"), ("0.25", "2.5"), ("0.75", "0.5"), ("k = 3", "k = -4")]
     {
         let (edited, edited_values) = lifted(&VARIED.replace(from, to));
         assert!(edited == generic, "{from} changed the module");
@@ -137,7 +137,10 @@ fn edits_to_numbers_lift_to_the_same_module() {
 #[test]
 fn structural_edits_lift_to_another_module() {
     let (generic, _) = lifted(VARIED);
-    for (from, to) in [("vec2i(1,", "vec2i(2,"), ("case 3", "case 4"), ("sin(", "cos("), ("t, 2.0", "t, 3.0")] {
+    // The last two reach the exponent and the base of a `pow`.
+    for (from, to) in
+        [("vec2i(1,", "vec2i(2,"), ("case 3", "case 4"), ("sin(", "cos("), ("t, 2.0", "t, 3.0"), ("1.5", "1.0")]
+    {
         assert!(lifted(&VARIED.replace(from, to)).0 != generic, "{from} left the module as it was");
     }
 }
