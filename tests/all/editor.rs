@@ -8,15 +8,15 @@ use sward::editing::Encoding;
 use sward::playground::Command;
 use sward::runtime::Runtime;
 
-use crate::desk::{Desk, desk, settle, until};
+use crate::headless_ui::{HeadlessUi, headless_ui, settle, until};
 use crate::support::{Sandbox, colour, flat, wait_until};
 
 const RED: [u8; 3] = [255, 0, 0];
 const GREEN: [u8; 3] = [0, 255, 0];
 const BLUE: [u8; 3] = [0, 0, 255];
 
-fn editing(playground: Runtime) -> Harness<'static, Desk> {
-    let mut harness = desk(playground);
+fn editing(playground: Runtime) -> Harness<'static, HeadlessUi> {
+    let mut harness = headless_ui(playground);
     let panes = &mut harness.state_mut().workbench.panes;
     (panes.editor, panes.lesson) = (true, false);
     settle(&mut harness);
@@ -24,51 +24,51 @@ fn editing(playground: Runtime) -> Harness<'static, Desk> {
     harness
 }
 
-fn red() -> (Sandbox, Harness<'static, Desk>) {
+fn red() -> (Sandbox, Harness<'static, HeadlessUi>) {
     let sandbox = Sandbox::with(&[("a.wgsl", &flat(RED))]);
     let harness = editing(sandbox.playground("a.wgsl"));
     (sandbox, harness)
 }
 
-fn area<'a>(harness: &'a Harness<Desk>) -> Node<'a> {
+fn area<'a>(harness: &'a Harness<HeadlessUi>) -> Node<'a> {
     harness.get_by_role_and_label(Role::MultilineTextInput, "Code")
 }
 
-fn text(harness: &Harness<Desk>) -> String {
+fn text(harness: &Harness<HeadlessUi>) -> String {
     area(harness).value().unwrap()
 }
 
-fn focus(harness: &mut Harness<Desk>) {
+fn focus(harness: &mut Harness<HeadlessUi>) {
     area(harness).focus();
     settle(harness);
 }
 
-fn send(harness: &mut Harness<Desk>, event: Event) {
+fn send(harness: &mut Harness<HeadlessUi>, event: Event) {
     harness.event(event);
     settle(harness);
 }
 
-fn command(harness: &mut Harness<Desk>, key: Key) {
+fn command(harness: &mut Harness<HeadlessUi>, key: Key) {
     harness.key_press_modifiers(Modifiers::COMMAND, key);
     settle(harness);
 }
 
-fn click(harness: &mut Harness<Desk>, label: &str) {
+fn click(harness: &mut Harness<HeadlessUi>, label: &str) {
     harness.get_by_label(label).click();
     settle(harness);
 }
 
-fn rewrite(harness: &mut Harness<Desk>, text: &str) {
+fn rewrite(harness: &mut Harness<HeadlessUi>, text: &str) {
     focus(harness);
     command(harness, Key::A);
     send(harness, Event::Paste(text.into()));
 }
 
-fn until_colour(harness: &mut Harness<Desk>, wanted: [u8; 3]) {
+fn until_colour(harness: &mut Harness<HeadlessUi>, wanted: [u8; 3]) {
     until(harness, "the picture follows", |harness| colour(&harness.state().playground) == Some(wanted));
 }
 
-fn until_label(harness: &mut Harness<Desk>, label: &str) {
+fn until_label(harness: &mut Harness<HeadlessUi>, label: &str) {
     until(harness, label, |harness| harness.query_by_label(label).is_some());
 }
 
@@ -217,7 +217,7 @@ fn unsaved_text_outlasts_another_scene_and_the_window() {
     wait_until("there is a draft", || drafts() == 1);
     drop(harness);
 
-    let mut harness = desk(sandbox.playground("a.wgsl"));
+    let mut harness = headless_ui(sandbox.playground("a.wgsl"));
     until_colour(&mut harness, GREEN);
     assert_eq!((text(&harness), sandbox.read("a.wgsl")), (flat(GREEN), flat(RED)));
     click(&mut harness, "Save file");

@@ -12,7 +12,7 @@ use sward::course::SceneRef;
 use sward::export::{Export, Progress, Subject, Timing};
 use sward::playground::Command as Ask;
 
-use crate::desk::{desk, settle, until};
+use crate::headless_ui::{headless_ui, settle, until};
 use crate::support::{Sandbox, gpu, wait_until};
 
 /// Red counts hundredths of a second.
@@ -223,7 +223,7 @@ fn the_window_exports_what_it_shows_and_can_cancel() {
     for command in [Ask::Play(false), Ask::Seek(1.0), Ask::Set("green".into(), vec![0.2])] {
         playground.apply(command).unwrap();
     }
-    let mut harness = desk(playground);
+    let mut harness = headless_ui(playground);
     harness.state_mut().workbench.screenshots.folder = Some(sandbox.path("out"));
     let click = |harness: &mut egui_kittest::Harness<_>, labels: &[&str]| {
         for label in labels {

@@ -3,11 +3,11 @@
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 
-use crate::desk::{Desk, desk, settle, until};
+use crate::headless_ui::{HeadlessUi, headless_ui, settle, until};
 use crate::support::Sandbox;
 
-fn inspecting(sandbox: &Sandbox, shader: &str) -> Harness<'static, Desk> {
-    let mut harness = desk(sandbox.playground(shader));
+fn inspecting(sandbox: &Sandbox, shader: &str) -> Harness<'static, HeadlessUi> {
+    let mut harness = headless_ui(sandbox.playground(shader));
     assert_eq!(harness.state().playground.diagnostics(), []);
     harness.state_mut().workbench.panes.inspector = true;
     harness

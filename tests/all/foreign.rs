@@ -6,7 +6,7 @@ use sward::course::SceneRef;
 use sward::params::{Feed, Pointer};
 use sward::playground::Command;
 
-use crate::desk::{desk, settle, until};
+use crate::headless_ui::{headless_ui, settle, until};
 use crate::support::{Rig, Sandbox, colour, drive};
 
 const SHOW_UV: &str = "
@@ -249,7 +249,7 @@ fn fields_that_are_all_zero_can_be_guessed() {
     assert!(output.status.success() && String::from_utf8_lossy(&output.stderr).contains("--guess"));
     assert_eq!(sandbox.render(&["a.wgsl", "--size=2x2", "--guess", "--set=strength=0.4"])[(0, 0)].0, [97, 61, 26]);
 
-    let mut harness = desk(sandbox.playground("a.wgsl"));
+    let mut harness = headless_ui(sandbox.playground("a.wgsl"));
     settle(&mut harness);
     harness.get_by_label("Guess values").click();
     until(&mut harness, "it is lit", |harness| colour(&harness.state().playground) == Some([242, 153, 64]));

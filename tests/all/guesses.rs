@@ -7,7 +7,7 @@ use sward::preset::Preset;
 use sward::scene::Scene;
 use sward::sources::SourceFile;
 
-use crate::desk::{desk, settle};
+use crate::headless_ui::{headless_ui, settle};
 use crate::support::{Sandbox, flat};
 
 const CANVAS: &str = "@group(0) @binding(0) var picture: texture_storage_2d<rgba8unorm, write>;";
@@ -155,7 +155,7 @@ fn every_guess_is_listed() {
     let fields: serde_json::Value = serde_json::from_str(&sandbox.succeed(&["params", "a.wgsl", "--json"])).unwrap();
     assert_eq!(fields[1]["guess"], said(&scene, "window_dim"));
 
-    let mut harness = desk(sandbox.playground("a.wgsl"));
+    let mut harness = headless_ui(sandbox.playground("a.wgsl"));
     settle(&mut harness);
     harness.get_by_label("Guessed from the shader (12)").click();
     settle(&mut harness);

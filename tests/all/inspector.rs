@@ -7,7 +7,7 @@ use sward::course::lesson::Language;
 use sward::playground::{Command, Inspection};
 use sward::runtime::Runtime;
 
-use crate::desk::{Desk, desk, settle, until};
+use crate::headless_ui::{HeadlessUi, headless_ui, settle, until};
 use crate::support::{Sandbox, colour};
 
 const SHADER: &str = "
@@ -63,7 +63,7 @@ const LESSON: &str = "# Steps
 Nothing.
 ";
 
-fn open() -> (Sandbox, Harness<'static, Desk>) {
+fn open() -> (Sandbox, Harness<'static, HeadlessUi>) {
     let sandbox = Sandbox::with(&[
         ("shaders/a/main.wgsl", SHADER),
         ("shaders/a/scene.ron", SCENE),
@@ -72,44 +72,44 @@ fn open() -> (Sandbox, Harness<'static, Desk>) {
     ]);
     let playground = sandbox.playground("shaders/a/main.wgsl");
     assert_eq!(playground.diagnostics(), []);
-    (sandbox, desk(playground))
+    (sandbox, headless_ui(playground))
 }
 
-fn open_at(tab: &str) -> (Sandbox, Harness<'static, Desk>) {
+fn open_at(tab: &str) -> (Sandbox, Harness<'static, HeadlessUi>) {
     let (sandbox, mut harness) = open();
     harness.state_mut().workbench.panes.inspector = true;
     click(&mut harness, tab);
     (sandbox, harness)
 }
 
-fn playground<'a>(harness: &'a Harness<Desk>) -> &'a Runtime {
+fn playground<'a>(harness: &'a Harness<HeadlessUi>) -> &'a Runtime {
     &harness.state().playground
 }
 
-fn apply(harness: &mut Harness<Desk>, command: Command) {
+fn apply(harness: &mut Harness<HeadlessUi>, command: Command) {
     harness.state_mut().playground.apply(command).unwrap();
     settle(harness);
 }
 
-fn sees(harness: &mut Harness<Desk>, text: &str) {
+fn sees(harness: &mut Harness<HeadlessUi>, text: &str) {
     until(harness, &format!("`{text}` shows"), |harness| {
         let mut nodes = harness.root().children_recursive().map(|node| node.accesskit_node());
         nodes.any(|node| node.label().or(node.value()).is_some_and(|name| name.replace('\u{a0}', " ").contains(text)))
     });
 }
 
-fn click(harness: &mut Harness<Desk>, label: &str) {
+fn click(harness: &mut Harness<HeadlessUi>, label: &str) {
     until(harness, &format!("`{label}` shows"), |harness| harness.query_by_label(label).is_some());
     settle(harness);
     harness.get_by_label(label).click();
     settle(harness);
 }
 
-fn place_of(harness: &Harness<Desk>, label: &str) -> Rect {
+fn place_of(harness: &Harness<HeadlessUi>, label: &str) -> Rect {
     harness.get_by_label(label).rect()
 }
 
-fn point_at(harness: &mut Harness<Desk>, label: &str, x: f32, y: f32) {
+fn point_at(harness: &mut Harness<HeadlessUi>, label: &str, x: f32, y: f32) {
     harness.hover_at(place_of(harness, label).lerp_inside([x, y]));
 }
 

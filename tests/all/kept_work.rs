@@ -14,7 +14,7 @@ use sward::playground::Tweaks;
 use sward::state::{Store, stable_name};
 
 use crate::class::served::{Served, course};
-use crate::desk::{Desk, desk, settle};
+use crate::headless_ui::{HeadlessUi, headless_ui, settle};
 use crate::support::{Sandbox, flat, wait_until};
 
 const SHADER: &str = "// one\n\n// two\n@fragment fn paint() -> @location(0) vec4f { return vec4f(); }\n";
@@ -66,9 +66,9 @@ fn text(sandbox: &Sandbox, shader: &str) -> String {
     edit(sandbox, shader, str::to_owned).document(&sandbox.path(shader)).buffer.text().to_owned()
 }
 
-fn window(sandbox: &Sandbox, shader: &str) -> Harness<'static, Desk> {
-    let mut window = desk(sandbox.playground(shader));
-    let (ctx, Desk { workbench, playground, .. }) = (window.ctx.clone(), window.state_mut());
+fn window(sandbox: &Sandbox, shader: &str) -> Harness<'static, HeadlessUi> {
+    let mut window = headless_ui(sandbox.playground(shader));
+    let (ctx, HeadlessUi { workbench, playground, .. }) = (window.ctx.clone(), window.state_mut());
     workbench.remember_in(&sandbox.path(".state"), &ctx, playground);
     settle(&mut window);
     window
@@ -183,7 +183,7 @@ fn two_windows_keep_each_others_preferences_and_recent_files() {
     let sandbox = Sandbox::with(&[("a.wgsl", SHADER), ("b.wgsl", SHADER), ("c.wgsl", SHADER)]);
     let mut windows = [window(&sandbox, "a.wgsl"), window(&sandbox, "b.wgsl")];
     windows[0].state_mut().playground.apply(sward::playground::Command::Open(scene(&sandbox, "c.wgsl"))).unwrap();
-    crate::desk::until(&mut windows[0], "it opens", |window| window.state().playground.scene().is_some());
+    crate::headless_ui::until(&mut windows[0], "it opens", |window| window.state().playground.scene().is_some());
     for (window, label) in windows.iter_mut().zip(["Light or dark", "Korean or English"]) {
         window.get_by_label(label).click();
         settle(window);

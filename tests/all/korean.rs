@@ -9,12 +9,12 @@ use sward::course::lesson::Language;
 use sward::playground::Command;
 use sward::ui::korean::{self, LIBRARIES, OWN, translate};
 
-use crate::desk::{Desk, desk, settle};
+use crate::headless_ui::{HeadlessUi, headless_ui, settle};
 use crate::support::{Sandbox, flat};
 
-fn in_korean(shader: &str) -> (Sandbox, Harness<'static, Desk>) {
+fn in_korean(shader: &str) -> (Sandbox, Harness<'static, HeadlessUi>) {
     let sandbox = Sandbox::with(&[("a.wgsl", shader)]);
-    let mut harness = desk(sandbox.playground("a.wgsl"));
+    let mut harness = headless_ui(sandbox.playground("a.wgsl"));
     harness.state_mut().playground.apply(Command::Language(Language::Korean)).unwrap();
     settle(&mut harness);
     (sandbox, harness)
@@ -25,7 +25,7 @@ fn the_window_speaks_korean_and_the_terminal_english() {
     let (sandbox, mut harness) = in_korean(&format!("const wind = 1.0; const a = wnid;\n{}", flat([0; 3])));
     harness.get_by_label("선언되지 않은 이름입니다: wnid");
     harness.get_by_label_contains("혹시 wind");
-    let Desk { playground, workbench, .. } = harness.state_mut();
+    let HeadlessUi { playground, workbench, .. } = harness.state_mut();
     workbench.apply(playground, Command::UsePreset(Some("calm".into())));
     settle(&mut harness);
     harness.get_by_label_contains("프리셋이 없습니다");

@@ -10,7 +10,7 @@ use sward::shader::highlight::highlight;
 use sward::shader::{Composed, outline};
 use sward::sources::{Overlay, Reader, SourceFile};
 
-use crate::desk::{Desk, desk, settle, until};
+use crate::headless_ui::{HeadlessUi, headless_ui, settle, until};
 use crate::support::{Sandbox, colour, flat};
 
 const SHADER: &str = "\
@@ -44,7 +44,7 @@ Add green.
 ";
 
 /// Two scenes with lessons, and one without between them.
-fn course() -> (Sandbox, Harness<'static, Desk>) {
+fn course() -> (Sandbox, Harness<'static, HeadlessUi>) {
     let sandbox = Sandbox::with(&[
         ("shaders/a/main.wgsl", SHADER),
         ("shaders/a/lesson.en.md", LESSON),
@@ -54,18 +54,18 @@ fn course() -> (Sandbox, Harness<'static, Desk>) {
         ("shaders/c/main.wgsl", &flat([0, 0, 255])),
         ("shaders/c/lesson.en.md", "# More\n## Blue\nAll blue.\n"),
     ]);
-    let mut harness = desk(sandbox.playground("shaders/a/main.wgsl"));
+    let mut harness = headless_ui(sandbox.playground("shaders/a/main.wgsl"));
     settle(&mut harness);
     (sandbox, harness)
 }
 
-fn click(harness: &mut Harness<Desk>, label: &str) {
+fn click(harness: &mut Harness<HeadlessUi>, label: &str) {
     harness.get_by_label(label).click();
     settle(harness);
 }
 
 /// The scene and the step that a key leads to.
-fn press(harness: &mut Harness<Desk>, key: Key) -> (String, Option<usize>) {
+fn press(harness: &mut Harness<HeadlessUi>, key: Key) -> (String, Option<usize>) {
     harness.key_press(key);
     settle(harness);
     let playground = &harness.state().playground;
@@ -113,7 +113,7 @@ fn arrows_and_a_clicker_walk_the_whole_course() {
 fn the_down_arrow_scrolls_a_long_step_before_it_leaves_it() {
     let lesson = format!("## Long\n{}## Short\n", "A paragraph.\n\n".repeat(24));
     let sandbox = Sandbox::with(&[("a.wgsl", SHADER), ("a.en.md", &lesson)]);
-    let mut harness = desk(sandbox.playground("a.wgsl"));
+    let mut harness = headless_ui(sandbox.playground("a.wgsl"));
     press(&mut harness, Key::ArrowDown);
     let top = harness.get_by_label("Long").rect().top();
     assert_eq!(press(&mut harness, Key::ArrowDown).1, Some(0));
@@ -166,7 +166,7 @@ fn a_step_follows_its_file_its_shader_and_the_language() {
 #[test]
 fn a_lesson_is_written_in_the_editor_and_shows_as_it_is_typed() {
     let sandbox = Sandbox::with(&[("a.wgsl", SHADER)]);
-    let mut harness = desk(sandbox.playground("a.wgsl"));
+    let mut harness = headless_ui(sandbox.playground("a.wgsl"));
     harness.state_mut().workbench.panes.editor = true;
     settle(&mut harness);
     click(&mut harness, "More for this file");

@@ -4,30 +4,30 @@ use egui::{Key, Modifiers, Role};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 
-use crate::desk::{Desk, desk, settle, until};
+use crate::headless_ui::{HeadlessUi, headless_ui, settle, until};
 use crate::support::{Sandbox, colour, flat};
 
 const GREEN: [u8; 3] = [0, 255, 0];
 
-fn editing(bytes: &[u8]) -> (Sandbox, Harness<'static, Desk>) {
+fn editing(bytes: &[u8]) -> (Sandbox, Harness<'static, HeadlessUi>) {
     let sandbox = Sandbox::with(&[]);
     sandbox.write("a.wgsl", bytes);
-    let mut harness = desk(sandbox.playground("a.wgsl"));
+    let mut harness = headless_ui(sandbox.playground("a.wgsl"));
     harness.state_mut().workbench.panes.editor = true;
     settle(&mut harness);
     (sandbox, harness)
 }
 
-fn click(harness: &mut Harness<Desk>, label: &str) {
+fn click(harness: &mut Harness<HeadlessUi>, label: &str) {
     harness.get_by_label(label).click();
     settle(harness);
 }
 
-fn text(harness: &Harness<Desk>) -> String {
+fn text(harness: &Harness<HeadlessUi>) -> String {
     harness.get_by_role_and_label(Role::MultilineTextInput, "Code").value().unwrap()
 }
 
-fn until_green(harness: &mut Harness<Desk>) {
+fn until_green(harness: &mut Harness<HeadlessUi>) {
     until(harness, "it draws", |harness| colour(&harness.state().playground) == Some(GREEN));
 }
 

@@ -10,10 +10,10 @@ use sward::course::Course;
 use sward::course::lesson::Language;
 use sward::playground::Command;
 
-use crate::desk::{Desk, desk, settle, until};
+use crate::headless_ui::{HeadlessUi, headless_ui, settle, until};
 use crate::support::{Sandbox, colour, flat};
 
-type Window = Harness<'static, Desk>;
+type Window = Harness<'static, HeadlessUi>;
 
 const SHADER: &str = "
 struct Light { direction: vec3f, power: f32 }
@@ -44,7 +44,7 @@ override gain: f32 = 1.0;
 
 fn open(files: &[(&str, &str)]) -> (Sandbox, Window) {
     let sandbox = Sandbox::with(&[&[("a.wgsl", SHADER)], files].concat());
-    let mut window = desk(sandbox.playground("a.wgsl"));
+    let mut window = headless_ui(sandbox.playground("a.wgsl"));
     settle(&mut window);
     (sandbox, window)
 }
@@ -322,7 +322,7 @@ fn hangul_is_composed_in_a_text_box() {
 fn values_and_the_picture_outlast_the_device() {
     let (_sandbox, mut window) = open(&[]);
     type_into(&mut window, "params.count", "7");
-    let Desk { workbench, playground, .. } = window.state_mut();
+    let HeadlessUi { workbench, playground, .. } = window.state_mut();
     workbench.replace_gpu(playground, playground.gpu().reopen().unwrap());
     until(&mut window, "it draws again", |window| colour(&window.state().playground) == Some([51, 102, 153]));
     assert_eq!(value(&window, "params.count").unwrap(), [7.0]);
@@ -393,8 +393,8 @@ fn a_screenshot_is_the_picture_and_never_replaces_another() {
 fn language_and_theme_are_remembered() {
     let sandbox = Sandbox::with(&[("a.wgsl", SHADER), (".state/preferences.ron", "(damaged")]);
     let start = || {
-        let mut window = desk(sandbox.playground("a.wgsl"));
-        let (ctx, Desk { workbench, playground, .. }) = (window.ctx.clone(), window.state_mut());
+        let mut window = headless_ui(sandbox.playground("a.wgsl"));
+        let (ctx, HeadlessUi { workbench, playground, .. }) = (window.ctx.clone(), window.state_mut());
         workbench.remember_in(&sandbox.path(".state"), &ctx, playground);
         settle(&mut window);
         window
@@ -418,7 +418,7 @@ fn headings_and_notes_follow_the_language() {
     let sandbox = Sandbox::with(&[("a.wgsl", &(flat([0; 3]) + "\n" + fields)), ("presets/a/calm.ron", preset)]);
     let mut playground = sandbox.playground("a.wgsl");
     playground.apply(Command::UsePreset(Some("calm".into()))).unwrap();
-    let mut window = desk(playground);
+    let mut window = headless_ui(playground);
     for (language, labels) in [
         (Language::English, ["Weather", "Only English", "Hardly a breath"]),
         (Language::Korean, ["날씨", "Only English", "바람 한 점 없다"]),

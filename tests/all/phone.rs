@@ -4,11 +4,11 @@ use egui::{Event, ImeEvent, PointerButton, Pos2, TouchDeviceId, TouchId, TouchPh
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 
-use crate::desk::{Desk, desk, settle, until};
+use crate::headless_ui::{HeadlessUi, headless_ui, settle, until};
 use crate::support::{Sandbox, flat};
 
 /// As a browser reports it: a touch, and the pointer with it.
-fn swipe(harness: &mut Harness<Desk>, from: Pos2, by: Vec2) {
+fn swipe(harness: &mut Harness<HeadlessUi>, from: Pos2, by: Vec2) {
     for step in 0..=10 {
         let pos = from + by * step as f32 / 10.0;
         let button = |pressed| Event::PointerButton {
@@ -34,12 +34,13 @@ fn a_finger_scrolls_the_fields_unless_it_sets_out_sideways() {
     let members: String = (0..30).map(|number| format!("wind_{number}: f32,")).collect();
     let shader = format!("{} struct P {{ {members} }} @group(0) @binding(0) var<uniform> p: P;", flat([0; 3]));
     let sandbox = Sandbox::with(&[("a.wgsl", &shader)]);
-    let harness = &mut desk(sandbox.playground("a.wgsl"));
+    let harness = &mut headless_ui(sandbox.playground("a.wgsl"));
     harness.set_size(vec2(360.0, 680.0));
     until(harness, "the fields", |harness| harness.state().playground.is_running());
     settle(harness);
-    let place =
-        |harness: &Harness<Desk>| harness.get_by_role_and_label(egui::Role::SpinButton, "p.wind_5").rect().center();
+    let place = |harness: &Harness<HeadlessUi>| {
+        harness.get_by_role_and_label(egui::Role::SpinButton, "p.wind_5").rect().center()
+    };
     let before = place(harness);
     swipe(harness, before, vec2(20.0, -60.0));
     let after = place(harness);
@@ -56,7 +57,7 @@ fn a_finger_scrolls_the_fields_unless_it_sets_out_sideways() {
 #[test]
 fn an_on_screen_keyboard_replaces_what_it_typed() {
     let sandbox = Sandbox::with(&[("a.wgsl", &flat([0; 3]))]);
-    let harness = &mut desk(sandbox.playground("a.wgsl"));
+    let harness = &mut headless_ui(sandbox.playground("a.wgsl"));
     harness.get_by_label("Editor").click();
     settle(harness);
     swipe(harness, Pos2::new(200.0, 500.0), Vec2::ZERO);
@@ -71,7 +72,7 @@ fn an_on_screen_keyboard_replaces_what_it_typed() {
 #[test]
 fn the_controls_under_a_narrow_picture_never_overlap() {
     let sandbox = Sandbox::with(&[("a.wgsl", &flat([0; 3]))]);
-    let harness = &mut desk(sandbox.playground("a.wgsl"));
+    let harness = &mut headless_ui(sandbox.playground("a.wgsl"));
     harness.get_by_label("Editor").click();
     for width in (600..=900).step_by(20) {
         harness.set_size(vec2(width as f32, 600.0));

@@ -7,7 +7,7 @@ use sward::params::Pointer;
 use sward::playground::Command;
 use sward::runtime::Runtime;
 
-use crate::desk::{desk, settle, until};
+use crate::headless_ui::{headless_ui, settle, until};
 use crate::support::{Sandbox, draw, gpu, read_picture, wait_until};
 
 const ROOM: [u32; 2] = [64, 32];
@@ -97,7 +97,7 @@ fn scrubbing_and_exporting_give_what_was_seen() {
 fn a_painting_is_exported_at_its_own_size() {
     let (sandbox, mut playground) = painting("Frame");
     let (_, last) = stroke(&mut playground).pop().unwrap();
-    let mut harness = desk(playground);
+    let mut harness = headless_ui(playground);
     harness.state_mut().workbench.screenshots.folder = Some(sandbox.path("out"));
     for label in ["Export", "Save"] {
         harness.get_all_by_label(label).last().unwrap().click();
@@ -113,7 +113,7 @@ fn a_painting_in_which_nothing_moves_can_be_wiped() {
     let scene = r#"(resources: {"ink": Texture()}, passes: [Screen(fragment: "dab", targets: ["ink"], blend: Add), Screen(fragment: "show")])"#;
     let shader = PAINT.replace("textureLoad(ink_previous, vec2i(at.xy), 0)", "vec4f()");
     let sandbox = Sandbox::with(&[("main.wgsl", &shader), ("scene.ron", scene)]);
-    let harness = desk(sandbox.playground("main.wgsl"));
+    let harness = headless_ui(sandbox.playground("main.wgsl"));
     assert!(!harness.state().playground.scene().unwrap().is_animated(&Default::default()));
     assert!(!harness.get_by_label("Restart").accesskit_node().is_disabled());
 }

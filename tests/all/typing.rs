@@ -4,7 +4,7 @@ use egui::{Event, ImeEvent, Key, Modifiers, PointerButton, Role};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 
-use crate::desk::{Desk, desk, settle};
+use crate::headless_ui::{HeadlessUi, headless_ui, settle};
 use crate::support::{Sandbox, flat};
 
 /// 안녕 하 as winit passes it on. A word is a syllable being formed, `-` is an empty one, `!` commits, and `=` is a key.
@@ -29,14 +29,14 @@ fn press(modifiers: Modifiers, key: Key) -> Vec<Event> {
     [true, false].map(|pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers }).into()
 }
 
-fn in_one_frame(harness: &mut Harness<Desk>, events: &[Vec<Event>]) {
+fn in_one_frame(harness: &mut Harness<HeadlessUi>, events: &[Vec<Event>]) {
     harness.input_mut().events.extend(events.concat());
     harness.run_steps(12);
 }
 
-fn editing() -> (Sandbox, Harness<'static, Desk>) {
+fn editing() -> (Sandbox, Harness<'static, HeadlessUi>) {
     let sandbox = Sandbox::with(&[("a.wgsl", &format!("//\n{}//", flat([0; 3])))]);
-    let mut harness = desk(sandbox.playground("a.wgsl"));
+    let mut harness = headless_ui(sandbox.playground("a.wgsl"));
     harness.state_mut().workbench.panes.editor = true;
     settle(&mut harness);
     harness.get_by_role_and_label(Role::MultilineTextInput, "Code").focus();
@@ -45,7 +45,7 @@ fn editing() -> (Sandbox, Harness<'static, Desk>) {
     (sandbox, harness)
 }
 
-fn code(harness: &Harness<Desk>) -> String {
+fn code(harness: &Harness<HeadlessUi>) -> String {
     harness.get_by_role_and_label(Role::MultilineTextInput, "Code").value().unwrap()
 }
 
@@ -74,7 +74,7 @@ fn text_after_a_click_goes_where_the_click_was() {
 fn a_preset_is_named_before_its_dialog_has_been_drawn() {
     for (system, order) in ORDERS {
         let sandbox = Sandbox::with(&[("a.wgsl", &flat([0; 3]))]);
-        let mut harness = desk(sandbox.playground("a.wgsl"));
+        let mut harness = headless_ui(sandbox.playground("a.wgsl"));
         settle(&mut harness);
         let save_as = press(Modifiers::COMMAND | Modifiers::SHIFT, Key::S);
         in_one_frame(&mut harness, &[save_as, typed(order), press(Modifiers::NONE, Key::Enter)]);
@@ -85,7 +85,7 @@ fn a_preset_is_named_before_its_dialog_has_been_drawn() {
 #[test]
 fn text_in_the_frame_after_a_shortcut_waits_for_its_box() {
     let sandbox = Sandbox::with(&[("a.wgsl", &flat([0; 3]))]);
-    let mut harness = desk(sandbox.playground("a.wgsl"));
+    let mut harness = headless_ui(sandbox.playground("a.wgsl"));
     settle(&mut harness);
     harness.input_mut().events.extend(press(Modifiers::COMMAND | Modifiers::SHIFT, Key::S));
     harness.step();

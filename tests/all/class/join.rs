@@ -14,7 +14,7 @@ use sward::playground::Command;
 use sward::runtime::Runtime;
 
 use super::served::{MAIN, Process, SHADER, Served};
-use crate::desk::{desk, settle, until};
+use crate::headless_ui::{headless_ui, settle, until};
 use crate::support::{Sandbox, colour, gpu, wait_until};
 
 const COPY: &str = "mine/shaders/paint/main.wgsl";
@@ -56,7 +56,7 @@ fn the_window_mirrors_the_teacher_breaks_away_and_comes_back() {
     let served = Served::start(&[]);
     let home = Sandbox::with(&[]);
     let (follower, scene) = Follower::join(&served.student, &home.path("mine")).unwrap();
-    let mut harness = desk(Runtime::new(gpu().clone(), scene, &Default::default(), Arc::new(|| ())));
+    let mut harness = headless_ui(Runtime::new(gpu().clone(), scene, &Default::default(), Arc::new(|| ())));
     harness.state_mut().workbench.class = Box::new(Following::new(follower));
     let shows = |harness: &mut _, wanted| {
         until(harness, "the colour", |harness| colour(&harness.state().playground) == Some(wanted))

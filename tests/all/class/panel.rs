@@ -13,18 +13,18 @@ use sward::playground::Command;
 use sward::runtime::Runtime;
 
 use super::served::{Client, MAIN, SHADER, course};
-use crate::desk::{Desk, desk, settle, until};
+use crate::headless_ui::{HeadlessUi, headless_ui, settle, until};
 use crate::support::{colour, gpu};
 
-fn class_links(desk: &Desk) -> Option<Links> {
-    let panel: &dyn std::any::Any = &*desk.workbench.class;
+fn class_links(headless_ui: &HeadlessUi) -> Option<Links> {
+    let panel: &dyn std::any::Any = &*headless_ui.workbench.class;
     panel.downcast_ref::<Teaching>()?.class.as_ref().map(|class| class.links().clone())
 }
 
 #[test]
 fn the_window_starts_a_class_counts_it_takes_hand_ins_and_ends_it() {
     let sandbox = course();
-    let mut harness = desk(sandbox.playground(MAIN));
+    let mut harness = headless_ui(sandbox.playground(MAIN));
     assert!(class_links(harness.state()).is_none());
     harness.get_by_label("Start class").click();
     settle(&mut harness);
@@ -73,7 +73,7 @@ fn a_follower_gets_the_pointer_and_the_unsaved_text() {
     class.exchange(&mut teacher);
 
     let (follower, scene) = Follower::join(&class.links().student, &sandbox.path("mine")).unwrap();
-    let mut harness = desk(Runtime::new(gpu().clone(), scene, &Default::default(), Arc::new(|| ())));
+    let mut harness = headless_ui(Runtime::new(gpu().clone(), scene, &Default::default(), Arc::new(|| ())));
     harness.state_mut().workbench.class = Box::new(Following::new(follower));
     until(&mut harness, "both show", |harness| colour(&harness.state().playground) == Some([255; 3]));
     assert_eq!(harness.state().playground.pointer().position, [0.25, 0.5]);
