@@ -79,9 +79,9 @@ fn lan_lets_another_computer_in_past_the_virtual_adapters() {
     teacher.connect("wlan0", "203.0.113.7");
     student.connect("wlan1", "203.0.113.8");
 
-    let (headless_ui, home) = (course(), Sandbox::with(&[]));
+    let (teachers_home, home) = (course(), Sandbox::with(&[]));
     let serve = ["serve", "course", "--json", "--size", "16x16"];
-    let (server, links) = teacher.sward(&headless_ui, &[&serve[..], &["--lan"]].concat());
+    let (server, links) = teacher.sward(&teachers_home, &[&serve[..], &["--lan"]].concat());
     let links: Value = serde_json::from_str(&links).unwrap();
     assert_eq!(links["url"], "http://203.0.113.7:4747");
     let join = || student.sward(&home, &["join", links["student"].as_str().unwrap(), "mine", "--files-only"]).1;
@@ -89,7 +89,7 @@ fn lan_lets_another_computer_in_past_the_virtual_adapters() {
     assert_eq!(home.read("mine/shaders/paint/main.wgsl"), SHADER);
 
     drop(server);
-    let (_server, links) = teacher.sward(&headless_ui, &serve);
+    let (_server, links) = teacher.sward(&teachers_home, &serve);
     assert!(links.contains("http://127.0.0.1:4747"), "{links}");
     assert_eq!(join(), "", "without --lan, nobody else gets in");
 }

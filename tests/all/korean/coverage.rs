@@ -120,7 +120,9 @@ fn is_message(text: &str) -> bool {
 
 fn messages(root: &Path, path: &Path, found: &mut Vec<(String, String)>) {
     let inside = path.strip_prefix(root).unwrap();
-    if UNSEEN_FILES.iter().any(|unseen| inside.starts_with(unseen)) || path.file_stem().unwrap() == "tests" {
+    // The linters install `node_modules`, in which some packages have Rust too.
+    let is_skipped = ["tests", "node_modules"].iter().any(|name| path.file_stem().unwrap() == *name);
+    if is_skipped || UNSEEN_FILES.iter().any(|unseen| inside.starts_with(unseen)) {
         return;
     }
     if path.is_dir() {
