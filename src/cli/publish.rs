@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::args::GpuArgs;
 use crate::course::{Course, SceneRef};
 use crate::diagnostic::Diagnostic;
-use crate::export::handout;
+use crate::export::handout::{self, GENERATOR};
 use crate::gpu::Gpu;
 use crate::site::Bundle;
 use crate::sources::{self, Reader, write_atomically};
@@ -22,8 +22,6 @@ const APP: Option<[&[u8]; 2]> = None;
 
 const WITHOUT_APP: &str = "this build of Sward lacks the browser app; for one that has it, take a release, or build with \
     `scripts/run` (docs/web.md)";
-/// In every page that may be replaced.
-const MARK: &str = r#"<meta name="generator" content="Sward" />"#;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -45,11 +43,7 @@ pub fn run(Args { what, out, gpu }: Args) -> Result<(), Diagnostic> {
     };
     let bundle = Bundle::gather(&scenes)?;
     let page = out.join("index.html");
-    if sources::exists(&page) && !Reader::default().text(&page).is_ok_and(|page| page.text.contains(MARK)) {
-        return Err(Diagnostic::error("this page is not Sward's, so it stays")
-            .in_file(&page)
-            .hint("name a new folder"));
-    }
+    handout::check_replaceable(&page)?;
     let handouts = match Gpu::headless(&gpu.options()) {
         Err(problem) if APP.is_some() => {
             let warning = problem.hint("so the lessons' plain pages are not written").into_warning();
@@ -63,7 +57,7 @@ pub fn run(Args { what, out, gpu }: Args) -> Result<(), Diagnostic> {
         (Some(app), false) => write_app(&out, app, &bundle)?.replace(r#"id="lessons""#, "hidden"),
         (None, true) => {
             log::warn!("warning: the site has only the lessons, since {WITHOUT_APP}");
-            format!("<!doctype html>\n{MARK}\n<meta http-equiv=\"refresh\" content=\"0; lessons/index.html\" />\n")
+            format!("<!doctype html>\n{GENERATOR}\n<meta http-equiv=\"refresh\" content=\"0; lessons/index.html\" />\n")
         }
         (None, false) => return Err(Diagnostic::error(WITHOUT_APP)),
     };

@@ -7,7 +7,8 @@ mod walk;
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use self::page::{Chapter, GENERATOR};
+use self::page::Chapter;
+pub use self::page::GENERATOR;
 use self::pictures::Pictures;
 use self::walk::Walk;
 use crate::course::SceneRef;
@@ -36,11 +37,8 @@ pub fn write(gpu: &Gpu, scenes: &[SceneRef], out: &Path) -> Result<Written, Diag
     let folder = out.join(FOLDER);
     let walks: Vec<_> = scenes.iter().filter_map(Walk::of_lesson).collect();
     let names = walks.iter().flat_map(|walk| Language::ALL.map(|language| page::file_name(walk.place(), language)));
-    let mut paths = names.chain([INDEX.into()]).map(|name| folder.join(name));
-    if let Some(foreign) = paths.find(|path| !walks.is_empty() && sources::exists(path) && !is_our_page(path)) {
-        return Err(Diagnostic::error("this page is not Sward's, so it stays")
-            .in_file(&foreign)
-            .hint("name a new folder"));
+    if !walks.is_empty() {
+        names.chain([INDEX.into()]).try_for_each(|name| check_replaceable(&folder.join(name)))?;
     }
 
     let (mut pictures, mut chapters) = (Pictures::new(gpu), Vec::new());
@@ -60,6 +58,13 @@ pub fn write(gpu: &Gpu, scenes: &[SceneRef], out: &Path) -> Result<Written, Diag
     replace(&folder.join(PICTURES), &pictures.files, is_our_picture)?;
     replace(&folder, &pages, is_our_page)?;
     Ok(Written { lessons: chapters.len() / Language::ALL.len(), warnings: pictures.warnings })
+}
+
+pub fn check_replaceable(page: &Path) -> Result<(), Diagnostic> {
+    if sources::exists(page) && !is_our_page(page) {
+        return Err(Diagnostic::error("this page is not Sward's, so it stays").in_file(page).hint("name a new folder"));
+    }
+    Ok(())
 }
 
 fn is_our_page(path: &Path) -> bool {

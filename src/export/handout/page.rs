@@ -16,7 +16,7 @@ use crate::scene::Scene;
 use crate::shader::highlight::{Class, highlight};
 
 /// In every page that may be replaced.
-pub const GENERATOR: &str = r#"<meta name="generator" content="Sward">"#;
+pub const GENERATOR: &str = r#"<meta name="generator" content="Sward" />"#;
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
 
 /// One lesson, for readers of one language.
