@@ -2,6 +2,7 @@
 //!
 //! `docs/architecture.md` gives the modules in the order in which they build on each other.
 
+pub mod analysis;
 #[cfg(feature = "native")]
 pub mod app;
 pub mod assumption;

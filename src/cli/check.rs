@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use super::includers::Includers;
+use crate::analysis::Includers;
 use crate::course::lesson::{Language, Lesson};
 use crate::course::{Course, SceneRef};
 use crate::diagnostic::Diagnostic;
@@ -85,7 +85,8 @@ fn is_plain_folder(path: &Path) -> bool {
 fn check_scene_or_include(place: &SceneRef, includers: &Includers) -> Vec<Diagnostic> {
     let problems = check_scene(place);
     let fails_alone = place.course.is_none() && problems.iter().any(Diagnostic::is_error);
-    match fails_alone.then(|| includers.of(&place.shader)).filter(|shaders| !shaders.is_empty()) {
+    match fails_alone.then(|| includers.of(&mut Reader::default(), &place.shader)).filter(|shaders| !shaders.is_empty())
+    {
         Some(shaders) => shaders.iter().flat_map(|shader| check_scene(&SceneRef::of_file(shader))).collect(),
         None => problems,
     }

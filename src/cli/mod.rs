@@ -3,7 +3,6 @@
 mod args;
 mod bench;
 mod check;
-mod includers;
 mod join;
 mod new;
 mod params;

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use super::tokens::{Kind, Token, tokens};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, MAX_REPORTED};
 use crate::sources::{self, MAX_TEXT_BYTES, Reader, SourceFile};
 
 const MAX_DEPTH: usize = 32;
@@ -30,7 +30,14 @@ struct Piece {
 impl Composed {
     pub fn read(reader: &mut Reader, path: &Path) -> Result<Self, Diagnostic> {
         let mut composed = Self { files: vec![reader.text(path)?], ..Self::default() };
-        composed.splice(reader, &mut vec![0])?;
+        composed.splice(reader, &mut vec![0], &|problem| Err(problem()))?;
+        Ok(composed)
+    }
+
+    /// For code in any language and any state. A directive that cannot be followed stays in the text.
+    pub fn read_loosely(reader: &mut Reader, path: &Path) -> Result<Self, Diagnostic> {
+        let mut composed = Self { files: vec![reader.text(path)?], ..Self::default() };
+        composed.splice(reader, &mut vec![0], &|_| Ok(()))?;
         Ok(composed)
     }
 
@@ -53,6 +60,16 @@ impl Composed {
         let (file, offset) = piece.origin?;
         let start = offset + range.start - piece.start;
         Some((&self.files[file], start..start + range.len()))
+    }
+
+    /// Where an offset in one of the files lies in the composed text. None within an `#include` that was followed.
+    pub fn offset_of(&self, path: &Path, offset: usize) -> Option<usize> {
+        let file = self.files.iter().position(|file| *file.path == *path)?;
+        let ends = self.pieces.iter().skip(1).map(|next| next.start).chain([self.text.len()]);
+        self.pieces.iter().zip(ends).find_map(|(piece, end)| {
+            let (_, start) = piece.origin.filter(|(own, _)| *own == file)?;
+            Some(piece.start + offset.checked_sub(start)?).filter(|at| *at <= end)
+        })
     }
 
     pub fn error(&self, range: Option<Range<usize>>, message: impl Into<String>) -> Diagnostic {
@@ -91,37 +108,58 @@ impl Composed {
         self.text.push_str(&self.files[file].text[range]);
     }
 
-    /// Appends the last of the `open` files, each of which includes the next.
-    fn splice(&mut self, reader: &mut Reader, open: &mut Vec<usize>) -> Result<(), Diagnostic> {
+    /// Appends the last of the `open` files, each of which includes the next. `refuse` decides whether a bad
+    /// directive ends it.
+    fn splice(&mut self, reader: &mut Reader, open: &mut Vec<usize>, refuse: Refuse) -> Result<(), Diagnostic> {
         let index = open[open.len() - 1];
         let file = self.files[index].clone();
         let (mut copied, last_hash) = (0, file.text.rfind('#').unwrap_or(0));
         let head = tokens(&file.text).take_while(|token| token.start <= last_hash);
+        let mut failures = 0;
         for directive in head.filter(|token| token.kind == Kind::Directive) {
-            let fail = |message: String| file.error(directive.range(), message);
-            let written = included_path(&directive).ok_or_else(|| {
-                let problem = fail("expected `#include \"FILE\"`".into());
-                match directive.text.split_whitespace().next().filter(|name| !name.starts_with("#include")) {
-                    Some(name) => problem.hint(format!("`{name}` is for another host's preprocessor, and is not WGSL")),
-                    None => problem,
+            if failures == MAX_REPORTED {
+                break;
+            }
+            let Some(written) = included_path(&directive) else {
+                refuse(&|| not_an_include(&file, &directive))?;
+                continue;
+            };
+            let included = match include(reader, &mut self.files, (index, directive.range()), written, open.len()) {
+                Ok(included) => included,
+                Err(problem) => {
+                    refuse(&|| problem.clone())?;
+                    failures += 1;
+                    continue;
                 }
-            })?;
+            };
             self.push(index, copied..directive.start);
             copied = directive.range().end;
-            match include(reader, &mut self.files, (index, directive.range()), written, open.len())? {
+            match included {
                 Included::Before(known) if open.contains(&known) => {
-                    return Err(fail(format!("include cycle: `{written}` leads back to this file")));
+                    let message = format!("include cycle: `{written}` leads back to this file");
+                    refuse(&|| file.error(directive.range(), &message))?
                 }
                 Included::Before(_) => {}
                 Included::New(new) => {
                     open.push(new);
-                    self.splice(reader, open)?;
+                    self.splice(reader, open, refuse)?;
                     open.pop();
                 }
             }
         }
         self.push(index, copied..file.text.len());
         Ok(())
+    }
+}
+
+/// The problem is made only if it is wanted, since placing it reads the file up to there.
+type Refuse<'a> = &'a dyn Fn(&dyn Fn() -> Diagnostic) -> Result<(), Diagnostic>;
+
+fn not_an_include(file: &SourceFile, directive: &Token) -> Diagnostic {
+    let problem = file.error(directive.range(), "expected `#include \"FILE\"`");
+    match directive.text.split_whitespace().next().filter(|name| !name.starts_with("#include")) {
+        Some(name) => problem.hint(format!("`{name}` is for another host's preprocessor, and is not WGSL")),
+        None => problem,
     }
 }
 
