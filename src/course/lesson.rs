@@ -13,12 +13,13 @@ use crate::shader::directives::{Directive, directives, disguised};
 use crate::shader::hints::parse_number;
 use crate::shader::lookalikes::{self, Lookalike};
 use crate::shader::outline::Outline;
+use crate::shader::tokens::declared_at;
 use crate::shader::translate::Target;
 use crate::sources::{Reader, SourceFile};
 
 const MAX_STEPS: usize = 500;
 const MAX_DIRECTIONS: usize = 5000;
-const DIRECTIONS: [&str; 12] = [
+const DIRECTIONS: [&str; 17] = [
     "preset",
     "fields",
     "code",
@@ -29,8 +30,13 @@ const DIRECTIONS: [&str; 12] = [
     "layout",
     "translate",
     "compare",
+    "trace",
+    "short",
+    "task",
     "exercise",
+    "hint",
     "solution",
+    "teacher",
 ];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -60,7 +66,7 @@ impl Language {
 
 #[derive(Clone, Debug)]
 pub struct Lesson {
-    /// As it is written, with the teacher's notes. Nothing else here has them.
+    /// As it is written, with the teacher's comments. Nothing else here has them.
     pub file: SourceFile,
     pub title: String,
     pub steps: Vec<Step>,
@@ -68,15 +74,32 @@ pub struct Lesson {
     problems: Vec<Diagnostic>,
 }
 
-/// Its three texts are Markdown.
+/// Its texts are Markdown.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Step {
     pub title: String,
     pub text: String,
     pub exercise: String,
+    pub hints: Vec<String>,
     pub solution: String,
+    /// For the teacher alone.
+    pub teacher: String,
+    /// Whether it is on the lesson's short path.
+    pub is_short: bool,
+    pub task: Option<Task>,
     /// Each with the bytes it was written at.
     directions: Vec<(Direction, Range<usize>)>,
+}
+
+/// Functions of the scene that the student writes.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Task {
+    /// At least one.
+    pub functions: Vec<String>,
+    /// The exercise's first code block, which its text goes without.
+    pub starter: String,
+    /// Where `@task` is written.
+    pub bytes: Range<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -91,13 +114,40 @@ pub enum Direction {
     Layout,
     Translate(Target),
     Compare { scene: Option<String>, preset: String },
+    Trace { of: Traced, plotted: Option<String> },
 }
 
-#[derive(Clone, Copy)]
+/// The invocation that a step traces.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Traced {
+    /// From 0 to 1, starting at the picture's top left.
+    Pixel([f64; 2]),
+    Vertex {
+        index: u32,
+        instance: u32,
+    },
+    Thread([u32; 3]),
+}
+
+#[derive(Clone, Copy, PartialEq)]
 enum Part {
     Text,
     Exercise,
+    Hint,
     Solution,
+    Teacher,
+}
+
+impl Part {
+    fn started_by(direction: &str) -> Option<Self> {
+        match direction {
+            "exercise" => Some(Self::Exercise),
+            "hint" => Some(Self::Hint),
+            "solution" => Some(Self::Solution),
+            "teacher" => Some(Self::Teacher),
+            _ => None,
+        }
+    }
 }
 
 impl Step {
@@ -109,11 +159,47 @@ impl Step {
         let text = match part {
             Part::Text => &mut self.text,
             Part::Exercise => &mut self.exercise,
+            Part::Hint => match self.hints.last_mut() {
+                Some(hint) => hint,
+                None => return,
+            },
             Part::Solution => &mut self.solution,
+            Part::Teacher => &mut self.teacher,
         };
         if !text.is_empty() || !line.trim().is_empty() {
             text.extend([line, "\n"]);
         }
+    }
+
+    /// Takes in a direction that is well formed. Returns the part that it starts, if any.
+    fn mark(&mut self, directive: &Directive, bytes: Range<usize>) -> Option<Part> {
+        match directive.name {
+            "hint" => self.hints.push(String::new()),
+            "short" => self.is_short = true,
+            "task" => {
+                let task = self.task.get_or_insert_with(|| Task { bytes, ..Task::default() });
+                for function in directive.arguments().into_iter().take(MAX_DIRECTIONS) {
+                    if !task.functions.iter().any(|known| known == function) {
+                        task.functions.push(function.to_owned());
+                    }
+                }
+            }
+            _ => {}
+        }
+        Part::started_by(directive.name)
+    }
+
+    /// Moves a task's starter out of the exercise. A task without one is dropped, and its place returned.
+    fn finish(&mut self) -> Result<(), Range<usize>> {
+        self.hints.retain(|hint| !hint.is_empty());
+        let Some(task) = self.task.take() else { return Ok(()) };
+        let (bytes, starter) = first_code_block(&self.exercise).ok_or(task.bytes.clone())?;
+        self.exercise.replace_range(bytes, "");
+        if self.exercise.trim().is_empty() {
+            self.exercise.clear();
+        }
+        self.task = Some(Task { starter, ..task });
+        Ok(())
     }
 }
 
@@ -159,14 +245,15 @@ impl Lesson {
                 }
                 rest = line[directive.range.end..].trim_start();
                 direction_count += directive.arguments().len().max(1);
-                match (directive.name, read_directions(&directive)) {
-                    ("exercise", Ok(_)) => part = Part::Exercise,
-                    ("solution", Ok(_)) => part = Part::Solution,
-                    (_, Ok(read)) => step.directions.extend(read.into_iter().map(|one| (one, bytes_of(written)))),
-                    (_, Err(problem)) if problems.len() < MAX_REPORTED => {
+                match read_directions(&directive) {
+                    Ok(read) => {
+                        part = step.mark(&directive, bytes_of(written)).unwrap_or(part);
+                        step.directions.extend(read.into_iter().map(|one| (one, bytes_of(written))));
+                    }
+                    Err(problem) if problems.len() < MAX_REPORTED => {
                         problems.push(problem.at(&file.path, &file.text, bytes_of(written)))
                     }
-                    (_, Err(_)) => {}
+                    Err(_) => {}
                 }
             }
             step.append(part, rest);
@@ -175,6 +262,10 @@ impl Lesson {
         problems.extend(
             shown.unclosed.clone().map(|mark| file.error(mark, "this note is never closed, so it hides the rest")),
         );
+        for bytes in steps.iter_mut().filter_map(|step| step.finish().err()) {
+            let problem = file.error(bytes, "this task has no code to start from");
+            problems.push(problem.hint("put a code block after `@exercise`"));
+        }
         if steps[0] == Step::default() {
             steps.remove(0);
         } else {
@@ -193,7 +284,11 @@ impl Lesson {
                 bytes.clone(),
             ))
         });
-        self.problems.iter().cloned().chain(broken).take(MAX_REPORTED).collect()
+        let unwritten = self.steps.iter().filter_map(|step| step.task.as_ref()).filter_map(|task| {
+            let problem = task.functions.iter().find_map(|name| check_function(name, &outline).err())?;
+            Some(problem.at(&self.file.path, &self.file.text, task.bytes.clone()))
+        });
+        self.problems.iter().cloned().chain(broken).chain(unwritten).take(MAX_REPORTED).collect()
     }
 }
 
@@ -223,23 +318,66 @@ fn fence_after<'a>(line: &'a str, open: Option<&'a str>) -> Option<&'a str> {
     }
 }
 
+/// Its bytes with the fences, and the code between them.
+fn first_code_block(text: &str) -> Option<(Range<usize>, String)> {
+    let (mut opening, mut code, mut end) = (None::<(&str, usize, usize)>, String::new(), 0);
+    let indent_of = |line: &str| line.len() - line.trim_start_matches(' ').len();
+    for line in text.split_inclusive('\n') {
+        let start = end;
+        end += line.len();
+        match (opening, fence_after(line, opening.map(|(fence, ..)| fence))) {
+            (None, fence) => opening = fence.map(|fence| (fence, start, indent_of(line))),
+            (Some((_, _, indent)), Some(_)) => code.push_str(&line[indent.min(indent_of(line))..]),
+            (Some((_, start, _)), None) => return Some((start..end, code)),
+        }
+    }
+    None
+}
+
+fn read_trace(arguments: &[&str]) -> Option<Direction> {
+    let (kind, rest) = arguments.split_first()?;
+    let (numbers, plotted) = match rest.split_last() {
+        Some((name, numbers)) if name.starts_with(|c: char| c.is_alphabetic() || c == '_') => (numbers, Some(*name)),
+        _ => (rest, None),
+    };
+    let part = |text: &str| text.parse().ok().filter(|part| (0.0..=1.0).contains(part));
+    let of = match (*kind, numbers) {
+        ("pixel", [u, v]) => Traced::Pixel([part(u)?, part(v)?]),
+        ("vertex", [index]) => Traced::Vertex { index: index.parse().ok()?, instance: 0 },
+        ("vertex", [index, instance]) => {
+            Traced::Vertex { index: index.parse().ok()?, instance: instance.parse().ok()? }
+        }
+        ("thread", [x, y, z]) => Traced::Thread([x.parse().ok()?, y.parse().ok()?, z.parse().ok()?]),
+        _ => return None,
+    };
+    Some(Direction::Trace { of, plotted: plotted.map(str::to_owned) })
+}
+
 fn read_directions(directive: &Directive) -> Result<Vec<Direction>, Diagnostic> {
     let (name, text) = (directive.name, directive.text().to_owned());
     let each = |make: fn(String) -> Direction| {
         Ok(directive.arguments().into_iter().take(MAX_DIRECTIONS).map(str::to_owned).map(make).collect())
     };
+    let is_mark = name == "short" || Part::started_by(name).is_some();
     Ok(vec![match name {
         _ if !DIRECTIONS.contains(&name) => {
             return Err(Diagnostic::error(format!("unknown direction `@{name}`")).suggest(name, DIRECTIONS));
         }
         _ if directive.inside.is_none() => return Err(Diagnostic::error(format!("`@{name}(` is never closed"))),
-        "timing" | "layout" | "exercise" | "solution" if !text.is_empty() => {
+        _ if (is_mark || matches!(name, "timing" | "layout")) && !text.is_empty() => {
             return Err(Diagnostic::error(format!("`@{name}` takes nothing in brackets")));
         }
-        "exercise" | "solution" => return Ok(Vec::new()),
+        _ if is_mark => return Ok(Vec::new()),
         "timing" => Direction::Timing,
         "layout" => Direction::Layout,
-        _ if text.is_empty() => return Err(Diagnostic::error(format!("expected `@{name}(…)`"))),
+        _ if directive.arguments().is_empty() => return Err(Diagnostic::error(format!("expected `@{name}(…)`"))),
+        "task" => return Ok(Vec::new()),
+        "trace" => read_trace(&directive.arguments()).ok_or_else(|| {
+            Diagnostic::error(
+                "expected `@trace(pixel, U, V)`, `@trace(vertex, V, INSTANCE)` or `@trace(thread, X, Y, Z)`",
+            )
+            .hint("U and V go from 0 to 1, and a variable's name may come last")
+        })?,
         "fields" => return each(Direction::Field),
         "code" => return each(Direction::Code),
         "preset" => Direction::Preset(text),
@@ -276,12 +414,19 @@ fn check(
         }
         Direction::Field(path) => scene.fields.find(path).map(drop),
         Direction::Code(name) => outline.find(name).map(drop),
-        Direction::Show(name) => outline.find_local(name).map(drop),
+        Direction::Show(name) | Direction::Trace { plotted: Some(name), .. } => outline.find_local(name).map(drop),
         Direction::Inspect(name) => {
             among("resource", name, scene.plan.resources.iter().map(|resource| resource.name.as_str()).collect())
         }
+        Direction::Trace { plotted: None, .. } => Ok(()),
         Direction::Time(_) | Direction::Timing | Direction::Layout | Direction::Translate(_) => Ok(()),
     }
+}
+
+fn check_function(name: &str, outline: &Outline) -> Result<(), Diagnostic> {
+    let (file, bytes) = outline.find(name)?;
+    let is_function = declared_at(&file.text[bytes], "fn", name).is_some();
+    if is_function { Ok(()) } else { Err(Diagnostic::error(format!("`{name}` is not a function"))) }
 }
 
 /// A mistake inside the preset is reported there, and must not read as the lesson's own.

@@ -43,7 +43,7 @@ impl Playground {
                 Direction::Preset(name) => preset = self.usable_preset(name).ok(),
                 Direction::Time(seconds) => time = Some(*seconds),
                 Direction::Code(name) => view.pointed_at.extend(name.split('.').next().map(str::to_owned)),
-                Direction::Field(_) => {}
+                Direction::Field(_) | Direction::Trace { .. } => {}
                 Direction::Inspect(name) => {
                     (view.tab, view.resource) = (Some(InspectorTab::Resources), Some(name.clone()))
                 }
