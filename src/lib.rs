@@ -33,6 +33,7 @@ pub mod site;
 pub mod sources;
 pub mod state;
 pub mod timeline;
+pub mod trace;
 pub mod ui;
 pub mod watch;
 #[cfg(target_arch = "wasm32")]

@@ -12,11 +12,12 @@ use std::time::Duration;
 use self::shown::Showing;
 pub use self::timings::Timings;
 use crate::diagnostic::Diagnostic;
-use crate::gpu::{Effort, Frame, Gpu, Instance, Pace, Parts, PassStats, Program, Timer, View};
+use crate::gpu::{Effort, Frame, Gpu, Instance, Object, Pace, Parts, PassStats, Program, Timer, View};
 use crate::host::Wake;
 use crate::params::{Inputs, Values};
 use crate::playground::{Inspection, Outcome, Shown};
 use crate::timeline::{FrameRequest, Timeline};
+use crate::trace::Trace;
 
 /// How often one who waits looks at the GPU, which is how finely slices are timed.
 pub const POLL_INTERVAL: Duration = Duration::from_micros(500);
@@ -354,6 +355,21 @@ impl Player {
     /// Why the variable is not the picture.
     pub fn shown_problem(&self) -> Option<&Diagnostic> {
         self.showing.as_ref()?.problem()
+    }
+
+    /// The latest trace, or why there is none. It stays while the next is on its way.
+    pub fn trace(&self) -> Option<&Result<Arc<Trace>, Diagnostic>> {
+        None
+    }
+
+    /// Whether that is not yet of the present target, code and picture.
+    pub fn is_tracing(&self) -> bool {
+        false
+    }
+
+    /// The resource that the inspection wants to see after a pass.
+    pub fn resource_after_pass(&self) -> Option<&Object> {
+        None
     }
 
     pub fn timings(&self) -> Option<&Timings> {

@@ -136,6 +136,7 @@ impl Playground {
                 self.follow_scale();
                 return Ok(());
             }
+            Command::Trace(target) => self.open.traced = target,
 
             Command::Language(language) => self.language = language,
             Command::LessonStep(index) => self.start_step(index)?,

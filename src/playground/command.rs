@@ -8,6 +8,7 @@ use crate::course::SceneRef;
 use crate::course::lesson::Language;
 use crate::params::{Camera, Pointer};
 use crate::preset::Settings;
+use crate::trace::Target;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Command {
@@ -67,6 +68,8 @@ pub enum Command {
     DrawSharp,
 
     Inspect(Box<Inspection>),
+    /// Records what one pixel, vertex or thread does, from now on; none stops that.
+    Trace(Option<Target>),
 
     Language(Language),
     /// Starts a step of the open scene's lesson.

@@ -14,6 +14,14 @@ pub struct Inspection {
     /// Whether the picture's depth is kept for reading.
     pub keeps_depth: bool,
     pub comparison: Option<Comparison>,
+    pub after_pass: Option<AfterPass>,
+}
+
+/// A resource as it is just after a pass, both by name.
+#[derive(Clone, Debug, PartialEq)]
+pub struct AfterPass {
+    pub resource: String,
+    pub pass: String,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -27,7 +27,7 @@ pub use self::command::Command;
 pub use self::effect::{Build, BuildRequest, Effect, Event, Outcome};
 use self::frames::Frames;
 pub use self::framing::Framing;
-pub use self::inspection::{Comparison, Inspection, Shown};
+pub use self::inspection::{AfterPass, Comparison, Inspection, Shown};
 pub use self::step::{InspectorTab, StepView};
 use self::tweaks::History;
 pub use self::tweaks::Tweaks;
@@ -39,6 +39,7 @@ use crate::params::{Pointer, Values};
 use crate::preset::{CLASS_PRESET, InClass, Preset, Settings};
 use crate::scene::{LoadOptions, Scene};
 use crate::sources::Overlay;
+use crate::trace::Target;
 
 /// A build that takes longer is said to be running. An error may be held back for half of this.
 const SLOW_BUILD: Duration = Duration::from_millis(300);
@@ -92,6 +93,7 @@ struct Open {
     step: Option<usize>,
     step_view: StepView,
     inspection: Inspection,
+    traced: Option<Target>,
     frames: Frames,
 }
 

@@ -13,6 +13,7 @@ use crate::preset::Settings;
 use crate::scene::Scene;
 use crate::sources::Overlay;
 use crate::timeline::Timeline;
+use crate::trace::Target;
 
 impl Playground {
     /// Where the open scene's files are.
@@ -149,6 +150,10 @@ impl Playground {
 
     pub fn inspection(&self) -> &Inspection {
         &self.open.inspection
+    }
+
+    pub fn traced(&self) -> Option<&Target> {
+        self.open.traced.as_ref()
     }
 
     /// Of the step that was last started.

@@ -6,6 +6,7 @@ mod cost;
 mod folding;
 pub mod literals;
 pub mod placement;
+pub mod record;
 mod show;
 #[cfg(test)]
 mod tests;

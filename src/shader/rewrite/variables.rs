@@ -18,6 +18,8 @@ pub struct Variable {
     /// 1 for a scalar.
     pub components: u8,
     pub kind: ScalarKind,
+    /// A vertex stage's is interpolated across each triangle.
+    pub stage: ShaderStage,
 }
 
 impl Variable {
@@ -151,7 +153,8 @@ fn declared_in(
             1 => name.clone(),
             count => format!("{name}#{count}"),
         };
-        let variable = Variable { function: function_name.to_owned(), name, span, components, kind };
+        let variable =
+            Variable { function: function_name.to_owned(), name, span, components, kind, stage: ShaderStage::Fragment };
         Some(Declaration { variable, function: handle, storage })
     });
     showable.collect()

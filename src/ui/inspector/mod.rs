@@ -81,6 +81,7 @@ impl Inspector {
         let Views { resources, variables, comparison, .. } = &mut self.views;
         variables.follow(ui, cx);
         let wanted = Inspection {
+            after_pass: None,
             shown: variables.shown.clone(),
             look: variables.shown.as_ref().map(|_| variables.gauge.look).unwrap_or_default(),
             is_timed: comparison.is_some() || (is_open && self.tab == Tab::Timing),

@@ -1,0 +1,3 @@
+//! Has one chosen invocation write its steps to a buffer.
+
+pub mod script;
