@@ -137,6 +137,11 @@ impl Playground {
                 return Ok(());
             }
             Command::Trace(target) => self.open.traced = target,
+            Command::Annotate(change) => {
+                self.open.annotations.apply(change);
+                self.revision += 1;
+                return Ok(());
+            }
 
             Command::Language(language) => self.language = language,
             Command::LessonStep(index) => self.start_step(index)?,

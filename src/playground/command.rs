@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Framing, Inspection, Tweaks};
+use super::{Annotate, Framing, Inspection, Tweaks};
 use crate::course::SceneRef;
 use crate::course::lesson::Language;
 use crate::params::{Camera, Pointer};
@@ -70,6 +70,8 @@ pub enum Command {
     Inspect(Box<Inspection>),
     /// Records what one pixel, vertex or thread does, from now on; none stops that.
     Trace(Option<Target>),
+    /// Uses the teacher's pen or pointer.
+    Annotate(Annotate),
 
     Language(Language),
     /// Starts a step of the open scene's lesson.

@@ -3,6 +3,7 @@
 //! A [`crate::runtime::Runtime`] carries out the effects, and draws what [`Playground::next_frame`] asks for. Wherever
 //! `now` is passed, it is the time since any fixed moment.
 
+mod annotations;
 mod apply;
 mod auto_scale;
 mod catalog;
@@ -21,6 +22,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+pub use self::annotations::{Annotate, Annotations, Ink, Spot, Stroke};
 pub use self::catalog::Catalog;
 pub use self::clock::{Clock, MAX_TIME};
 pub use self::command::Command;
@@ -94,6 +96,7 @@ struct Open {
     step_view: StepView,
     inspection: Inspection,
     traced: Option<Target>,
+    annotations: Annotations,
     frames: Frames,
 }
 

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Catalog, Clock, Framing, Inspection, Playground, StepView};
+use super::{Annotations, Catalog, Clock, Framing, Inspection, Playground, StepView};
 use crate::course::SceneRef;
 use crate::course::lesson::{Language, Lesson, Step};
 use crate::diagnostic::Diagnostic;
@@ -154,6 +154,11 @@ impl Playground {
 
     pub fn traced(&self) -> Option<&Target> {
         self.open.traced.as_ref()
+    }
+
+    /// What the teacher has drawn since the step started, and points at.
+    pub fn annotations(&self) -> &Annotations {
+        &self.open.annotations
     }
 
     /// Of the step that was last started.

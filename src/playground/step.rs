@@ -70,6 +70,7 @@ impl Playground {
         self.clock.play(self.now, time.is_none());
         self.seek(time.unwrap_or(self.clock.time));
         (self.open.step, self.open.step_view, self.open.inspection) = (Some(index), view, inspection);
+        self.open.annotations.strokes.clear();
         self.steps_started += 1;
         Ok(())
     }

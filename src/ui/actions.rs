@@ -2,10 +2,11 @@
 
 use egui::{Key, Ui, ViewportCommand};
 
+use super::annotate::Tool;
 use super::shortcuts::Action;
 use super::{Cx, Workbench, open, presets};
 use crate::course::lesson::Language;
-use crate::playground::Command;
+use crate::playground::{Annotate, Command};
 
 impl Workbench {
     /// Comes after the panels, which may consume a key that they have a better use for.
@@ -63,6 +64,9 @@ impl Workbench {
                 preferences.presenting ^= true;
                 cx.panes.fields = preferences.shows_fields(cx.playground);
             }
+            Action::Pen => self.annotator.toggle(Tool::Pen),
+            Action::Pointer => self.annotator.toggle(Tool::Pointer),
+            Action::Erase => cx.send(Command::Annotate(Annotate::Clear)),
             Action::FullScreen => ui.ctx().send_viewport_cmd(ViewportCommand::Fullscreen(!is_full_screen(ui))),
             Action::Theme => preferences.dark = Some(!ui.visuals().dark_mode),
             Action::Language => {

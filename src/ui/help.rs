@@ -73,7 +73,10 @@ fn sections(ui: &Ui, cx: &Cx) -> [(&'static str, Vec<Line>); 6] {
             cx.tr("Presets and files", "프리셋과 파일"),
             of(&[PreviousPreset, NextPreset, SavePreset, SavePresetAs, OpenFile]),
         ),
-        (cx.tr("Teaching", "수업 진행"), [lesson, of(&[Present, Larger, Smaller, Theme, Language])].concat()),
+        (
+            cx.tr("Teaching", "수업 진행"),
+            [lesson, of(&[Present, Pen, Pointer, Erase, Larger, Smaller, Theme, Language])].concat(),
+        ),
         (cx.tr("Panes", "패널"), of(&[Lesson, Editor, Inspector, Fields, Bare])),
     ]
 }

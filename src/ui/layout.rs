@@ -1,14 +1,13 @@
-//! Where each pane goes. Sizes are shares of the window, so that the picture keeps its room under large type.
+//! The bars and panes around the picture.
 
 use egui::{CentralPanel, Frame, Margin, Panel, Ui};
 
+use super::arrangement::{Arrangement, Column, Pane};
 use super::narrow::NARROW;
 use super::theme::{self, palette};
 use super::{Cx, Workbench, fields, help, open, picture};
 use crate::host::IS_DESKTOP;
 
-/// Below this width in points, the editor shares the lesson's column.
-const WIDE: f32 = 1700.0;
 /// Below this height, the list of presets is left to the top bar.
 const TALL: f32 = 620.0;
 /// What the panes must leave of the picture's width.
@@ -27,15 +26,10 @@ impl Workbench {
         } else if !self.is_bare {
             Panel::top("top bar").frame(bar(ui)).show(ui, |ui| self.top_bar(ui, cx));
             self.class.bar(ui, cx);
-            self.side_panes(ui, cx);
-            if cx.panes.inspector {
-                let height = ui.available_height();
-                let panel = Panel::bottom(self.salt("inspector")).frame(theme::pane(ui)).resizable(true);
-                let panel = panel.default_size(height * 0.45).size_range(120.0..=(height - 140.0).max(120.0));
-                panel.show(ui, |ui| filled(ui, |ui| self.inspector.show(ui, cx)));
-            }
+            let places = Arrangement::new(cx, ui.available_size(), self.preferences.presenting);
+            self.panes_around(ui, cx, &places);
             Panel::bottom("transport").frame(bar(ui)).show(ui, |ui| self.transport.show(ui, cx));
-            if !cx.panes.fields && !has_fields_under_lesson(cx) {
+            if places.has_strip {
                 fields::strip::show(ui, cx);
             }
         }
@@ -53,59 +47,71 @@ impl Workbench {
         self.presets.dialog(ui, cx);
         self.shows_help = self.shows_help && help::show(ui, cx);
         self.act(ui, cx, was_typing);
-        self.toasts.show(ui, cx, self.picture);
+        self.toasts.show(ui, cx, self.problems.uncovered(self.picture));
     }
 
-    /// A pane keeps one size for presenting and another for work.
-    fn salt(&self, pane: &'static str) -> (&'static str, bool) {
-        (pane, self.preferences.presenting)
+    /// A pane keeps one size for work. While presenting, it takes its share anew on a projector of another size.
+    fn salt(&self, ui: &Ui, pane: &'static str) -> (&'static str, Option<[u32; 2]>) {
+        let window = ui.ctx().content_rect().size();
+        (pane, self.preferences.presenting.then(|| [window.x, window.y].map(|side| side as u32)))
     }
 
-    fn side_panes(&mut self, ui: &mut Ui, cx: &mut Cx) {
-        let window = ui.available_size();
-        let sized = |panel: Panel, ui: &Ui, share: f32, [least, most]: [f32; 2]| {
-            let room = (ui.available_width() - LEAST_PICTURE).max(least);
-            panel.frame(theme::pane(ui)).default_size((window.x * share).clamp(least, most)).size_range(least..=room)
-        };
-        if cx.panes.fields {
-            let panel = sized(Panel::right(self.salt("fields")), ui, 0.24, [230.0, 340.0]);
-            panel.frame(Frame::new().fill(palette(ui).pane)).show(ui, |ui| filled(ui, |ui| self.right_pane(ui, cx)));
+    fn panes_around(&mut self, ui: &mut Ui, cx: &mut Cx, places: &Arrangement) {
+        for Column { panes, share, widths: [least, most] } in &places.columns {
+            let room = (ui.available_width() - LEAST_PICTURE).max(*least);
+            let panel = match panes[..] {
+                [Pane::Fields] => Panel::right(self.salt(ui, "fields")),
+                _ if panes.contains(&Pane::Editor) => Panel::left(self.salt(ui, "editor")),
+                _ => Panel::left(self.salt(ui, "lesson")),
+            };
+            let width = (ui.ctx().content_rect().width() * share).clamp(*least, *most);
+            let panel = panel.frame(Frame::new()).default_size(width).size_range(*least..=room);
+            panel.show(ui, |ui| filled(ui, |ui| self.stack(ui, cx, panes, places)));
         }
-        let has_lesson = cx.panes.lesson && cx.playground.lesson().is_some();
-        let is_stacked = has_lesson && cx.panes.editor && window.x < WIDE;
-        if has_lesson && !is_stacked {
-            let panel = sized(
-                Panel::left(self.salt("lesson")),
-                ui,
-                if self.preferences.presenting { 0.4 } else { 0.3 },
-                [240.0, 440.0],
-            );
-            panel.frame(Frame::new()).show(ui, |ui| filled(ui, |ui| self.lesson_column(ui, cx)));
+        if let [others @ .., last] = &places.row[..] {
+            let panel = band(Panel::bottom(self.salt(ui, "under the picture")), ui, places.row_share);
+            panel.show(ui, |ui| {
+                filled(ui, |ui| {
+                    if !others.is_empty() {
+                        let panel = Panel::left("first in the row").frame(Frame::new()).resizable(false);
+                        let panel = panel.exact_size(ui.available_width() * 0.55);
+                        panel.show(ui, |ui| filled(ui, |ui| self.stack(ui, cx, others, places)));
+                    }
+                    self.pane(ui, cx, *last);
+                })
+            });
         }
-        if cx.panes.editor {
-            let panel = sized(Panel::left(self.salt("editor")), ui, 0.42, [300.0, 640.0]).frame(Frame::new());
-            panel.show(ui, |ui| filled(ui, |ui| self.editor_column(ui, cx, is_stacked)));
+        if cx.panes.inspector {
+            let panel = band(Panel::bottom(self.salt(ui, "inspector")), ui, 0.45);
+            panel.show(ui, |ui| filled(ui, |ui| self.pane(ui, cx, Pane::Inspector)));
         }
     }
 
-    fn lesson_column(&mut self, ui: &mut Ui, cx: &mut Cx) {
-        if has_fields_under_lesson(cx) {
+    /// From the top down.
+    fn stack(&mut self, ui: &mut Ui, cx: &mut Cx, panes: &[Pane], places: &Arrangement) {
+        let [others @ .., last] = panes else { return };
+        for (pane, name) in others.iter().zip(["first in the stack", "second in the stack"]) {
+            let panel = band(Panel::top(self.salt(ui, name)), ui, places.stack_share);
+            panel.show(ui, |ui| filled(ui, |ui| self.pane(ui, cx, *pane)));
+        }
+        if *last == Pane::Lesson && places.has_strip_under_lesson {
             fields::strip::show(ui, cx);
         }
-        CentralPanel::no_frame().frame(theme::pane(ui)).show(ui, |ui| self.lesson.show(ui, cx));
+        self.pane(ui, cx, *last);
     }
 
-    fn editor_column(&mut self, ui: &mut Ui, cx: &mut Cx, has_lesson: bool) {
-        if has_lesson {
-            let height = ui.available_height();
-            let panel = Panel::top(self.salt("lesson over the editor")).frame(theme::pane(ui)).resizable(true);
-            let panel = panel.default_size(height * 0.42).size_range(110.0..=(height - 140.0).max(110.0));
-            panel.show(ui, |ui| filled(ui, |ui| self.lesson.show(ui, cx)));
-        }
-        CentralPanel::no_frame().frame(theme::pane(ui)).show(ui, |ui| self.editor.show(ui, cx));
+    /// In all the room that is left.
+    pub(super) fn pane(&mut self, ui: &mut Ui, cx: &mut Cx, pane: Pane) {
+        let frame = if pane == Pane::Fields { Frame::new().fill(palette(ui).pane) } else { theme::pane(ui) };
+        CentralPanel::no_frame().frame(frame).show(ui, |ui| match pane {
+            Pane::Lesson => self.lesson.show(ui, cx),
+            Pane::Editor => self.editor.show(ui, cx),
+            Pane::Inspector => self.inspector.show(ui, cx),
+            Pane::Fields => self.fields_pane(ui, cx),
+        });
     }
 
-    pub(super) fn right_pane(&mut self, ui: &mut Ui, cx: &mut Cx) {
+    fn fields_pane(&mut self, ui: &mut Ui, cx: &mut Cx) {
         let height = ui.available_height();
         let frame = theme::pane(ui).inner_margin(Margin { left: 14, right: 8, top: 8, bottom: 8 });
         let chips = (height > TALL).then_some(height * 0.2);
@@ -116,21 +122,24 @@ impl Workbench {
 
     fn picture_pane(&mut self, ui: &mut Ui, cx: &mut Cx) {
         let picture;
-        (picture, self.room) = picture::show(ui, cx);
+        (picture, self.room) = picture::show(ui, cx, self.annotator.tool.is_some());
         self.picture = picture.rect;
         if self.is_bare {
             self.inspector.over_bare_picture(ui, cx, picture.rect);
         } else {
             self.over_picture(ui, cx, &picture);
         }
+        self.annotator.show(ui, cx, picture.rect);
         self.notes.show(ui, cx, picture.rect, self.is_bare);
         self.problems.show(ui, cx, picture.rect, self.is_bare);
     }
 }
 
-/// The inspector leaves no height for a step's fields under the picture.
-fn has_fields_under_lesson(cx: &Cx) -> bool {
-    cx.panes.inspector && cx.panes.lesson && !cx.panes.fields && !cx.panes.editor
+/// A top or bottom panel that starts with this share of the height, and can be dragged.
+fn band(panel: Panel, ui: &Ui, share: f32) -> Panel {
+    let height = ui.available_height();
+    let panel = panel.frame(Frame::new()).resizable(true).default_size(height * share);
+    panel.size_range(110.0..=(height - 140.0).max(110.0))
 }
 
 pub(super) fn bar(ui: &Ui) -> Frame {

@@ -1,6 +1,8 @@
 //! The interface: panels that read the playground and send it commands.
 
 mod actions;
+mod annotate;
+mod arrangement;
 mod class;
 pub mod code;
 mod copy;
@@ -56,6 +58,8 @@ pub struct Workbench {
     pub panes: Panes,
     /// Shows only the picture and any error.
     pub is_bare: bool,
+    /// Whether this is the teacher's remote, which the class does not see, so that it shows the teacher's notes.
+    pub is_remote: bool,
     preferences: Preferences,
     /// Where the preferences are kept, and what is there.
     stored: Option<(PathBuf, Preferences)>,
@@ -81,6 +85,7 @@ pub struct Workbench {
     room: [u32; 2],
     frames_seen: u64,
     notes: picture::Notes,
+    annotator: annotate::Annotator,
     toasts: Toasts,
     inspector: Inspector,
     lesson: lesson::LessonPane,
@@ -93,6 +98,7 @@ impl Workbench {
         Self {
             panes: Panes { lesson: true, fields: true, ..Panes::default() },
             is_bare: false,
+            is_remote: false,
             preferences: Preferences::default(),
             stored: None,
             title: String::new(),
@@ -114,6 +120,7 @@ impl Workbench {
             room: [1, 1],
             frames_seen: 0,
             notes: Default::default(),
+            annotator: Default::default(),
             toasts: Toasts::default(),
             inspector: Inspector::default(),
             lesson: Default::default(),

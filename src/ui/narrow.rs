@@ -1,7 +1,8 @@
 //! The layout for a phone: the picture, and under it one pane at a time.
 
-use egui::{Align, CentralPanel, Frame, Layout, Panel, Ui};
+use egui::{Align, Frame, Layout, Panel, Ui};
 
+use super::arrangement::Pane;
 use super::icons::Icon;
 use super::layout::{bar, filled};
 use super::shortcuts::Action;
@@ -66,14 +67,13 @@ impl Workbench {
     }
 
     fn one_pane(&mut self, ui: &mut Ui, cx: &mut Cx, tab: Action) {
-        if tab == Action::Fields {
-            return self.right_pane(ui, cx);
-        }
-        CentralPanel::no_frame().frame(theme::pane(ui)).show(ui, |ui| match tab {
-            Action::Lesson => self.lesson.show(ui, cx),
-            Action::Editor => self.editor.show(ui, cx),
-            _ => self.inspector.show(ui, cx),
-        });
+        let pane = match tab {
+            Action::Lesson => Pane::Lesson,
+            Action::Fields => Pane::Fields,
+            Action::Editor => Pane::Editor,
+            _ => Pane::Inspector,
+        };
+        self.pane(ui, cx, pane);
         // Its own button has closed it.
         if tab == Action::Inspector && !cx.panes.inspector {
             self.narrow.chosen = None;
@@ -85,6 +85,7 @@ impl Workbench {
             ui.spacing_mut().item_spacing.x = 2.0;
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 widgets::menu(&widgets::icon_button(ui, Icon::More, cx.tr("More", "더 보기"))).show(|ui| {
+                    Action::Pen.menu_item(ui, cx);
                     let actions = [Action::Language, Action::Theme, Action::Screenshot, Action::Export, Action::Help];
                     actions.into_iter().for_each(|action| action.menu_item(ui, cx));
                 });

@@ -13,8 +13,8 @@ use crate::playground::Command;
 const SCROLL_PER_ZOOM: f32 = 400.0;
 
 /// Takes as much as it may of the room that is left, and returns that room's pixels too. Controls added over it
-/// afterwards get the pointer first.
-pub fn show(ui: &mut Ui, cx: &mut Cx) -> (Response, [u32; 2]) {
+/// afterwards get the pointer first, and under the teacher's pen it gets none.
+pub fn show(ui: &mut Ui, cx: &mut Cx, is_under_pen: bool) -> (Response, [u32; 2]) {
     let scale = ui.pixels_per_point();
     let space = ui.available_rect_before_wrap().round_to_pixels(scale);
     let room = [space.width(), space.height()].map(|side| (side * scale).round().max(1.0) as u32);
@@ -24,7 +24,9 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) -> (Response, [u32; 2]) {
     let rect = if place == room { space } else { Rect::from_min_size(space.min + margin, size) };
     let response = ui.allocate_rect(rect, Sense::CLICK | Sense::DRAG);
     response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, cx.tr("Picture", "화면")));
-    if rect.is_positive() {
+    if is_under_pen {
+        send_pointer(cx, Pointer { over: false, down: false, ..cx.playground.pointer() });
+    } else if rect.is_positive() {
         point(ui, cx, &response, rect);
         steer(ui, cx, &response, rect);
     }
@@ -39,7 +41,11 @@ fn point(ui: &Ui, cx: &mut Cx, response: &Response, rect: Rect) {
         over: place.is_some(),
         down: response.is_pointer_button_down_on() && ui.input(|input| input.pointer.primary_down()),
     };
-    if pointer != last {
+    send_pointer(cx, pointer);
+}
+
+fn send_pointer(cx: &mut Cx, pointer: Pointer) {
+    if pointer != cx.playground.pointer() {
         cx.send(Command::Pointer(pointer));
     }
 }

@@ -19,12 +19,18 @@ pub struct Problems {
 }
 
 impl Problems {
+    /// The part of the picture that they leave.
+    pub fn uncovered(&self, picture: Rect) -> Rect {
+        picture.with_max_y(picture.bottom() - self.height)
+    }
+
     /// A bare window shows only errors.
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx, picture: Rect, is_bare: bool) {
         let all = cx.playground.diagnostics();
         let (errors, warnings) = all.split_at(all.partition_point(Diagnostic::is_error));
         let warnings = if is_bare { &[] } else { warnings };
         if errors.is_empty() && warnings.is_empty() {
+            self.height = 0.0;
             return;
         }
         let palette = palette(ui);

@@ -33,6 +33,9 @@ pub enum Action {
     Fields,
     Bare,
     Present,
+    Pen,
+    Pointer,
+    Erase,
     FullScreen,
     Theme,
     Language,
@@ -55,7 +58,7 @@ const fn command_shift(key: Key) -> KeyboardShortcut {
 }
 
 /// The first that matches a key press wins, and an action's first is the one that is shown.
-const KEYS: [(KeyboardShortcut, Action); 33] = [
+const KEYS: &[(KeyboardShortcut, Action)] = &[
     (plain(Key::Space), Action::PlayOrPause),
     (plain(Key::Comma), Action::StepBack),
     (plain(Key::Period), Action::StepForward),
@@ -80,6 +83,9 @@ const KEYS: [(KeyboardShortcut, Action); 33] = [
     (plain(Key::B), Action::Bare),
     (plain(Key::P), Action::Present),
     (plain(Key::F5), Action::Present),
+    (plain(Key::W), Action::Pen),
+    (plain(Key::Q), Action::Pointer),
+    (plain(Key::X), Action::Erase),
     (plain(Key::F11), Action::FullScreen),
     (plain(Key::T), Action::Theme),
     (plain(Key::K), Action::Language),
@@ -148,6 +154,9 @@ impl Action {
             Self::Fields => cx.tr("Fields", "필드"),
             Self::Bare => cx.tr("Only the picture", "화면만 보기"),
             Self::Present => cx.tr("Presentation mode", "발표 모드"),
+            Self::Pen => cx.tr("Pen", "펜"),
+            Self::Pointer => cx.tr("Pointer", "포인터"),
+            Self::Erase => cx.tr("Erase the pen's strokes", "펜 자국 모두 지우기"),
             Self::FullScreen => cx.tr("Full screen", "전체 화면"),
             Self::Theme => cx.tr("Light or dark", "밝게 / 어둡게"),
             Self::Language => cx.tr("Korean or English", "한국어 / 영어"),

@@ -37,6 +37,7 @@ impl Toasts {
             return;
         }
         let area = Area::new(ui.scope_id().with("toasts")).order(Order::Tooltip).pivot(Align2::CENTER_BOTTOM);
+        let area = area.constrain_to(ui.ctx().content_rect().with_max_y(over.bottom()));
         area.fixed_pos(over.center_bottom() - vec2(0.0, 12.0)).show(ui.ctx(), |ui| {
             ui.set_max_width((over.width() - 24.0).clamp(280.0, 520.0));
             for toast in &mut self.0 {

@@ -2,6 +2,7 @@
 
 use egui::{Align, Layout, Ui};
 
+use super::annotate::Tool;
 use super::icons::Icon;
 use super::shortcuts::Action;
 use super::theme::palette;
@@ -22,6 +23,7 @@ impl Workbench {
                 Action::Language.attach(language.accessible_name(Action::Language.name(cx)), cx);
                 Action::Theme.button(ui, cx, if ui.visuals().dark_mode { Icon::Moon } else { Icon::Sun });
                 Action::Present.toggle(ui, cx, Icon::Present, self.preferences.presenting);
+                Action::Pen.toggle(ui, cx, Icon::Pen, self.annotator.tool == Some(Tool::Pen));
                 divider(ui);
                 self.tools(ui, cx);
                 divider(ui);
