@@ -5,7 +5,8 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::SceneRef;
-use super::notes::WithoutNotes;
+use super::comments::WithoutComments;
+use super::notes::starts_note;
 use crate::diagnostic::{Diagnostic, MAX_REPORTED};
 use crate::host::host;
 use crate::scene::Scene;
@@ -212,7 +213,7 @@ impl Lesson {
         // Text before the first `##` is a step too.
         let (mut title, mut steps, mut problems) = (String::new(), vec![Step::default()], Vec::new());
         let (mut part, mut fence, mut direction_count) = (Part::Text, None::<&str>, 0);
-        let shown = WithoutNotes::of(&file.text);
+        let shown = WithoutComments::of(&file.text);
         let bytes_of = |piece: &str| shown.bytes_in_file(piece);
         for line in shown.text.lines() {
             if steps.len() > MAX_STEPS || direction_count > MAX_DIRECTIONS {
@@ -228,13 +229,17 @@ impl Lesson {
                 continue;
             }
             let Some(step) = steps.last_mut() else { continue };
-            if let Some(heading) = heading(line, "#").filter(|_| !is_code && title.is_empty()) {
+            if let Some(heading) = heading(line, "#").filter(|_| !is_code && title.is_empty() && part != Part::Teacher)
+            {
                 title = heading.to_owned();
                 continue;
             }
             if let Some((piece, problem)) = hidden_direction(line).filter(|_| !is_code && problems.len() < MAX_REPORTED)
             {
                 problems.push(problem.at(&file.path, &file.text, bytes_of(piece)));
+            }
+            if !is_code && starts_note(line) {
+                part = Part::Teacher;
             }
             // Directions lead the line. From its first other word on, it is text, which may well speak of `@range`.
             let mut rest = line;
@@ -266,8 +271,12 @@ impl Lesson {
             let problem = file.error(bytes, "this task has no code to start from");
             problems.push(problem.hint("put a code block after `@exercise`"));
         }
-        if steps[0] == Step::default() {
-            steps.remove(0);
+        // A note alone makes no step, since the students' copy would lack it.
+        if steps[0] == (Step { teacher: steps[0].teacher.clone(), ..Step::default() }) {
+            let note = steps.remove(0).teacher;
+            if let Some(first) = steps.first_mut().filter(|_| !note.is_empty()) {
+                first.teacher = format!("{note}\n{}", first.teacher);
+            }
         } else {
             steps[0].title = title.clone();
         }
@@ -292,7 +301,7 @@ impl Lesson {
     }
 }
 
-fn heading<'a>(line: &'a str, hashes: &str) -> Option<&'a str> {
+pub(super) fn heading<'a>(line: &'a str, hashes: &str) -> Option<&'a str> {
     let text = line.strip_prefix(hashes).filter(|text| text.starts_with(char::is_whitespace))?;
     Some(text.trim())
 }
@@ -308,7 +317,7 @@ fn hidden_direction(line: &str) -> Option<(&str, Diagnostic)> {
 }
 
 /// The backticks or tildes of the code block that is open after this line.
-fn fence_after<'a>(line: &'a str, open: Option<&'a str>) -> Option<&'a str> {
+pub(super) fn fence_after<'a>(line: &'a str, open: Option<&'a str>) -> Option<&'a str> {
     let line = line.trim();
     let info = line.trim_start_matches(if line.starts_with('~') { '~' } else { '`' });
     let marks = &line[..line.len() - info.len()];
@@ -351,6 +360,14 @@ fn read_trace(arguments: &[&str]) -> Option<Direction> {
         _ => return None,
     };
     Some(Direction::Trace { of, plotted: plotted.map(str::to_owned) })
+}
+
+pub(super) fn starts_part(direction: &str) -> bool {
+    Part::started_by(direction).is_some()
+}
+
+pub(super) fn is_well_formed(directive: &Directive) -> bool {
+    read_directions(directive).is_ok()
 }
 
 fn read_directions(directive: &Directive) -> Result<Vec<Direction>, Diagnostic> {

@@ -1,5 +1,6 @@
 //! Finding courses and their scenes.
 
+pub mod comments;
 mod copy;
 pub mod excerpt;
 pub mod lesson;

@@ -13,7 +13,7 @@ use flate2::write::DeflateEncoder;
 use serde::{Deserialize, Serialize};
 
 pub use self::link::{Link, Work};
-use crate::course::notes::WithoutNotes;
+use crate::course::notes::without_notes;
 use crate::course::{Course, SceneRef};
 use crate::diagnostic::Diagnostic;
 use crate::file_kind::FileKind;
@@ -64,7 +64,7 @@ pub fn name_in(folder: &Path, path: &Path) -> Option<String> {
 /// A file as others may have it: a lesson loses its notes.
 pub fn for_others(path: &Path, bytes: &[u8]) -> Result<Vec<u8>, Diagnostic> {
     Ok(match FileKind::of(path) {
-        Some(FileKind::Lesson) => WithoutNotes::of(&SourceFile::decode(path, bytes)?.text).text.into(),
+        Some(FileKind::Lesson) => without_notes(&SourceFile::decode(path, bytes)?.text).into(),
         _ => bytes.into(),
     })
 }

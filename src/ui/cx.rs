@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::Textures;
 use super::shortcuts::Action;
+use super::teacher_note::Screen;
 use crate::diagnostic::Diagnostic;
 use crate::playground::{Command, Playground};
 use crate::runtime::Runtime;
@@ -14,6 +15,7 @@ pub struct Cx<'a> {
     /// For what is on the GPU.
     pub runtime: &'a Runtime,
     pub panes: &'a mut Panes,
+    pub(super) screen: Screen,
     pub(super) textures: &'a mut Textures,
     pub(super) commands: Vec<Command>,
     pub(super) notices: Vec<Result<String, Diagnostic>>,

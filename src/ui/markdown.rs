@@ -3,6 +3,7 @@
 use egui::text::LayoutJob;
 use egui::{Align, Align2, CursorIcon, FontId, Frame, Label, Margin, OpenUrl, Sense, Stroke, TextFormat, Ui, pos2};
 
+use super::Cx;
 use super::code::{self, CodeView};
 use super::theme::palette;
 use crate::course::markdown::{Block, Content, Span, blocks};
@@ -30,7 +31,7 @@ impl Markdown {
         self.blocks.is_empty()
     }
 
-    pub fn show(&mut self, ui: &mut Ui) {
+    pub fn show(&mut self, ui: &mut Ui, _cx: &Cx) {
         for (index, (block, code)) in self.blocks.iter_mut().enumerate() {
             if index > 0 && block.marker.is_none() {
                 ui.add_space(3.0);
@@ -73,7 +74,7 @@ fn show_content(ui: &mut Ui, content: &Content, view: &mut Option<CodeView>) {
 }
 
 /// One line of Markdown, such as a step's title.
-pub fn heading(ui: &mut Ui, markdown: &str, size: f32) {
+pub fn heading(ui: &mut Ui, _cx: &Cx, markdown: &str, size: f32) {
     // After `#`, a leading `1.` is not a list.
     if let Some(Content::Heading(spans)) = blocks(&format!("# {markdown}")).first().map(|block| &block.content) {
         paragraph(ui, spans, size, true);

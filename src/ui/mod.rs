@@ -29,6 +29,7 @@ mod quality;
 mod scenes;
 mod screenshot;
 mod shortcuts;
+mod teacher_note;
 mod textures;
 pub mod theme;
 mod toasts;
@@ -47,6 +48,7 @@ pub use self::class::ClassPanel;
 pub use self::cx::{Cx, Panes};
 use self::inspector::Inspector;
 use self::preferences::Preferences;
+use self::teacher_note::Screen;
 pub use self::textures::Textures;
 pub use self::toasts::Toasts;
 use crate::host::IS_DESKTOP;
@@ -192,7 +194,13 @@ impl Workbench {
         textures.forget_unused();
         let mut panes = self.panes.clone();
         let (commands, notices, actions) = Default::default();
-        let mut cx = Cx { playground: runtime, runtime, panes: &mut panes, textures, commands, notices, actions };
+        let screen = match (self.preferences.presenting, self.is_remote) {
+            (true, _) => Screen::Projector,
+            (false, true) => Screen::Remote,
+            (false, false) => Screen::Window,
+        };
+        let mut cx =
+            Cx { playground: runtime, runtime, panes: &mut panes, screen, textures, commands, notices, actions };
         self.lay_out(ui, &mut cx);
         let Cx { mut commands, notices, .. } = cx;
         commands.retain(|command| !(matches!(command, Command::Pointer(_)) && self.class.is_following()));

@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 use super::names::{self, Names};
 use crate::class::limits::{MAX_FILES, MAX_SHARED_BYTES};
 use crate::course::SceneRef;
-use crate::course::notes::WithoutNotes;
+use crate::course::notes::without_notes;
 use crate::diagnostic::Diagnostic;
 use crate::file_kind::FileKind;
 use crate::preset::CLASS_PRESET;
@@ -50,7 +50,7 @@ impl Bundle {
         }
         let text = match (FileKind::of(path), &self.place) {
             (Some(FileKind::Image | FileKind::Mesh | FileKind::Buffer), _) | (_, None) => None,
-            (Some(FileKind::Lesson), _) => Some(WithoutNotes::of(&reader.text(path)?.text).text),
+            (Some(FileKind::Lesson), _) => Some(without_notes(&reader.text(path)?.text)),
             (_, Some(place)) => Some(with_includes_renamed(&reader.text(path)?, &Names::of(place))),
         };
         let bytes = match &text {

@@ -10,7 +10,7 @@ use crate::ui::{Cx, markdown, widgets};
 /// Before the lesson is started. The picture is still the user's own, since a step would reset it.
 pub fn cover(ui: &mut Ui, cx: &mut Cx, lesson: &Lesson) {
     widgets::caption(ui, cx.tr("Lesson", "수업"));
-    markdown::heading(ui, title(cx, lesson), 23.0);
+    markdown::heading(ui, cx, title(cx, lesson), 23.0);
     ui.add_space(2.0);
     ui.horizontal_wrapped(|ui| {
         if widgets::primary_button(ui, cx.tr("Start the lesson", "첫 단계 시작")).clicked() {

@@ -11,7 +11,7 @@ use crate::playground::Playground;
 use crate::scene::Scene;
 use crate::sources::Reader;
 use crate::ui::markdown::{self, Markdown};
-use crate::ui::{Cx, theme};
+use crate::ui::{Cx, teacher_note, theme};
 
 pub struct Page {
     /// What it was made from.
@@ -47,8 +47,9 @@ impl Page {
 
     /// The code comes last, since it alone can be long and a clicker cannot scroll.
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
-        markdown::heading(ui, &self.step.title, 20.0);
-        self.text.show(ui);
+        markdown::heading(ui, cx, &self.step.title, 20.0);
+        self.text.show(ui, cx);
+        teacher_note::show(ui, cx, &self.step.teacher);
         unsaved_note(ui, cx);
         if !self.exercise.is_empty() || !self.solution.is_empty() {
             theme::card(ui).inner_margin(8).show(ui, |ui| self.show_exercise(ui, cx));
@@ -67,10 +68,10 @@ impl Page {
         let (_, is_toggled) =
             Sides::new().show(ui, |ui| ui.label(caption), |ui| has_solution && ui.button(toggle).clicked());
         self.shows_solution ^= is_toggled;
-        self.exercise.show(ui);
+        self.exercise.show(ui, cx);
         if self.shows_solution {
             let line = ui.separator();
-            self.solution.show(ui);
+            self.solution.show(ui, cx);
             if is_toggled {
                 ui.scroll_to_rect(line.rect.with_max_y(ui.cursor().top() + 8.0), None);
             }

@@ -5,7 +5,7 @@ use std::io::Cursor;
 use serde_json::json;
 use sward::class::follow::Follower;
 use sward::course::lesson::{Direction, Lesson};
-use sward::course::notes::WithoutNotes;
+use sward::course::notes::without_notes;
 use sward::sources::SourceFile;
 
 use super::served::{Client, MAIN, SHADER, Served, course};
@@ -53,10 +53,10 @@ fn every_way_to_write_a_note_is_cut_and_code_is_not() {
         ("```\n<!-- SECRET -->\n## a\n```\n", "```\n\n## a\n```\n"),
     ];
     for (written, left) in NOTES.into_iter().chain(unfinished) {
-        assert_eq!(WithoutNotes::of(written).text, left, "{written:?}");
+        assert_eq!(without_notes(written), left, "{written:?}");
     }
     for kept in ["`<!-- a -->` ``<!--``", "- ```html\n  <!-- a -->\n  ```\n", "\\<!-- a --> i --> 0", "[a]: #top\n"] {
-        assert_eq!(WithoutNotes::of(kept).text, kept);
+        assert_eq!(without_notes(kept), kept);
     }
 }
 
@@ -67,7 +67,7 @@ fn no_mix_of_notes_leaves_one_behind() {
     let pieces: Vec<_> = NOTES.iter().map(|(written, _)| *written).chain(prose).collect();
     for _ in 0..2000 {
         let lesson: Vec<_> = (0..random.usize(1..6)).map(|_| pieces[random.usize(..pieces.len())]).collect();
-        let left = WithoutNotes::of(&lesson.join("\n")).text;
+        let left = without_notes(&lesson.join("\n"));
         assert!(!left.contains("SECRET"), "{lesson:?}: {left:?}");
     }
 }
