@@ -32,6 +32,7 @@ pub mod shader;
 pub mod site;
 pub mod sources;
 pub mod state;
+pub mod task;
 pub mod timeline;
 pub mod trace;
 pub mod ui;

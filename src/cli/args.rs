@@ -84,7 +84,7 @@ impl SceneArgs {
     pub fn load(&self) -> Result<Loaded, Diagnostic> {
         let place = self.place()?;
         let in_class = class_preset(&place).map(|preset| preset.in_class()).unwrap_or_default();
-        let options = LoadOptions { entry: self.entry.clone().or(in_class.entry), image: None };
+        let options = LoadOptions { entry: self.entry.clone().or(in_class.entry), ..LoadOptions::default() };
         let scene = Scene::load(&mut Reader::default(), &place.shader, &options, None)?;
         if let Some(entry) = self.entry.as_ref().filter(|entry| !scene.entry_choices.contains(entry)) {
             return Err(Diagnostic::error(format!("there is no entry point `{entry}` to choose"))

@@ -4,6 +4,8 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
+use super::args::GpuArgs;
+use super::check_tasks::TaskCheck;
 use crate::analysis::Includers;
 use crate::course::lesson::{Language, Lesson};
 use crate::course::{Course, SceneRef};
@@ -23,14 +25,26 @@ pub struct Args {
     /// Print the problems as a JSON array
     #[arg(long)]
     json: bool,
+    /// Draw nothing, and so leave out whether each task's starter fails and its solution passes
+    #[arg(long)]
+    no_gpu: bool,
+    #[command(flatten)]
+    gpu: GpuArgs,
+}
+
+/// What all the paths share.
+struct Shared {
+    includers: Includers,
+    tasks: TaskCheck,
 }
 
 pub fn run(args: Args) -> Result<(), Diagnostic> {
     sources::list_folders_once();
-    let includers = Includers::default();
+    let tasks = TaskCheck::new((!args.no_gpu).then(|| args.gpu.options()));
+    let shared = &Shared { includers: Includers::default(), tasks };
     let mut problems = match &args.paths[..] {
-        [] => check_course(&Course::current()),
-        paths => paths.par_iter().flat_map(|path| check_path(path, &includers)).collect(),
+        [] => check_course(&Course::current(), shared),
+        paths => paths.par_iter().flat_map(|path| check_path(path, shared)).collect(),
     };
     // A mistake in a shared include shows in every scene.
     let mut seen = std::collections::HashSet::new();
@@ -53,24 +67,27 @@ pub fn run(args: Args) -> Result<(), Diagnostic> {
     }
 }
 
-fn check_path(path: &Path, includers: &Includers) -> Vec<Diagnostic> {
+fn check_path(path: &Path, shared: &Shared) -> Vec<Diagnostic> {
     let name = sources::fold(&path.file_name().unwrap_or_default().to_string_lossy());
     let kind = FileKind::of(path);
     if let Some(course) = Course::at(path) {
-        check_course(&course)
+        check_course(&course, shared)
     } else if is_plain_folder(path) {
-        files_to_check(path).iter().flat_map(|path| check_path(path, includers)).collect()
+        files_to_check(path).iter().flat_map(|path| check_path(path, shared)).collect()
     } else if name == "course.ron" {
-        check_path(&path.with_file_name("..").join(".."), includers)
+        check_path(&path.with_file_name("..").join(".."), shared)
     } else if kind == Some(FileKind::Ron) && name != "scene.ron" {
         check_preset_file(path).unwrap_or_else(|problem| vec![problem])
     } else if kind == Some(FileKind::Lesson) {
         let stem = name.split('.').next().unwrap_or_default();
-        check_scene(&SceneRef::of_file(
-            &path.with_file_name(if stem == "lesson" { "main" } else { stem }).with_extension("wgsl"),
-        ))
+        check_scene(
+            &SceneRef::of_file(
+                &path.with_file_name(if stem == "lesson" { "main" } else { stem }).with_extension("wgsl"),
+            ),
+            shared,
+        )
     } else {
-        SceneRef::find(path).map_or_else(|problem| vec![problem], |scene| check_scene_or_include(&scene, includers))
+        SceneRef::find(path).map_or_else(|problem| vec![problem], |scene| check_scene_or_include(&scene, shared))
     }
 }
 
@@ -82,12 +99,14 @@ fn is_plain_folder(path: &Path) -> bool {
 }
 
 /// An include has its meaning only in the shaders that include it.
-fn check_scene_or_include(place: &SceneRef, includers: &Includers) -> Vec<Diagnostic> {
-    let problems = check_scene(place);
+fn check_scene_or_include(place: &SceneRef, shared: &Shared) -> Vec<Diagnostic> {
+    let problems = check_scene(place, shared);
     let fails_alone = place.course.is_none() && problems.iter().any(Diagnostic::is_error);
-    match fails_alone.then(|| includers.of(&mut Reader::default(), &place.shader)).filter(|shaders| !shaders.is_empty())
+    match fails_alone
+        .then(|| shared.includers.of(&mut Reader::default(), &place.shader))
+        .filter(|shaders| !shaders.is_empty())
     {
-        Some(shaders) => shaders.iter().flat_map(|shader| check_scene(&SceneRef::of_file(shader))).collect(),
+        Some(shaders) => shaders.iter().flat_map(|shader| check_scene(&SceneRef::of_file(shader), shared)).collect(),
         None => problems,
     }
 }
@@ -101,13 +120,13 @@ fn files_to_check(folder: &Path) -> Vec<PathBuf> {
     names.map(|name| folder.join(name)).filter(is_checked).collect()
 }
 
-fn check_course(course: &Course) -> Vec<Diagnostic> {
+fn check_course(course: &Course, shared: &Shared) -> Vec<Diagnostic> {
     let reader = &mut Reader::default();
-    let problems = course.scenes(reader).par_iter().flat_map(check_scene).collect::<Vec<_>>();
+    let problems = course.scenes(reader).par_iter().flat_map(|scene| check_scene(scene, shared)).collect::<Vec<_>>();
     course.order(reader).err().into_iter().chain(problems).collect()
 }
 
-fn check_scene(place: &SceneRef) -> Vec<Diagnostic> {
+fn check_scene(place: &SceneRef, shared: &Shared) -> Vec<Diagnostic> {
     let reader = &mut Reader::default();
     let scene = match place.load() {
         Ok(scene) => scene,
@@ -129,12 +148,15 @@ fn check_scene(place: &SceneRef) -> Vec<Diagnostic> {
             Err(problem) => problems.push(problem),
         }
     }
+    let mut lessons = Vec::new();
     for language in Language::ALL {
         match Lesson::read(reader, place, language) {
-            Ok(lesson) => problems.extend(lesson.iter().flat_map(|lesson| lesson.check(place, &scene))),
+            Ok(lesson) => lessons.extend(lesson),
             Err(problem) => problems.push(problem),
         }
     }
+    problems.extend(lessons.iter().flat_map(|lesson| lesson.check(place, &scene)));
+    problems.extend(shared.tasks.problems(place, &scene, &lessons));
     problems
 }
 

@@ -3,6 +3,8 @@
 mod args;
 mod bench;
 mod check;
+mod check_tasks;
+mod grade;
 mod join;
 mod new;
 mod params;
@@ -32,7 +34,7 @@ struct Cli {
 enum Command {
     /// Draw a scene to a file, without a window
     Render(render::Args),
-    /// Validate shaders, scenes, presets and lessons, without a GPU
+    /// Validate shaders, scenes, presets, lessons and tasks
     Check(check::Args),
     /// List a scene's fields
     Params(params::Args),
@@ -46,6 +48,8 @@ enum Command {
     Serve(serve::Args),
     /// Follow a class, drawing on this computer's GPU
     Join(join::Args),
+    /// Check a folder of hand-ins against a course's tasks, and write the marks
+    Grade(grade::Args),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -64,6 +68,7 @@ pub fn run() -> ! {
         Some(Command::Publish(args)) => publish::run(args),
         Some(Command::Serve(args)) => serve::run(args),
         Some(Command::Join(args)) => join::run(args),
+        Some(Command::Grade(args)) => grade::run(args),
         Some(Command::Completions { shell }) => completions(shell),
         None => window::run(cli.window),
     };

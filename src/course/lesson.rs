@@ -271,6 +271,13 @@ impl Lesson {
             let problem = file.error(bytes, "this task has no code to start from");
             problems.push(problem.hint("put a code block after `@exercise`"));
         }
+        let mut firsts = std::collections::HashSet::new();
+        for task in
+            steps.iter().filter_map(|step| step.task.as_ref()).filter(|task| !firsts.insert(task.functions.first()))
+        {
+            let problem = file.error(task.bytes.clone(), "an earlier task starts with the same function");
+            problems.push(problem.hint("a task's answer is kept under its first function"));
+        }
         // A note alone makes no step, since the students' copy would lack it.
         if steps[0] == (Step { teacher: steps[0].teacher.clone(), ..Step::default() }) {
             let note = steps.remove(0).teacher;

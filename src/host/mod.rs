@@ -78,6 +78,8 @@ pub trait Host: Sync {
     fn folder(&self, folder: Folder) -> Option<PathBuf>;
     /// From the environment.
     fn variable(&self, name: &str) -> Option<String>;
+    /// Bytes that nobody can guess.
+    fn random(&self) -> [u8; 20];
     /// Such as `ko-KR`.
     fn locale(&self) -> Option<String>;
     /// For Hangul, and whatever else egui's own fonts lack.

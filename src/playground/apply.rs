@@ -147,6 +147,21 @@ impl Playground {
             Command::LessonStep(index) => self.start_step(index)?,
             Command::NextStep => self.walk(true)?,
             Command::PreviousStep => self.walk(false)?,
+            Command::ShortPath(is_short) => self.walks_short_path = is_short,
+
+            Command::Answer(id, text) => {
+                self.change_attempt(id, |attempt| attempt.text = Some(text));
+                self.resume_after_loss();
+            }
+            Command::NextHint => {
+                if let Some((task, (_, step))) = self.task().zip(self.step()) {
+                    let most = step.hints.len();
+                    self.change_attempt(task.id.clone(), |attempt| {
+                        attempt.hints = most.min(attempt.hints.saturating_add(1))
+                    });
+                }
+            }
+            Command::OfferSolutions(offers) => self.offers_solutions = offers,
         }
         // A scene that has just been opened settles when its tweaks and presets have been read.
         if self.open.requested.is_some() {

@@ -6,8 +6,9 @@ use crate::course::SceneRef;
 use crate::course::lesson::{Language, Lesson};
 use crate::diagnostic::Diagnostic;
 use crate::preset::Preset;
-use crate::scene::Scene;
+use crate::scene::{LoadOptions, Scene};
 use crate::sources::Reader;
+use crate::task::Task;
 
 #[derive(Default)]
 pub struct Catalog {
@@ -15,6 +16,8 @@ pub struct Catalog {
     pub scenes: Vec<SceneRef>,
     pub presets: BTreeMap<String, Result<Preset, Diagnostic>>,
     pub lessons: BTreeMap<Language, Lesson>,
+    /// Of the whole course.
+    pub tasks: Vec<Task>,
     /// The nearest scenes on either side that have a lesson.
     pub previous_lesson: Option<SceneRef>,
     pub next_lesson: Option<SceneRef>,
@@ -45,6 +48,14 @@ impl Catalog {
                 Err(problem) => catalog.problems.push(problem),
             }
         }
+        catalog.tasks =
+            Task::all(reader, if scene.course.is_some() { &catalog.scenes } else { std::slice::from_ref(scene) });
+        // A lesson speaks of the solution, and not of a student's answer.
+        let answered = built.filter(|built| built.options.answer.is_some());
+        let solution = answered.and_then(|built| {
+            Scene::load(reader, &scene.shader, &LoadOptions { answer: None, ..built.options.clone() }, Some(built)).ok()
+        });
+        let built = if answered.is_some() { solution.as_ref() } else { built };
         let check = |(&language, lesson): (_, &Lesson)| Some((language, lesson.check(scene, built?)));
         catalog.lesson_problems = catalog.lessons.iter().filter_map(check).collect();
         catalog

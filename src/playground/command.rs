@@ -79,4 +79,13 @@ pub enum Command {
     /// These two walk on into the course's other scenes.
     NextStep,
     PreviousStep,
+    /// Whether those two keep to the steps marked `@short`, in a lesson that has any.
+    ShortPath(bool),
+
+    /// Replaces the answer to the task of this id.
+    Answer(String, Arc<str>),
+    /// Shows one more of the present task's hints.
+    NextHint,
+    /// They are, unless a class says otherwise.
+    OfferSolutions(bool),
 }

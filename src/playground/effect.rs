@@ -12,6 +12,7 @@ use crate::params::Values;
 use crate::preset::Settings;
 use crate::scene::{LoadOptions, Scene};
 use crate::sources::Overlay;
+use crate::task::{Attempts, Verdict};
 
 /// Each is about the scene that is open when it is carried out, which is at once and in order.
 #[derive(Debug)]
@@ -25,6 +26,8 @@ pub enum Effect {
         at_once: bool,
     },
     KeepTweaks(Tweaks),
+    /// Store [`super::Playground::attempts`].
+    KeepAttempts,
     /// Go on from these, and leave the stored ones as they are.
     AssumeTweaks(Tweaks),
     /// These are answered with the events of the same names, unless they fail.
@@ -60,6 +63,10 @@ pub struct BuildRequest {
 pub enum Event {
     /// With the tweaks that were kept for the scene.
     Opened(Tweaks),
+    /// Those that are kept for the course: before it is opened, and when another window has changed them.
+    Attempts(Attempts),
+    /// On the answer as it stands.
+    Judged(Verdict),
     Catalog(Catalog),
     Building,
     Built(Build),

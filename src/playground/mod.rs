@@ -15,6 +15,7 @@ mod framing;
 mod inspection;
 mod state;
 mod step;
+mod tasks;
 mod tweaks;
 
 use std::collections::VecDeque;
@@ -31,6 +32,7 @@ use self::frames::Frames;
 pub use self::framing::Framing;
 pub use self::inspection::{AfterPass, Comparison, Inspection, Shown};
 pub use self::step::{InspectorTab, StepView};
+use self::tasks::OpenTask;
 use self::tweaks::History;
 pub use self::tweaks::Tweaks;
 use crate::course::SceneRef;
@@ -41,6 +43,7 @@ use crate::params::{Pointer, Values};
 use crate::preset::{CLASS_PRESET, InClass, Preset, Settings};
 use crate::scene::{LoadOptions, Scene};
 use crate::sources::Overlay;
+use crate::task::{Attempts, Verdict};
 use crate::trace::Target;
 
 /// A build that takes longer is said to be running. An error may be held back for half of this.
@@ -51,6 +54,10 @@ pub struct Playground {
     open: Open,
     overlay: Overlay,
     language: Language,
+    walks_short_path: bool,
+    /// At the tasks of the open scene's course.
+    attempts: Attempts,
+    offers_solutions: bool,
     now: Duration,
     clock: Clock,
     pointer: Pointer,
@@ -94,6 +101,7 @@ struct Open {
     settings: Settings,
     step: Option<usize>,
     step_view: StepView,
+    task: Option<OpenTask>,
     inspection: Inspection,
     traced: Option<Target>,
     annotations: Annotations,
@@ -116,6 +124,9 @@ impl Playground {
             open: Open::default(),
             overlay: Overlay::new(),
             language,
+            walks_short_path: false,
+            attempts: Attempts::new(),
+            offers_solutions: true,
             now: Duration::ZERO,
             clock: Clock::new(Duration::ZERO),
             pointer: Pointer::default(),
@@ -151,6 +162,13 @@ impl Playground {
                 (self.open.kept_tweaks, self.open.tweaks) = (tweaks.clone(), tweaks);
                 self.read_catalog();
             }
+            Event::Attempts(attempts) => {
+                self.attempts = attempts;
+                if self.open.requested.is_some() {
+                    self.settle();
+                }
+            }
+            Event::Judged(verdict) => self.take_verdict(verdict),
             Event::Catalog(catalog) => self.take_catalog(catalog),
             Event::Building => drop(self.open.building.get_or_insert((now, false))),
             Event::Built(build) => self.take_build(build),
@@ -208,12 +226,15 @@ impl Playground {
             self.scene().map(|scene| scene.fields.overrides(&self.open.settings.values)).unwrap_or_default();
         let (samples, overrides) = self.open.requested.insert((self.open.settings.samples, overrides)).clone();
         self.build = self.build.next();
+        let (mut overlay, answer) = (self.overlay.clone(), self.answer().cloned());
+        // It is typed text too, whose errors wait for a pause.
+        overlay.extend(answer.iter().map(|answer| (answer.file.path.to_path_buf(), answer.file.text.clone())));
         self.effects.push_back(Effect::Build(BuildRequest {
             opening: self.opening.clone(),
             turn: self.build.clone(),
             shader: self.place.shader.clone(),
-            overlay: self.overlay.clone(),
-            load: self.open.load.clone(),
+            overlay,
+            load: LoadOptions { answer, ..self.open.load.clone() },
             samples,
             overrides,
         }));
@@ -250,8 +271,8 @@ impl Playground {
             Some(AfterCatalog::UseSavedPreset(name)) => {
                 self.open.tweaks = Tweaks::of_preset(Some(self.usable_preset(&name).unwrap_or(name)));
             }
-            Some(AfterCatalog::FirstStep) => _ = self.start_step(0),
-            Some(AfterCatalog::LastStep) => _ = self.start_step(self.step_count().saturating_sub(1)),
+            Some(AfterCatalog::FirstStep) => _ = self.start_step(self.path().first().copied().unwrap_or(0)),
+            Some(AfterCatalog::LastStep) => _ = self.start_step(self.path().pop().unwrap_or(0)),
             Some(AfterCatalog::Resume(step, time, tweaks)) => {
                 (self.open.step, self.open.tweaks) = (step, tweaks);
                 self.seek(time);
@@ -282,9 +303,16 @@ impl Playground {
         (self.open.build_time, self.open.building) = (Some(took), None);
         self.open.build_error = result.as_ref().err().cloned();
         let Ok((scene, overrides)) = result else { return self.publish() };
-        self.open.scene = Some(scene);
+        let answer = scene.options.answer.clone();
+        let before = self.open.scene.replace(scene);
         self.reread();
-        self.check_lessons();
+        if is_new_code || answer.is_none() {
+            self.check_lessons();
+        }
+        // What another answer left in a simulation would pass for this one's doing.
+        if before.is_some_and(|before| before.options.answer != answer) {
+            self.open.frames.timeline.revise();
+        }
         if !self.open.is_running {
             // Only now can the preset's overrides be told; a first picture without them would be a wrong one.
             self.open.is_running = self.open.requested.as_ref().is_some_and(|(_, wanted)| *wanted == overrides);
@@ -319,13 +347,14 @@ impl Playground {
         if before != self.open.settings {
             self.take_settings(&before);
         }
+        let is_other_answer = self.follow_task();
         let Open { scene, settings, requested, tweaks, kept_tweaks, .. } = &mut self.open;
         let overrides = scene.as_ref().map(|scene| scene.fields.overrides(&settings.values)).unwrap_or_default();
         if tweaks != kept_tweaks {
             kept_tweaks.clone_from(tweaks);
             self.effects.push_back(Effect::KeepTweaks(tweaks.clone()));
         }
-        if *requested != Some((settings.samples, overrides)) {
+        if is_other_answer || *requested != Some((settings.samples, overrides)) {
             self.request_build();
         }
         self.publish();
@@ -337,6 +366,10 @@ impl Playground {
         let errors = open.build_error.iter().chain(&open.frames.error).cloned().flat_map(Diagnostic::into_all);
         let others = open.scene.iter().flat_map(|scene| &scene.warnings).chain(&open.preset_problems);
         let others = others.chain(open.catalog.lesson_problems(self.language)).chain(&open.catalog.problems);
+        let others = others.chain(match self.verdict() {
+            Some(Verdict::Error(problem) | Verdict::Unjudged(problem)) => Some(problem),
+            _ => None,
+        });
         // Only what keeps the picture from following the files is an error here.
         self.diagnostics = errors.chain(others.cloned().map(Diagnostic::into_warning)).collect();
         self.revision += 1;

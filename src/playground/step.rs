@@ -28,8 +28,21 @@ pub struct StepView {
 }
 
 impl Playground {
-    pub(super) fn step_count(&self) -> usize {
-        self.lesson().map_or(0, |lesson| lesson.steps.len())
+    pub fn walks_short_path(&self) -> bool {
+        self.walks_short_path
+    }
+
+    /// The indices of the steps that Next and Previous stop at.
+    pub fn path(&self) -> Vec<usize> {
+        let steps = self.lesson().map_or(&[][..], |lesson| &lesson.steps);
+        let is_short = self.walks_short_path && steps.iter().any(|step| step.is_short);
+        (0..steps.len()).filter(|&index| !is_short || steps[index].is_short).collect()
+    }
+
+    /// The nearest of those on one side of the present step.
+    pub fn step_beside(&self, forward: bool) -> Option<usize> {
+        let (here, mut path) = (self.step().map(|(index, _)| index), self.path().into_iter());
+        if forward { path.find(|&index| Some(index) > here) } else { path.rfind(|&index| Some(index) < here) }
     }
 
     pub(super) fn start_step(&mut self, index: usize) -> Result<(), Diagnostic> {
@@ -77,11 +90,7 @@ impl Playground {
 
     /// At either end of the course, nothing happens.
     pub(super) fn walk(&mut self, forward: bool) -> Result<(), Diagnostic> {
-        let next = match self.step() {
-            Some((index, _)) => index.checked_add_signed(if forward { 1 } else { -1 }),
-            None => forward.then_some(0),
-        };
-        if let Some(index) = next.filter(|&index| index < self.step_count()) {
+        if let Some(index) = self.step_beside(forward) {
             return self.start_step(index);
         }
         let (scene, step) = match forward {

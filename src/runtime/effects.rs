@@ -28,7 +28,9 @@ impl Runtime {
         let answer = match effect {
             Effect::Open => {
                 self.player.close_scene();
-                Some(Event::Opened(self.store.load(place)))
+                let (attempts, tweaks) = (self.attempts.refresh(place), self.store.load(place));
+                self.handle(Event::Attempts(attempts));
+                Some(Event::Opened(tweaks))
             }
             Effect::Build(request) => {
                 self.loader.request(loader::Request(request, self.player.gpu().clone(), self.format));
@@ -45,6 +47,10 @@ impl Runtime {
             }
             Effect::KeepTweaks(tweaks) => {
                 self.store.save(place, &tweaks);
+                None
+            }
+            Effect::KeepAttempts => {
+                self.attempts.save(place, self.playground.attempts());
                 None
             }
             Effect::AssumeTweaks(tweaks) => {
@@ -66,6 +72,7 @@ impl Runtime {
             Effect::CopyCourse(course, folder) => {
                 let copy = course.copy_to(&folder)?;
                 let scene = copy.scene(if place.course.is_some() { &place.name } else { "starter" });
+                self.attempts.save(&scene, self.playground.attempts());
                 Some(Event::CourseCopied(course, copy, scene))
             }
             Effect::Abandon => {

@@ -8,6 +8,7 @@ mod comparison;
 mod effects;
 mod idle;
 mod loader;
+mod tasks;
 
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
@@ -20,6 +21,7 @@ use web_time::Instant;
 use self::comparison::OtherSide;
 use self::effects::CatalogReader;
 use self::loader::Loader;
+use self::tasks::Judging;
 use crate::course::SceneRef;
 use crate::course::lesson::Language;
 use crate::diagnostic::Diagnostic;
@@ -30,6 +32,7 @@ use crate::player::{POLL_INTERVAL, Player};
 use crate::playground::{Build, Catalog, Command, Event, Playground, Tweaks};
 use crate::scene::Scene;
 use crate::state::Store;
+use crate::task::Attempts;
 use crate::timeline::Timeline;
 use crate::watch::Watched;
 
@@ -78,11 +81,14 @@ pub struct Runtime {
     playground: Playground,
     player: Player,
     other_side: Option<Box<OtherSide>>,
-    /// Whether a comparison is drawn. Only a window shows one.
+    /// Whether a comparison or a task's target is drawn, and an answer judged. Only a window shows these.
     pub draws_comparison: bool,
     format: wgpu::TextureFormat,
     started: Instant,
     store: Store<Tweaks>,
+    attempts: Store<Attempts>,
+    attempts_read: Duration,
+    judging: Option<Judging>,
     loader: Watched<Loader>,
     catalog_reader: Watched<CatalogReader>,
     /// Of the reading that was last asked for, until it has come.
@@ -121,6 +127,9 @@ impl Runtime {
             format: options.format,
             started: Instant::now(),
             store: Store::new(options.state_folder.as_deref()),
+            attempts: Store::of_answers(options.state_folder.as_deref()),
+            attempts_read: Duration::ZERO,
+            judging: None,
             loader: Watched::spawn(Loader::new(outbox.clone())),
             catalog_reader: Watched::spawn(CatalogReader(outbox.clone())),
             catalog_turn: Default::default(),
@@ -158,6 +167,8 @@ impl Runtime {
         if self.deadline().is_some_and(|deadline| deadline <= self.now()) {
             self.handle(Event::Deadline);
         }
+        self.follow_attempts();
+        self.judge_answer();
         self.settle();
         std::mem::take(&mut self.has_inspector_news) || self.revision() != revision
     }
@@ -192,7 +203,7 @@ impl Runtime {
     /// Carries on with a new device after the old one was lost.
     pub fn replace_gpu(&mut self, gpu: Gpu) {
         self.player.replace_gpu(gpu);
-        self.other_side = None;
+        (self.other_side, self.judging) = (None, None);
         self.handle(Event::DeviceReplaced);
         self.settle();
     }
@@ -214,6 +225,11 @@ impl Runtime {
                 match result {
                     Ok(program) if self.is_running() => {
                         log::info!("built {} in {took:.0?}", self.place().name);
+                        let task = |program: &Program| Some(program.scene.options.answer.as_ref()?.file.path.clone());
+                        // Neither the solution's program nor what it left in a texture may stand in for an answer.
+                        if self.player.program().is_some_and(|last| task(last) != task(&program)) {
+                            self.player.close_scene();
+                        }
                         self.player.use_program(program);
                     }
                     // What is showing belongs to another scene.

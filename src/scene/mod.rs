@@ -1,5 +1,6 @@
 //! A shader and its `scene.ron`, or what can be inferred without one, become a checked [`Plan`].
 
+mod answer;
 mod assets;
 mod bindings;
 pub mod count;
@@ -22,6 +23,7 @@ use std::path::{Path, PathBuf};
 
 use indexmap::IndexSet;
 
+pub use self::answer::{Answer, functions_in};
 use self::assets::Assets;
 pub use self::bindings::format_name;
 use self::manifest::{Manifest, When};
@@ -42,6 +44,8 @@ pub struct LoadOptions {
     pub entry: Option<String>,
     /// Replaces the test image in textures that nothing is bound to.
     pub image: Option<PathBuf>,
+    /// Replaces a task's functions.
+    pub answer: Option<Answer>,
 }
 
 /// Where an image replaces the test image for good, as the teacher's dropped one does in a student's copy.
@@ -69,6 +73,24 @@ pub struct Scene {
 impl Scene {
     /// `previous` lends the images and meshes whose files have not changed.
     pub fn load(
+        reader: &mut Reader,
+        path: &Path,
+        options: &LoadOptions,
+        previous: Option<&Self>,
+    ) -> Result<Self, Diagnostic> {
+        let Some(answer) = &options.answer else { return Self::read(reader, path, options, previous) };
+        let mut unanswered = reader.clone();
+        answer.put_into(reader, path)?;
+        Self::read(reader, path, options, previous).map_err(|problem| {
+            let is_elsewhere = problem.file.as_deref() != Some(&answer.file.path);
+            match is_elsewhere.then(|| Self::read(&mut unanswered, path, options, previous)) {
+                Some(Ok(solution)) => answer.blame(problem, &solution.shader.source),
+                _ => problem,
+            }
+        })
+    }
+
+    fn read(
         reader: &mut Reader,
         path: &Path,
         options: &LoadOptions,

@@ -60,13 +60,14 @@ impl<'a> Outline<'a> {
     }
 }
 
-fn declarations(text: &str) -> Vec<(String, Range<usize>)> {
+/// Each name, as `function.local` for a local, with the bytes of its declaration.
+pub fn declarations(text: &str) -> Vec<(String, Range<usize>)> {
     let mut found = Vec::new();
     let (mut depth, mut in_template) = (0, false);
     // The name and start of the open declaration at module scope, and of the one inside it.
     let (mut outer, mut inner) = (None::<(&str, usize)>, None::<(&str, usize)>);
     let (mut item_start, mut keyword_start, mut last_return) = (None, None, None);
-    for token in tokens(text).filter(|token| !token.is_comment()) {
+    for token in tokens(text).filter(|token| !token.is_comment() && token.kind != Kind::Directive) {
         let start = *item_start.get_or_insert(token.start);
         match token.text {
             "fn" | "struct" | "const" | "let" | "var" | "override" | "alias" => keyword_start = Some(token.start),

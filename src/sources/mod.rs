@@ -4,7 +4,7 @@
 mod embedded;
 mod write;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ffi::OsString;
 use std::io;
 use std::ops::Range;
@@ -17,6 +17,7 @@ use unicode_normalization::UnicodeNormalization;
 
 pub use self::write::{Replacement, back_up, cannot_write, keep_backup, kept_as, write_atomically};
 use crate::diagnostic::Diagnostic;
+use crate::file_kind::FileKind;
 use crate::host::host;
 
 /// The folder in which the embedded course appears. In a browser, the host has the published course there.
@@ -84,15 +85,48 @@ pub struct Reader {
     overlay: Overlay,
     /// By path as asked for, with the size limit that applied.
     seen: BTreeMap<PathBuf, (Content, u64)>,
+    confinement: Option<Confinement>,
+}
+
+/// All that someone else's code may read.
+#[derive(Clone, Debug)]
+pub struct Confinement {
+    /// Shaders, images and meshes in this folder, but no lesson, which may hold notes.
+    pub folder: Option<PathBuf>,
+    pub files: BTreeSet<PathBuf>,
+}
+
+impl Confinement {
+    fn allows(&self, path: &Path) -> bool {
+        let inside = self.folder.as_ref().and_then(|folder| path.strip_prefix(folder).ok());
+        let is_plain = |inside: &Path| inside.components().all(|part| matches!(part, Component::Normal(_)));
+        let is_for_scenes = FileKind::of(path).is_some_and(|kind| kind != FileKind::Lesson);
+        self.files.contains(path) || (inside.is_some_and(is_plain) && is_for_scenes)
+    }
 }
 
 impl Reader {
     pub fn with_overlay(overlay: Overlay) -> Self {
-        Self { overlay, seen: BTreeMap::new() }
+        Self { overlay, ..Self::default() }
+    }
+
+    pub fn confined(confinement: Confinement) -> Self {
+        Self { confinement: Some(confinement), ..Self::default() }
+    }
+
+    /// From now on, this hides the file of its path.
+    pub fn cover(&mut self, file: SourceFile) {
+        let path = if self.may_read(&file.path) { locate(&file.path) } else { return };
+        self.overlay.insert(path, file.text);
+    }
+
+    /// Ask before touching the path in any way: even a look at one can reach another computer.
+    fn may_read(&self, path: &Path) -> bool {
+        self.confinement.as_ref().is_none_or(|confinement| confinement.allows(path))
     }
 
     pub fn text(&mut self, path: &Path) -> Result<SourceFile, Diagnostic> {
-        let found = locate(path);
+        let found = if self.may_read(path) { locate(path) } else { path.to_owned() };
         match self.overlay.get(&found) {
             Some(text) => Ok(SourceFile::new(found, text.clone())),
             None => SourceFile::decode(&found, &self.file(path, MAX_TEXT_BYTES)?),
@@ -137,7 +171,13 @@ impl Reader {
         if self.seen.get(path).is_some_and(|(content, old)| matches!(content, Content::Unreadable(_)) && *old < limit) {
             self.seen.remove(path);
         }
-        &self.seen.entry(path.to_owned()).or_insert_with(|| (read(path, limit), limit)).0
+        let may_read = self.may_read(path);
+        let refused = || Content::Unreadable("this is not one of the course's shaders, images or meshes".into());
+        &self
+            .seen
+            .entry(path.to_owned())
+            .or_insert_with(|| (if may_read { read(path, limit) } else { refused() }, limit))
+            .0
     }
 
     /// Whatever the overlay holds.

@@ -1,4 +1,4 @@
-//! Unsaved tweaks, kept for each scene across switching and quitting.
+//! Unsaved tweaks for each scene, and attempts at tasks for each course, kept across switching and quitting.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -16,6 +16,10 @@ use crate::sources;
 /// It writes only what has changed, so several windows can share a scene.
 pub struct Store<T> {
     pub folder: Option<PathBuf>,
+    /// The folder within that.
+    kind: &'static str,
+    /// The file that a scene's entry belongs to, and moves with.
+    owner: fn(&SceneRef) -> PathBuf,
     scenes: HashMap<PathBuf, Entry<T>>,
     writer: LateWriter,
 }
@@ -32,9 +36,37 @@ impl<T: Clone + Default + PartialEq + Serialize + DeserializeOwned + Send + 'sta
     pub fn new(folder: Option<&Path>) -> Self {
         Self {
             folder: folder.map(Path::to_owned),
+            kind: "tweaks",
+            owner: |scene| scene.shader.clone(),
             scenes: HashMap::new(),
             writer: LateWriter::new("unsaved tweaks will not outlast this window"),
         }
+    }
+
+    /// One entry for all the scenes of a course.
+    pub fn of_answers(folder: Option<&Path>) -> Self {
+        Self {
+            folder: folder.map(Path::to_owned),
+            kind: "answers",
+            owner: |scene| match &scene.course {
+                Some(course) => course.root.join("shaders").join("course.ron"),
+                None => scene.shader.clone(),
+            },
+            scenes: HashMap::new(),
+            writer: LateWriter::new("unsaved text will not outlast this window"),
+        }
+    }
+
+    /// With what other windows have stored since, unless a change of this one's has yet to be written.
+    pub fn refresh(&mut self, scene: &SceneRef) -> T {
+        let Entry { current, base, file } = self.entry(scene);
+        // A write that is waiting shares the base.
+        if let Some(base) = Arc::get_mut(base).map(Mutex::get_mut).filter(|base| **base == *current)
+            && let Some(stored) = file.as_ref().and_then(|(file, _)| super::read::<T>(file))
+        {
+            (*base, *current) = (stored.clone(), stored);
+        }
+        current.clone()
     }
 
     pub fn load(&mut self, scene: &SceneRef) -> T {
@@ -64,10 +96,11 @@ impl<T: Clone + Default + PartialEq + Serialize + DeserializeOwned + Send + 'sta
     }
 
     fn entry(&mut self, scene: &SceneRef) -> &mut Entry<T> {
-        self.scenes.entry(scene.shader.clone()).or_insert_with(|| {
+        let owner = (self.owner)(scene);
+        self.scenes.entry(owner.clone()).or_insert_with(|| {
             let file = self.folder.as_ref().map(|folder| {
-                let key = Key::of(folder, &scene.shader);
-                (folder.join("tweaks").join(&key.name).with_extension("ron"), key)
+                let key = Key::of(folder, &owner);
+                (folder.join(self.kind).join(&key.name).with_extension("ron"), key)
             });
             let current: T = file.as_ref().and_then(|(file, _)| super::read(file)).unwrap_or_default();
             Entry { base: Arc::new(Mutex::new(current.clone())), current, file }

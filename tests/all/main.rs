@@ -44,6 +44,7 @@ mod slices;
 mod snapshots;
 mod speed;
 mod support;
+mod tasks;
 mod typing;
 mod webgl;
 mod wgsl;

@@ -114,6 +114,12 @@ impl Host for Native {
         env::var(name).ok()
     }
 
+    fn random(&self) -> [u8; 20] {
+        let mut bytes = [0; 20];
+        getrandom::fill(&mut bytes).expect("the system gives random numbers");
+        bytes
+    }
+
     fn locale(&self) -> Option<String> {
         sys_locale::get_locale()
     }

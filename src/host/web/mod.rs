@@ -128,6 +128,12 @@ impl Host for Web {
         None
     }
 
+    fn random(&self) -> [u8; 20] {
+        let mut bytes = [0; 20];
+        page::get_random_values(&mut bytes);
+        bytes
+    }
+
     fn locale(&self) -> Option<String> {
         window().navigator().language()
     }

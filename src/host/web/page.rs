@@ -9,6 +9,12 @@ use web_sys::{Blob, Document, Event, EventTarget, HtmlAnchorElement, Url, Window
 /// For the reader to choose where a download goes.
 const DOWNLOAD_TIME: Duration = Duration::from_secs(300);
 
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_namespace = crypto, js_name = getRandomValues)]
+    pub fn get_random_values(bytes: &mut [u8]);
+}
+
 pub fn window() -> Window {
     web_sys::window().expect("the app runs in a page")
 }

@@ -1,0 +1,57 @@
+//! Whose work it is.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use unicode_normalization::UnicodeNormalization;
+
+use crate::diagnostic::Diagnostic;
+use crate::host::host;
+use crate::shader::lookalikes::Lookalike;
+use crate::state;
+
+const FILE: &str = "student.ron";
+const MAX_NAME_CHARACTERS: usize = 60;
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Student {
+    /// Empty until the student gives one.
+    pub name: String,
+    /// Random, and the same for as long as the state folder lasts.
+    pub id: String,
+}
+
+impl Student {
+    /// The one that this folder knows, or else a new one that it knows from now on.
+    pub fn load(state_folder: Option<&Path>) -> Self {
+        // Only letters, so that no spreadsheet takes it for a number.
+        let letters = host().random().into_iter().map(|byte| char::from(b'a' + byte % 26));
+        let mut student = Self { name: String::new(), id: letters.collect() };
+        let keep = |folder: &Path| {
+            state::update(&folder.join(FILE), |known| {
+                student = known.unwrap_or(student.clone());
+                student.clone()
+            })
+        };
+        if let Some(Err(problem)) = state_folder.map(keep) {
+            log::warn!("{}", problem.into_warning());
+        }
+        student
+    }
+
+    pub fn rename(&mut self, name: &str, state_folder: Option<&Path>) -> Result<(), Diagnostic> {
+        self.name = Self::plain_name(name);
+        state_folder.map_or(Ok(()), |folder| state::update(&folder.join(FILE), |_| self.clone()))
+    }
+
+    /// On one short line, with Hangul composed and nothing that cannot be seen.
+    pub fn plain_name(given: &str) -> String {
+        let seen = given.nfc().filter_map(|c| match Lookalike::of(c).map(|found| found.ascii) {
+            Some(None) => None,
+            Some(Some(' ')) => Some(' '),
+            _ => Some(if c.is_control() { ' ' } else { c }),
+        });
+        let words = seen.collect::<String>().split_whitespace().collect::<Vec<_>>().join(" ");
+        words.chars().take(MAX_NAME_CHARACTERS).collect::<String>().trim_end().to_owned()
+    }
+}

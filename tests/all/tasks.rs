@@ -1,0 +1,6 @@
+//! Tasks: verdicts, what an answer may touch, where it is kept, hand-ins and marks.
+
+mod course;
+mod grading;
+mod verdicts;
+mod working;
