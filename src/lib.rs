@@ -15,6 +15,7 @@ pub mod diagnostic;
 pub mod editing;
 pub mod export;
 pub mod file_kind;
+pub mod follow;
 pub mod gpu;
 pub mod host;
 #[cfg(feature = "native")]
@@ -25,6 +26,7 @@ pub mod params;
 pub mod player;
 pub mod playground;
 pub mod preset;
+pub mod protocol;
 pub mod ron_file;
 pub mod runtime;
 pub mod scene;

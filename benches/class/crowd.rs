@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use parking_lot::Mutex;
-use sward::class::protocol::{Kind, Reply};
+use sward::protocol::{Kind, Reply};
 use tokio::runtime::Runtime;
 use tungstenite::protocol::WebSocketConfig;
 use tungstenite::{Message, WebSocket};

@@ -46,7 +46,6 @@ fn main() -> anyhow::Result<()> {
     }
     let teacher = Teacher::start(&gpu, scene.clone(), size)?;
     frame_time(&teacher);
-    own_views(&teacher);
     changes(&teacher, &scene)
 }
 
@@ -128,21 +127,6 @@ fn frame_time(teacher: &Teacher) {
     let [one, many] = times.map(|times| percentile(times, 0.5));
     let growth = (many / one - 1.0) * 100.0;
     println!("  teacher's median frame: {one:.2} ms with 1 follower, {many:.2} ms with 200 ({growth:+.1}%)");
-}
-
-fn own_views(teacher: &Teacher) {
-    let _follower = Crowd::watching(&teacher.links.student, 1);
-    for (count, playing) in [(10, false), (0, true), (1, true), (10, true), (40, true)] {
-        teacher.put("clock", json!({"playing": playing}));
-        let crowd = Crowd::trying(&teacher.links.student, count);
-        sleep(seconds(0.7));
-        crowd.take();
-        let frames = teacher.time_frames(seconds(3.0)).milliseconds;
-        let each = crowd.take().iter().map(|tally| tally.lags.len()).sum::<usize>() as f64 / 3.0 / count.max(1) as f64;
-        let (rate, median) = (frames.len() as f64 / 3.0, percentile(frames, 0.5));
-        let teacher = if playing { format!("{rate:.1} frames/s, {median:.2} ms a frame") } else { "paused".into() };
-        println!("  {count:>2} moving own views: {each:>4.1} frames/s each; teacher {teacher}");
-    }
 }
 
 fn changes(teacher: &Teacher, scene: &SceneRef) -> anyhow::Result<()> {

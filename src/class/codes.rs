@@ -6,9 +6,9 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use subtle::ConstantTimeEq;
 
-use super::protocol::Role;
 use crate::diagnostic::Diagnostic;
 use crate::host::host;
+use crate::protocol::Role;
 
 /// Five bits a character, and none that is mistaken for another on a projector.
 const ALPHABET: &[u8; 32] = b"23456789abcdefghijkmnpqrstuvwxyz";

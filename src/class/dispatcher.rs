@@ -8,12 +8,12 @@ use tokio::sync::oneshot;
 
 use super::hand_in::HandIn;
 use super::hub::{Hub, Outcome, PlaygroundRequest};
-use super::own::Baseline;
-use super::protocol::{self, Assignments, ClockChange, Order};
+use super::save::save;
 use super::share::Publisher;
 use super::video::Picture;
 use crate::diagnostic::Diagnostic;
 use crate::playground::{Command, MAX_TIME};
+use crate::protocol::{self, Assignments, ClockChange, Order};
 use crate::runtime::Runtime;
 use crate::sources::fold;
 
@@ -27,26 +27,21 @@ pub struct Dispatcher {
     done: Vec<(Outcome, oneshot::Sender<Outcome>)>,
     /// Each with the count of frames when it was asked for.
     picture_requests: Vec<(u64, oneshot::Sender<Option<Picture>>)>,
-    passed_revision: Option<u64>,
     passed_picture: Option<(u64, bool)>,
-    threads: Vec<JoinHandle<()>>,
+    broadcast: Option<JoinHandle<()>>,
 }
 
 impl Dispatcher {
     pub fn new(hub: Arc<Hub>, inbox: mpsc::Receiver<PlaygroundRequest>) -> Self {
-        let spawn = |work: fn(&Hub)| {
-            let hub = hub.clone();
-            std::thread::spawn(move || work(&hub))
-        };
+        let its_hub = hub.clone();
         Self {
-            threads: vec![spawn(|hub| hub.broadcaster.run(hub)), spawn(|hub| hub.own_views.run(hub))],
+            broadcast: Some(std::thread::spawn(move || its_hub.broadcaster.run(&its_hub))),
             publisher: Publisher::new(hub.clone()),
             hub,
             inbox,
             requests: VecDeque::new(),
             done: Vec::new(),
             picture_requests: Vec::new(),
-            passed_revision: None,
             passed_picture: None,
         }
     }
@@ -64,9 +59,6 @@ impl Dispatcher {
             }
         }
         self.publisher.publish(runtime);
-        if self.passed_revision.replace(runtime.revision()) != Some(runtime.revision()) {
-            self.hub.own_views.set_baseline(Baseline::of(runtime));
-        }
         if runtime.is_opening() {
             return;
         }
@@ -118,6 +110,8 @@ impl Dispatcher {
             Order::Play(playing) => clock(ClockChange { time: None, playing: Some(playing) })?,
             Order::Seek(time) => clock(ClockChange { time: Some(time), playing: None })?,
             Order::Clock(change) => clock(change)?,
+            Order::Command(command) => vec![command],
+            Order::Save(file) => return save(file, &self.hub.board.current().bundle, runtime).map(|()| None),
             Order::Show(id) => {
                 let hand_in = self.hand_in(id)?;
                 vec![Command::Open(hand_in.place_now(runtime).clone()), Command::Adopt(hand_in.settings.clone())]
@@ -178,7 +172,6 @@ fn is_built(runtime: &Runtime) -> bool {
 impl Drop for Dispatcher {
     fn drop(&mut self) {
         self.hub.broadcaster.stop();
-        self.hub.own_views.stop();
-        self.threads.drain(..).for_each(|thread| _ = thread.join());
+        self.broadcast.take().into_iter().for_each(|thread| _ = thread.join());
     }
 }

@@ -3,34 +3,37 @@
 use std::sync::{Arc, mpsc};
 use std::time::Instant;
 
+use parking_lot::Mutex;
 use serde::Serialize;
 use tokio::sync::{oneshot, watch};
 
 use super::Options;
 use super::hand_in::HandIn;
 use super::limits::Bandwidth;
-use super::own::Scheduler;
-use super::protocol::Order;
-use super::share::Board;
+use super::share::{Board, Moment};
 use super::video::{Broadcaster, Channel, Picture};
 use crate::diagnostic::Diagnostic;
 use crate::host::Wake;
+use crate::protocol::Order;
 
 /// What is left of the bandwidth is for source, stills and key frames.
 const VIDEO_SHARE: f64 = 0.88;
+/// Most of those who watch are then waiting for the app.
+const VIDEO_SHARE_BESIDE_DOWNLOADS: f64 = 0.35;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Attendance {
     /// Students, in a browser or in the app.
     pub followers: usize,
-    /// Those of them who have a view of their own.
-    pub own_views: usize,
     /// Streams of any kind.
     #[serde(skip)]
     pub connections: usize,
     /// Those that take pictures.
     #[serde(skip)]
     pub viewers: usize,
+    /// Of the app, or of a scene.
+    #[serde(skip)]
+    pub downloads: usize,
 }
 
 /// What only the teacher sees.
@@ -56,7 +59,9 @@ pub struct Hub {
     /// The teacher's picture.
     pub channel: Arc<Channel>,
     pub broadcaster: Broadcaster,
-    pub own_views: Scheduler,
+    /// What a download opens with.
+    pub moment: Mutex<Option<Moment>>,
+    pub download_turn: tokio::sync::Mutex<()>,
     started: Instant,
     requests: mpsc::Sender<PlaygroundRequest>,
     wake: Wake,
@@ -72,7 +77,8 @@ impl Hub {
             bandwidth: Bandwidth::new(options.bandwidth),
             channel: Arc::new(Channel::new(broadcaster.wakeup())),
             broadcaster,
-            own_views: Scheduler::new(options.own_views),
+            moment: Mutex::default(),
+            download_turn: Default::default(),
             started: Instant::now(),
             requests,
             wake,
@@ -87,7 +93,9 @@ impl Hub {
 
     /// The bits a second that each viewer's picture may take.
     pub fn share(&self) -> f64 {
-        self.bandwidth.bits_per_second * VIDEO_SHARE / self.teacher_state.borrow().attendance.viewers.max(1) as f64
+        let Attendance { viewers, downloads, .. } = self.teacher_state.borrow().attendance;
+        let share = if downloads > 0 { VIDEO_SHARE_BESIDE_DOWNLOADS } else { VIDEO_SHARE };
+        self.bandwidth.bits_per_second * share / viewers.max(1) as f64
     }
 
     pub fn change_teacher_state<T>(&self, change: impl FnOnce(&mut TeacherState) -> T) -> Option<T> {

@@ -13,9 +13,6 @@ pub const MAX_MESSAGE_BYTES: usize = 256 << 10;
 pub const PATIENCE: Duration = Duration::from_secs(20);
 pub const MAX_HAND_INS: usize = 200;
 pub const MAX_NAME_CHARACTERS: usize = 40;
-pub const MAX_FILES: usize = 2048;
-/// Of all the files of a scene.
-pub const MAX_SHARED_BYTES: u64 = 256 << 20;
 
 /// For each address.
 pub const WRONG_CODES: Rate = Rate { per_second: 0.2, burst: 10.0 };

@@ -1,18 +1,17 @@
-//! The class server, and the follower that `sward join` runs.
+//! The class server, and the connection that `sward join` makes to one.
 //!
 //! A front end owns a [`Class`] beside its playground and calls [`Class::exchange`] after every update and picture.
-//! That only hands things over: files, video, students' own views and sockets each have a thread of their own.
+//! That only hands things over: files, video and sockets each have a thread of their own.
 
 mod codes;
 mod dispatcher;
-pub mod follow;
 mod hand_in;
 mod headless;
 mod hub;
+mod join;
 pub mod limits;
 pub mod network;
-mod own;
-pub mod protocol;
+mod save;
 mod server;
 mod share;
 pub mod video;
@@ -27,10 +26,11 @@ pub use self::hand_in::HandIn;
 pub use self::headless::Headless;
 pub use self::hub::Attendance;
 use self::hub::Hub;
-pub use self::protocol::Order;
+pub use self::join::join;
 use self::server::Server;
 use crate::diagnostic::Diagnostic;
 use crate::host::Wake;
+pub use crate::protocol::Order;
 use crate::runtime::Runtime;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -43,8 +43,6 @@ pub struct Options {
     pub host_names: Vec<String>,
     /// For the whole class, in Mbit/s.
     pub bandwidth: f64,
-    /// How many students may have a view of their own at once.
-    pub own_views: usize,
     /// Where the links' codes are kept; without one they last only as long as the class.
     pub state_folder: Option<PathBuf>,
     /// Makes new codes, so that every earlier link stops working.
@@ -58,7 +56,6 @@ impl Default for Options {
             port: 4747,
             host_names: Vec::new(),
             bandwidth: 60.0,
-            own_views: 40,
             state_folder: None,
             new_codes: false,
         }

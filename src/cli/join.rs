@@ -4,11 +4,11 @@ use std::path::PathBuf;
 use std::sync::{Arc, mpsc};
 
 use super::args::GpuArgs;
-use crate::app::class_panel::Following;
 use crate::app::{self, Launch};
-use crate::class::follow::{Follower, Standing, Status};
+use crate::class;
 use crate::diagnostic::Diagnostic;
-use crate::ui::Workbench;
+use crate::follow::{Follower, Standing, Status};
+use crate::ui::{Following, Workbench};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -26,7 +26,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<(), Diagnostic> {
-    let (follower, scene) = Follower::join(&args.link, &args.folder)?;
+    let (follower, scene) = class::join(&args.link, &args.folder)?;
     if args.files_only {
         return mirror_files(follower);
     }

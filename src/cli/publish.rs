@@ -8,20 +8,9 @@ use crate::diagnostic::Diagnostic;
 use crate::export::handout::{self, GENERATOR};
 use crate::gpu::Gpu;
 use crate::site::Bundle;
+use crate::site::app::{APP, WITHOUT_APP};
 use crate::sources::{self, Reader, write_atomically};
 use crate::state::stable_hash;
-
-/// The app's script, and its gzipped WebAssembly.
-#[cfg(has_web_app)]
-const APP: Option<[&[u8]; 2]> = Some([
-    include_bytes!(concat!(env!("SWARD_WEB_APP"), "/sward.js")),
-    include_bytes!(concat!(env!("SWARD_WEB_APP"), "/sward.wasm.gz")),
-]);
-#[cfg(not(has_web_app))]
-const APP: Option<[&[u8]; 2]> = None;
-
-const WITHOUT_APP: &str = "this build of Sward lacks the browser app; for one that has it, take a release, or build with \
-    `scripts/run` (docs/web.md)";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -70,12 +59,12 @@ fn write_app(out: &Path, [script, wasm]: [&[u8]; 2], bundle: &Bundle) -> Result<
     // Not `.gz`, which some hosts unpack on the way and others do not.
     let files: [(_, &[u8]); 5] = [
         ("icon.svg", include_bytes!("../class/web/icon.svg")),
-        ("loader.js", include_bytes!("../web/page/loader.js")),
+        ("loader.js", include_bytes!("../class/web/loader.js")),
         ("sward.js", script),
         ("sward.wasm.bin", wasm),
         ("course.bin", &bundle.pack().map_err(|error| sources::cannot_write(out, error))?),
     ];
-    let mut page = include_str!("../web/page/index.html").to_owned();
+    let mut page = include_str!("../class/web/site.html").to_owned();
     for (name, bytes) in files {
         write_atomically(&out.join("app").join(name), bytes)?;
         // A browser keeps each file until it changes, and never mixes two versions.

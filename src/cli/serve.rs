@@ -31,9 +31,6 @@ pub struct Args {
     /// What the whole class may take, in Mbit/s
     #[arg(long, value_name = "MBIT", default_value_t = Options::default().bandwidth, value_parser = megabits)]
     bandwidth: f64,
-    /// How many students may "try it myself" at once
-    #[arg(long, value_name = "N", default_value_t = Options::default().own_views)]
-    own_views: usize,
     /// Make new links; the earlier ones stop working
     #[arg(long)]
     new_links: bool,
@@ -56,7 +53,6 @@ pub fn run(args: Args) -> Result<(), Diagnostic> {
         port: args.port,
         host_names: args.host_name,
         bandwidth: args.bandwidth,
-        own_views: args.own_views,
         state_folder: host().folder(Folder::State),
         new_codes: args.new_links,
     };

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::disk_watch::DiskWatch;
 use super::drafts::Drafts;
-use super::{Document, Stored, files};
+use super::{Document, Saved, Stored, files};
 use crate::course::lesson::Language;
 use crate::diagnostic::Diagnostic;
 use crate::host::Wake;
@@ -62,6 +62,17 @@ impl Workspace {
 
     pub fn unsaved(&self) -> impl Iterator<Item = &Document> {
         self.entries.values().map(|entry| &entry.document).filter(|document| document.is_modified())
+    }
+
+    /// Over any outside change, which gets a backup. Returns what could not be saved.
+    pub fn save_all(&mut self) -> Vec<Diagnostic> {
+        let unsaved =
+            self.entries.values_mut().map(|entry| &mut entry.document).filter(|document| document.is_modified());
+        let save = |document: &mut Document| match document.save() {
+            Ok(Saved::Conflict) => document.keep_mine().err(),
+            saved => saved.err(),
+        };
+        unsaved.filter_map(save).collect()
     }
 
     /// Goes back to the file, and returns the backup of the unsaved text.

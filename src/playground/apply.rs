@@ -145,6 +145,7 @@ impl Playground {
 
             Command::Language(language) => self.language = language,
             Command::LessonStep(index) => self.start_step(index)?,
+            Command::LeaveLesson => self.leave_lesson(),
             Command::NextStep => self.walk(true)?,
             Command::PreviousStep => self.walk(false)?,
             Command::ShortPath(is_short) => self.walks_short_path = is_short,

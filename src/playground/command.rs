@@ -4,22 +4,30 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::{Annotate, Framing, Inspection, Tweaks};
+use serde::{Deserialize, Serialize};
+
 use crate::course::SceneRef;
 use crate::course::lesson::Language;
 use crate::params::{Camera, Pointer};
 use crate::preset::Settings;
 use crate::trace::Target;
 
-#[derive(Clone, Debug, PartialEq)]
+/// The remote control sends those that are not skipped. None of them may name a path.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Command {
+    #[serde(skip)]
     Open(SceneRef),
     /// Chooses among a lone shader's entry points.
     UseEntry(String),
     /// Replaces the test image.
+    #[serde(skip)]
     UseImage(PathBuf),
     /// Builds from this text in place of the file; none goes back to the file.
+    #[serde(skip)]
     Overlay(PathBuf, Option<Arc<str>>),
     /// Copies the open scene's course into a new folder, and carries on there.
+    #[serde(skip)]
     CopyCourse(PathBuf),
 
     /// Sets the field, struct or array that a path or its tail names. A fed field is pinned.
@@ -29,6 +37,7 @@ pub enum Command {
     /// Replaces all settings, as a preset that has no file would.
     Adopt(Settings),
     /// Shows these in place of the stored tweaks, which stay. They are added to those at the next change.
+    #[serde(skip)]
     StartWith(Box<Tweaks>),
     /// None returns to the preset's or the scene's camera.
     Camera(Option<Camera>),
@@ -61,21 +70,28 @@ pub enum Command {
     /// Makes the present values hold for all of time, and forgets the pointer.
     ForgetRecording,
 
+    #[serde(skip)]
     Frame(Framing),
     /// The window has a new size, which the picture takes even if that costs a replay.
+    #[serde(skip)]
     Refit,
     /// Draws the next picture that has reached its time at its full scale, even while it moves.
+    #[serde(skip)]
     DrawSharp,
 
+    #[serde(skip)]
     Inspect(Box<Inspection>),
     /// Records what one pixel, vertex or thread does, from now on; none stops that.
     Trace(Option<Target>),
     /// Uses the teacher's pen or pointer.
     Annotate(Annotate),
 
+    #[serde(skip)]
     Language(Language),
     /// Starts a step of the open scene's lesson.
     LessonStep(usize),
+    /// Back to before any step. The values stay.
+    LeaveLesson,
     /// These two walk on into the course's other scenes.
     NextStep,
     PreviousStep,
@@ -88,4 +104,11 @@ pub enum Command {
     NextHint,
     /// They are, unless a class says otherwise.
     OfferSolutions(bool),
+}
+
+impl Command {
+    /// Whether it changes only how things are shown here, and so is no business of a class.
+    pub fn is_about_this_screen(&self) -> bool {
+        matches!(self, Self::Frame(_) | Self::Refit | Self::DrawSharp | Self::Inspect(_) | Self::Language(_))
+    }
 }

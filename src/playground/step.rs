@@ -88,6 +88,13 @@ impl Playground {
         Ok(())
     }
 
+    pub(super) fn leave_lesson(&mut self) {
+        if self.open.step.take().is_some() {
+            (self.open.step_view, self.open.inspection) = Default::default();
+            self.steps_started += 1;
+        }
+    }
+
     /// At either end of the course, nothing happens.
     pub(super) fn walk(&mut self, forward: bool) -> Result<(), Diagnostic> {
         if let Some(index) = self.step_beside(forward) {

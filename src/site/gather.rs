@@ -40,7 +40,7 @@ impl Bundle {
         }
         if let Some(course) = &first.course {
             let names: Vec<_> = all.iter().map(|scene| &scene.name).collect();
-            let order = format!("(scenes: {})\n", ron::to_string(&names).unwrap_or_default());
+            let order = super::course_order(&names);
             found.insert(course.root.join("shaders").join("course.ron"), order.as_bytes().into());
         }
 

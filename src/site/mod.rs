@@ -1,5 +1,7 @@
 //! What a published site is made of: a bundle of a course's files, and links that open a place in it.
 
+#[cfg(feature = "native")]
+pub mod app;
 mod gather;
 mod link;
 
@@ -50,6 +52,11 @@ pub fn zip(folder: &str, files: &Files) -> io::Result<Vec<u8>> {
         zip.write_all(bytes)?;
     }
     Ok(zip.finish()?.into_inner())
+}
+
+/// The text of a `course.ron`.
+pub fn course_order(scenes: &[&String]) -> String {
+    format!("(scenes: {})\n", ron::to_string(scenes).unwrap_or_default())
 }
 
 /// None for a path that does not lie plainly inside the folder.

@@ -6,6 +6,7 @@ use std::path::Path;
 use egui::Ui;
 
 use super::{Cx, Toasts};
+use crate::playground::{Command, Playground};
 use crate::runtime::Runtime;
 
 pub trait ClassPanel: Any {
@@ -17,8 +18,13 @@ pub trait ClassPanel: Any {
         false
     }
 
-    /// Whether the pointer on the picture is the teacher's.
-    fn is_following(&self) -> bool {
+    /// Is told what the user asks for. Returns what is to be done on this screen.
+    fn take_command(&mut self, command: Command, _: &Playground) -> Option<Command> {
+        Some(command)
+    }
+
+    /// Whether the teacher's video stands in the picture's place.
+    fn shows_video(&self) -> bool {
         false
     }
 

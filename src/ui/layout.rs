@@ -130,6 +130,10 @@ impl Workbench {
             self.over_picture(ui, cx, &picture);
         }
         self.annotator.show(ui, cx, picture.rect);
+        // That this device cannot draw the scene is for the class's bar to say.
+        if self.class.shows_video() && cx.playground.scene().is_some() && !cx.playground.is_running() {
+            return;
+        }
         self.notes.show(ui, cx, picture.rect, self.is_bare);
         self.problems.show(ui, cx, picture.rect, self.is_bare);
     }

@@ -10,6 +10,7 @@ mod cx;
 mod editor;
 mod export;
 mod fields;
+mod following;
 mod guess;
 mod help;
 pub mod icons;
@@ -46,6 +47,7 @@ use egui::{Rect, Ui, ViewportCommand};
 
 pub use self::class::ClassPanel;
 pub use self::cx::{Cx, Panes};
+pub use self::following::Following;
 use self::inspector::Inspector;
 use self::preferences::Preferences;
 use self::teacher_note::Screen;
@@ -202,8 +204,7 @@ impl Workbench {
         let mut cx =
             Cx { playground: runtime, runtime, panes: &mut panes, screen, textures, commands, notices, actions };
         self.lay_out(ui, &mut cx);
-        let Cx { mut commands, notices, .. } = cx;
-        commands.retain(|command| !(matches!(command, Command::Pointer(_)) && self.class.is_following()));
+        let Cx { commands, notices, .. } = cx;
         let shows_change = commands.iter().any(|command| !matches!(command, Command::Pointer(_)));
         if shows_change || !notices.is_empty() || panes != self.panes {
             ui.ctx().request_repaint();
@@ -254,6 +255,7 @@ impl Workbench {
 
     /// A failure or a backup becomes a toast.
     pub fn apply(&mut self, runtime: &mut Runtime, command: Command) {
+        let Some(command) = self.class.take_command(command, runtime) else { return };
         let backed_up = runtime.language().pick("The old file is kept as", "이전 파일을 보관했습니다:");
         if let Some(outcome) = runtime.apply(command).transpose() {
             self.toasts.push(outcome.map(|backup| format!("{backed_up} {}", backup.display())));

@@ -88,7 +88,8 @@ impl eframe::App for Screen {
     }
 
     fn clear_color(&self, _: &egui::Visuals) -> [f32; 4] {
-        theme::palette_of(self.ctx.theme()).stage.to_normalized_gamma_f32()
+        // The class's video shows through.
+        [0.0; 4]
     }
 
     fn raw_input_hook(&mut self, _: &egui::Context, input: &mut egui::RawInput) {
@@ -96,7 +97,7 @@ impl eframe::App for Screen {
             Some(document().fullscreen_element().is_some());
         input.hovered_files.clear();
         if !std::mem::take(&mut input.dropped_files).is_empty() {
-            let problem = Diagnostic::error("a published site opens no other files");
+            let problem = Diagnostic::error("the browser app opens no other files");
             with_session(|session| session.notify(problem.hint("paste a shader's text into the editor")));
         }
     }

@@ -41,6 +41,15 @@ impl CourseCopy {
         (Self { bundle, folder, sent_tweaks: work.map(|work| work.tweaks) }, problem)
     }
 
+    /// One that has no originals, as a class's.
+    pub fn in_folder(folder: &Path) -> Self {
+        Self {
+            bundle: Bundle { main: String::new(), files: Files::new() },
+            folder: folder.to_owned(),
+            sent_tweaks: None,
+        }
+    }
+
     pub fn first_scene(&self) -> SceneRef {
         SceneRef::of_file(&self.folder.join(&self.bundle.main))
     }
@@ -85,6 +94,9 @@ impl CourseCopy {
         if let Some(scene) = playground.scene().filter(|_| *playground.tweaks() != Tweaks::default()) {
             let name = site::name_in(&self.folder, &place.presets.path_of(CLASS_PRESET)?);
             files.extend(name.map(|name| (name, preset::to_ron(playground.settings(), &scene.fields, None).into())));
+        }
+        if place.course.is_some() {
+            files.entry("shaders/course.ron".into()).or_insert_with(|| site::course_order(&[&place.name]).into());
         }
         // A lone shader opens from a folder of its name.
         let folder = if place.course.is_some() { "sward-course" } else { &place.name };

@@ -5,22 +5,37 @@ use std::path::Path;
 use egui::{Frame, Margin, Panel, Ui};
 
 use super::copy::CourseCopy;
-use super::session::link_to;
 use crate::diagnostic::Diagnostic;
-use crate::host::web::{document, take_storage_failure, window};
+use crate::host::web::{document, set_address, take_storage_failure, window};
+use crate::playground::Playground;
 use crate::runtime::Runtime;
 use crate::site::Link;
 use crate::ui::theme::palette;
 use crate::ui::{ClassPanel, Cx, Toasts, widgets};
 
 pub struct SharePanel {
-    pub copy: CourseCopy,
-    pub has_lost_storage: bool,
+    copy: CourseCopy,
+    storage: StorageWatch,
+    /// As the address bar has it, and the place that it stands for.
+    link: Link,
+    place: Option<Link>,
+}
+
+impl SharePanel {
+    pub fn new(copy: CourseCopy, link: Link) -> Self {
+        set_address(&if link == Link::default() { String::new() } else { link.to_string() });
+        Self { copy, storage: StorageWatch::default(), link, place: None }
+    }
 }
 
 impl ClassPanel for SharePanel {
-    fn exchange(&mut self, _: &mut Runtime, _: &mut Toasts) {
-        self.has_lost_storage |= take_storage_failure();
+    /// So that a reload, or a bookmark, comes back to this scene and step.
+    fn exchange(&mut self, runtime: &mut Runtime, _: &mut Toasts) {
+        let place = link_to(runtime);
+        if self.place.replace(place.clone()).is_some_and(|before| before != place) {
+            self.link = Link { work: self.link.work.take(), is_bare: self.link.is_bare, ..place };
+            set_address(&self.link.to_string());
+        }
     }
 
     fn button(&mut self, ui: &mut Ui, cx: &mut Cx, _: Option<&Path>) {
@@ -37,7 +52,7 @@ impl ClassPanel for SharePanel {
                 copy_link(ui, cx, Ok(link));
             }
             if ui.button(cx.tr("Download as a folder", "폴더로 내려받기")).clicked() {
-                self.download(cx);
+                download(&self.copy, cx);
             }
             let has_lessons = document().get_element_by_id("lessons").is_some();
             if has_lessons && ui.button(cx.tr("Lessons to read or print", "읽거나 인쇄할 수업 자료")).clicked()
@@ -53,26 +68,39 @@ impl ClassPanel for SharePanel {
                 "This work came in a link. Yours is kept apart.",
                 "링크로 받은 작업입니다. 내 작업은 따로 있습니다.",
             );
-            if bar(ui, "link", text, cx.tr("Go to mine", "내 작업으로")) {
+            if bar(ui, "link", text, Some(cx.tr("Go to mine", "내 작업으로"))) {
                 _ = window().location().set_hash(&Link { step: None, ..link_to(cx.playground) }.to_string());
             }
         }
-        if self.has_lost_storage {
-            let text =
-                cx.tr("The browser could not store your changes.", "브라우저가 바꾼 내용을 저장하지 못했습니다.");
-            if bar(ui, "storage", text, cx.tr("Download them", "내려받기")) {
-                self.download(cx);
-                self.has_lost_storage = false;
-            }
+        self.storage.bar(ui, cx, &self.copy);
+    }
+}
+
+#[derive(Default)]
+pub struct StorageWatch {
+    has_failed: bool,
+}
+
+impl StorageWatch {
+    pub fn bar(&mut self, ui: &mut Ui, cx: &mut Cx, copy: &CourseCopy) {
+        self.has_failed |= take_storage_failure();
+        let text = cx.tr("The browser could not store your changes.", "브라우저가 바꾼 내용을 저장하지 못했습니다.");
+        if self.has_failed && bar(ui, "storage", text, Some(cx.tr("Download them", "내려받기"))) {
+            download(copy, cx);
+            self.has_failed = false;
         }
     }
 }
 
-impl SharePanel {
-    fn download(&self, cx: &mut Cx) {
-        let hint = cx.tr("Unpack it, and open the folder with Sward:", "압축을 풀고 그 폴더를 Sward로 여세요:");
-        cx.notify(self.copy.download(cx.playground).map(|name| format!("{hint} {name}")));
-    }
+pub fn download(copy: &CourseCopy, cx: &mut Cx) {
+    let hint = cx.tr("Unpack it, and open the folder with Sward:", "압축을 풀고 그 폴더를 Sward로 여세요:");
+    cx.notify(copy.download(cx.playground).map(|name| format!("{hint} {name}")));
+}
+
+/// The open scene and step.
+fn link_to(playground: &Playground) -> Link {
+    let step = playground.step().map(|(index, _)| (index + 1).to_string());
+    Link { scene: Some(playground.place().name.clone()), step, ..Link::default() }
 }
 
 /// The place, and the time if the clock stands still.
@@ -89,9 +117,11 @@ fn copy_link(ui: &Ui, cx: &mut Cx, link: Result<Link, Diagnostic>) {
 }
 
 /// Returns whether its button was pressed.
-fn bar(ui: &mut Ui, id: &'static str, text: &str, button: &str) -> bool {
+pub fn bar(ui: &mut Ui, id: &'static str, text: &str, button: Option<&str>) -> bool {
     let frame = Frame::new().fill(palette(ui).card).inner_margin(Margin::symmetric(10, 5));
     let sides = egui::Sides::new().shrink_left().wrap();
-    let row = |ui: &mut Ui| sides.show(ui, |ui| _ = ui.label(text), |ui| ui.button(button).clicked()).1;
+    let row = |ui: &mut Ui| {
+        sides.show(ui, |ui| _ = ui.label(text), |ui| button.is_some_and(|name| ui.button(name).clicked())).1
+    };
     Panel::top(id).frame(frame).show(ui, row).inner
 }

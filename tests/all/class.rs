@@ -8,7 +8,6 @@ mod join;
 #[cfg(target_os = "linux")]
 mod lan;
 mod notes;
-mod own_views;
 mod page;
 mod panel;
 pub mod served;

@@ -117,14 +117,11 @@ impl Teaching {
 
     fn heading(&mut self, ui: &mut Ui, cx: &Cx) {
         let attendance = self.class.as_ref().map(Class::attendance).unwrap_or_default();
-        let (followers, own_views) = (attendance.followers, attendance.own_views);
+        let followers = attendance.followers;
         let language = cx.playground.language();
         ui.horizontal(|ui| {
             let count = language.pick(format!("{followers} following"), format!("{followers}명 참여"));
             ui.label(RichText::new(count).size(18.0).color(palette(ui).strong));
-            if own_views > 0 {
-                ui.weak(language.pick(format!("{own_views} trying it themselves"), format!("{own_views}명 실습 중")));
-            }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 self.is_open = !widgets::icon_button(ui, Icon::Close, cx.tr("Hide the link", "링크 숨기기")).clicked();
             });

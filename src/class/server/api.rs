@@ -5,12 +5,12 @@ use std::io::Cursor;
 use std::sync::Arc;
 
 use axum::Json;
-use axum::body::{Body, Bytes};
+use axum::body::Bytes;
 use axum::extract::{FromRequest, Request, State};
 use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
 use axum::response::sse::{Event, Sse};
-use futures_util::{StreamExt, stream};
+use futures_util::stream;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -20,13 +20,10 @@ use super::guard::{Member, Teacher};
 use super::{App, Refusal};
 use crate::class::hub::PlaygroundRequest;
 use crate::class::limits::MAX_MESSAGE_BYTES;
-use crate::class::protocol::{self, Assignments, Audience, ClockChange, Order, Role};
 use crate::class::share;
 use crate::class::video::Capture;
 use crate::params::PartialCamera;
-
-/// Files go out in pieces of this size, so that they share the bandwidth with the video.
-pub const PIECE_BYTES: usize = 16 << 10;
+use crate::protocol::{self, Assignments, Audience, ClockChange, Order, Role};
 
 type Answer = Result<Json<Value>, Refusal>;
 
@@ -152,21 +149,13 @@ pub async fn download(_: Member, State(app): State<App>) -> Result<impl IntoResp
     let bundle = app.hub.board.current().bundle.clone();
     let scene = bundle.place.as_ref().map_or("", |place| &place.name);
     let name = utf8_percent_encode(scene, NON_ALPHANUMERIC).to_string();
-    let shown = app.hub.own_views.baseline().filter(|shown| Some(&shown.place) == bundle.place.as_ref());
-    let preset = shown.map_or_else(|| "(values: {})\n".to_owned(), |shown| shown.to_preset());
+    let shown = app.hub.moment.lock().clone().filter(|shown| Some(&shown.place) == bundle.place.as_ref());
+    let preset = shown.map_or_else(|| "(values: {})\n".to_owned(), share::Moment::into_preset);
     let zip = tokio::task::spawn_blocking(move || bundle.zip(&preset)).await.ok().flatten();
     let zip = zip.ok_or_else(|| Refusal::new(StatusCode::CONFLICT, "the scene has no files to share"))?;
     let headers = [
         (header::CONTENT_TYPE, "application/zip".to_owned()),
-        (header::CONTENT_LENGTH, zip.len().to_string()),
         (header::CONTENT_DISPOSITION, format!("attachment; filename*=UTF-8''{name}.zip")),
     ];
-    let pieces = stream::iter((0..zip.len()).step_by(PIECE_BYTES)).then(move |start| {
-        let (piece, hub) = (zip.slice(start..zip.len().min(start + PIECE_BYTES)), app.hub.clone());
-        async move {
-            hub.bandwidth.afford(piece.len()).await;
-            Ok::<_, Infallible>(piece)
-        }
-    });
-    Ok((headers, Body::from_stream(pieces)))
+    Ok((headers, super::app::download(app.hub, zip)))
 }

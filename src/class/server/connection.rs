@@ -5,22 +5,24 @@ use std::sync::Arc;
 use axum::extract::State;
 use axum::extract::ws::{Message, Utf8Bytes, WebSocket, WebSocketUpgrade};
 use axum::response::Response;
+use futures_util::future::join_all;
 use futures_util::stream::{SplitSink, SplitStream};
 use futures_util::{SinkExt, StreamExt};
 use serde_json::json;
 use tokio::sync::{Mutex, watch};
 
 use super::App;
-use super::api::PIECE_BYTES;
+use super::app::PIECE_BYTES;
 use super::guard::Member;
-use super::viewer::{self, Tuning};
-use crate::class::hub::{Counted, Hub};
-use crate::class::limits::{Bucket, HAND_INS, MAX_MESSAGE_BYTES, MESSAGES, PATIENCE};
-use crate::class::protocol::{self, Audience, Kind, OwnRequest, Reason, Reply, Request, Role};
+use super::viewer;
+use crate::class::hub::Hub;
+use crate::class::limits::{Bucket, MAX_MESSAGE_BYTES, MESSAGES, PATIENCE};
 use crate::class::share;
+use crate::protocol::{self, Audience, Kind, Medium, Order, Reason, Reply, Request, Role};
 
 pub async fn for_page(member: Member, State(app): State<App>, upgrade: WebSocketUpgrade) -> Response {
-    open(member, app, upgrade, Audience::Page)
+    let audience = if member.role == Role::Teacher { Audience::Remote } else { Audience::Page };
+    open(member, app, upgrade, audience)
 }
 
 pub async fn for_mirror(member: Member, State(app): State<App>, upgrade: WebSocketUpgrade) -> Response {
@@ -73,13 +75,12 @@ async fn run(outgoing: &Outgoing, incoming: SplitStream<WebSocket>, role: Role, 
     let _connection = outgoing.hub.count(|attendance| &mut attendance.connections);
     let _follower = (role == Role::Student).then(|| outgoing.hub.count(|attendance| &mut attendance.followers));
     outgoing.reply(&Reply::Hello { version: protocol::VERSION, role, now: outgoing.hub.now() }).await?;
-    let (tuning, tuned) = watch::channel(Tuning::default());
-    let listener =
-        Listener { outgoing, role, tuning, own_view: None, hand_ins: Bucket::full(HAND_INS), handed_in: None };
+    let (medium, watched) = watch::channel(Medium::Nothing);
+    let listener = Listener { outgoing, role, audience, medium };
     tokio::select! {
         end = send_state(outgoing, audience) => end,
         end = listener.listen(incoming) => end,
-        end = viewer::send_pictures(outgoing, tuned) => end,
+        end = viewer::send_pictures(outgoing, watched) => end,
         end = send_teacher_state(outgoing), if role == Role::Teacher => end,
     }
 }
@@ -117,10 +118,8 @@ async fn send_teacher_state(outgoing: &Outgoing) -> Option<()> {
 struct Listener<'a> {
     outgoing: &'a Outgoing,
     role: Role,
-    tuning: watch::Sender<Tuning>,
-    own_view: Option<Counted>,
-    hand_ins: Bucket,
-    handed_in: Option<u64>,
+    audience: Audience,
+    medium: watch::Sender<Medium>,
 }
 
 impl Listener<'_> {
@@ -151,15 +150,14 @@ impl Listener<'_> {
         match request {
             Request::Ping => Some(Reply::Pong),
             Request::Watch(medium) => {
-                self.tuning.send_if_modified(|tuning| std::mem::replace(&mut tuning.medium, medium) != medium);
+                self.medium.send_if_modified(|watched| std::mem::replace(watched, medium) != medium);
                 None
             }
             Request::Fetch(name) => self.send_file(&name).await,
-            Request::Own(request) => self.change_own_view(request).await,
-            Request::HandIn(name) => Some(self.hand_in(&name)),
-            Request::Order(_) if self.role != Role::Teacher => {
+            Request::Order(_) | Request::Orders(_) if self.role != Role::Teacher => {
                 Some(Reason::Forbidden.because("only the teacher can do this"))
             }
+            Request::Orders(orders) => Some(self.carry_out(orders).await),
             Request::Order(order) => match self.outgoing.hub.order(order).await {
                 Ok(kept) => kept.map(Reply::Kept),
                 Err(problem) => Some(Reason::Invalid.because(protocol::sentence(&problem))),
@@ -170,8 +168,8 @@ impl Listener<'_> {
     async fn send_file(&self, name: &str) -> Option<Reply> {
         let hub = &self.outgoing.hub;
         // A look-up among files that are already in memory: a name never reaches the disk.
-        let Some(bytes) = hub.board.current().bundle.files.get(name).cloned() else {
-            return Some(Reason::Invalid.because("the scene has no such file"));
+        let Some(bytes) = hub.board.current().bundle.file(name, self.audience) else {
+            return Some(Reason::Missing.because("the scene has no such file"));
         };
         for (kind, piece) in
             bytes.chunks(PIECE_BYTES).map(|piece| (Kind::FilePart, piece)).chain([(Kind::FileEnd, &[][..])])
@@ -182,44 +180,10 @@ impl Listener<'_> {
         None
     }
 
-    async fn change_own_view(&mut self, request: OwnRequest) -> Option<Reply> {
-        let (hub, seat) = (&self.outgoing.hub, self.tuning.borrow().seat.clone());
-        let baseline = match request {
-            OwnRequest::Start => hub.own_views.baseline_when_built().await,
-            _ => hub.own_views.baseline(),
-        };
-        match (request, seat, baseline) {
-            (OwnRequest::Stop, ..) => {
-                self.tuning.send_if_modified(|tuning| tuning.seat.take().is_some());
-                self.own_view = None;
-                Some(Reply::Own(None))
-            }
-            (OwnRequest::Start, None, Some(baseline)) => hub.own_views.take_seat(&baseline).map_or_else(Some, |seat| {
-                self.own_view = Some(hub.count(|attendance| &mut attendance.own_views));
-                self.tuning.send_modify(|tuning| tuning.seat = Some(seat.clone()));
-                seat.apply(OwnRequest::Start, &baseline)
-            }),
-            (request, Some(seat), Some(baseline)) => seat.apply(request, &baseline),
-            // The view is about to start afresh on the next scene.
-            (_, Some(_), None) => None,
-            (.., None) => Some(Reason::NotReady.because("the teacher's scene has not built yet")),
-            (_, None, _) => Some(Reason::Invalid.because("start a view of your own first")),
-        }
-    }
-
-    fn hand_in(&mut self, name: &str) -> Reply {
-        let hub = &self.outgoing.hub;
-        let Some((seat, baseline)) = self.tuning.borrow().seat.clone().zip(hub.own_views.baseline()) else {
-            return Reason::Invalid.because("start a view of your own first");
-        };
-        if !self.hand_ins.take() {
-            return Reason::TooOften.because("wait a few seconds before handing in again");
-        }
-        let hand_in = seat.hand_in(name, &baseline);
-        let earlier = self.handed_in.replace(hand_in.id);
-        match hub.change_teacher_state(|state| state.receive(hand_in, earlier)) {
-            Some(true) => Reply::HandedIn,
-            _ => Reason::Full.because("the teacher's list is full"),
-        }
+    async fn carry_out(&self, orders: Vec<Order>) -> Reply {
+        let outcomes = join_all(orders.into_iter().map(|order| self.outgoing.hub.order(order))).await;
+        // Lets the state that they led to go out first.
+        tokio::task::yield_now().await;
+        Reply::Done(outcomes.into_iter().find_map(Result::err))
     }
 }

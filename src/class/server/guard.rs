@@ -15,7 +15,7 @@ use parking_lot::Mutex;
 use super::{App, Refusal};
 use crate::class::codes::Codes;
 use crate::class::limits::{Bucket, MAX_SOCKETS, MAX_SOCKETS_PER_ADDRESS, PATIENCE, REQUESTS, WRONG_CODES};
-use crate::class::protocol::Role;
+use crate::protocol::Role;
 
 /// Addresses without a socket are forgotten past this many.
 const MAX_ADDRESSES: usize = 4096;
@@ -163,8 +163,8 @@ pub(super) async fn screen(State(app): State<App>, request: Request, next: Next)
     // Older Safari does not count WebSockets as 'self'. The host has just been checked.
     let host = host.as_ref().filter(|_| checked.is_ok()).and_then(|host| host.to_str().ok()).unwrap_or("localhost");
     let policy = format!(
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; media-src blob:; \
-         connect-src 'self' ws://{host}; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+        "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; img-src 'self' blob: data:; \
+         media-src blob:; connect-src 'self' ws://{host}; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
     );
     let answer = async {
         checked?;
@@ -183,10 +183,10 @@ pub(super) async fn screen(State(app): State<App>, request: Request, next: Next)
         // The code is in the page's address.
         ("referrer-policy", "no-referrer"),
         ("cross-origin-resource-policy", "same-origin"),
-        ("cache-control", "no-store"),
     ] {
         headers.insert(name, HeaderValue::from_static(value));
     }
+    headers.entry(header::CACHE_CONTROL).or_insert(HeaderValue::from_static("no-store"));
     response
 }
 

@@ -1,6 +1,7 @@
 //! HTTP and WebSocket, on threads of their own.
 
 mod api;
+mod app;
 mod connection;
 mod guard;
 mod page;
@@ -68,6 +69,7 @@ fn routes(app: App) -> Router {
         .route("/", get(page::front_door))
         .route("/web/{name}", get(page::asset))
         .route("/class/{code}", get(page::page))
+        .route("/class/{code}/app/{version}/{name}", get(app::file))
         .route("/class/{code}/stream", get(connection::for_page))
         .route("/class/{code}/mirror", get(connection::for_mirror))
         .route("/class/{code}/scene.zip", get(api::download))

@@ -5,6 +5,7 @@ use axum::http::{StatusCode, header};
 use axum::response::{Html, IntoResponse, Response};
 
 use super::Refusal;
+use super::app::VERSION;
 use super::guard::Member;
 
 const DOOR: Html<&str> = Html(include_str!("../web/door.html"));
@@ -13,10 +14,7 @@ macro_rules! assets {
     ($($name:literal)*) => { &[$(($name, include_str!(concat!("../web/", $name)))),*] };
 }
 
-const ASSETS: &[(&str, &str)] = assets!(
-    "style.css" "icon.svg" "main.js" "dom.js" "words.js" "link.js" "player.js" "source.js" "fields.js" "lesson.js"
-    "widgets.js" "own.js" "gestures.js" "remote.js"
-);
+const ASSETS: &[(&str, &str)] = assets!("style.css" "icon.svg" "loader.js" "main.js" "link.js" "player.js");
 
 pub async fn front_door() -> Html<&'static str> {
     DOOR
@@ -24,7 +22,8 @@ pub async fn front_door() -> Html<&'static str> {
 
 pub async fn page(member: Result<Member, Refusal>) -> Response {
     match member {
-        Ok(_) => Html(include_str!("../web/index.html")).into_response(),
+        Ok(_) => Html(include_str!("../web/index.html").replace("APP_VERSION", VERSION.as_deref().unwrap_or("")))
+            .into_response(),
         Err(refusal) => (refusal.status, DOOR).into_response(),
     }
 }

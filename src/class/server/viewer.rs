@@ -1,48 +1,26 @@
-//! Sends one client the pictures of one channel, and skips what it is too slow for.
-
-use std::sync::Arc;
+//! Sends one client the teacher's picture, and skips what it is too slow for.
 
 use tokio::sync::broadcast::error::RecvError;
 use tokio::sync::watch;
 
 use super::connection::Outgoing;
-use crate::class::own::Seat;
-use crate::class::protocol::{Kind, Medium};
-use crate::class::video::Channel;
+use crate::protocol::{Kind, Medium};
 
 /// A frame that has waited longer than this many seconds behind newer ones is not worth sending.
 const STALE: f64 = 0.5;
 
-/// What a client watches: the teacher's picture, unless it has a seat.
-#[derive(Clone, Default)]
-pub struct Tuning {
-    pub medium: Medium,
-    pub seat: Option<Arc<Seat>>,
-}
-
-pub async fn send_pictures(outgoing: &Outgoing, mut tuned: watch::Receiver<Tuning>) -> Option<()> {
+pub async fn send_pictures(outgoing: &Outgoing, mut watched: watch::Receiver<Medium>) -> Option<()> {
     loop {
-        let Tuning { medium, seat } = tuned.borrow_and_update().clone();
-        let channel = seat.as_ref().map_or(&outgoing.hub.channel, |seat| &seat.channel);
+        let medium = *watched.borrow_and_update();
         tokio::select! {
-            changed = tuned.changed() => changed.ok()?,
-            end = relay(outgoing, channel, medium), if medium != Medium::Nothing => return end,
-            end = pass_news(outgoing, seat.as_deref()), if seat.is_some() => return end,
+            changed = watched.changed() => changed.ok()?,
+            end = relay(outgoing, medium), if medium != Medium::Nothing => return end,
         }
     }
 }
 
-async fn pass_news(outgoing: &Outgoing, seat: Option<&Seat>) -> Option<()> {
-    let mut news = seat?.news.subscribe();
-    loop {
-        news.changed().await.ok()?;
-        let reply = news.borrow_and_update().clone()?;
-        outgoing.reply(&reply).await?;
-    }
-}
-
-async fn relay(outgoing: &Outgoing, channel: &Channel, medium: Medium) -> Option<()> {
-    let hub = &outgoing.hub;
+async fn relay(outgoing: &Outgoing, medium: Medium) -> Option<()> {
+    let (hub, channel) = (&outgoing.hub, &outgoing.hub.channel);
     let _viewer = hub.count(|attendance| &mut attendance.viewers);
     let (mut frames, mut stills) = channel.subscribe(medium);
     let mut needs_key = true;

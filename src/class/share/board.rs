@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use tokio::sync::watch;
 
 use super::bundle::Bundle;
-use crate::class::protocol::{Audience, Section};
+use crate::protocol::{Audience, Section};
 
 #[derive(Default)]
 pub struct State {
@@ -18,12 +18,12 @@ pub struct State {
     sections: BTreeMap<Section, Arc<Value>>,
     pub bundle: Arc<Bundle>,
     /// For each audience, the message that leads here from the state before: most clients share it.
-    step_from_previous: [OnceLock<Option<Utf8Bytes>>; 3],
+    step_from_previous: [OnceLock<Option<Utf8Bytes>>; 4],
 }
 
 impl State {
     pub fn to_json(&self) -> Value {
-        json!(self.sections)
+        json!(self.difference(&Self::default(), Audience::Script))
     }
 
     /// `{"state": …}` with what a client that has `known` lacks, if anything.
@@ -121,13 +121,14 @@ mod tests {
     }
 
     #[test]
-    fn a_page_is_sent_only_the_value_that_changed() {
+    fn a_client_is_sent_only_what_it_reads_and_lacks() {
         let board = Board::default();
-        board.post(vec![(Section::Values, json!({"a": 1, "b": 2})), (Section::Pointer, json!(0))], None);
+        board.post(vec![(Section::Values, json!({"a": 1, "b": 2}))], None);
         let known = board.current();
-        board.post(vec![(Section::Pointer, json!(1))], None);
-        assert_eq!(board.current().message_since(&known, Audience::Page), None);
-        board.post(vec![(Section::Values, json!({"a": 1, "b": 3}))], None);
-        assert_eq!(board.current().message_since(&known, Audience::Page).unwrap(), r#"{"state":{"values":{"b":3}}}"#);
+        board.post(vec![(Section::Values, json!({"a": 1, "b": 3})), (Section::RemoteFiles, json!(1))], None);
+        let message = |audience| board.current().message_since(&known, audience);
+        assert_eq!(message(Audience::Page), None);
+        assert_eq!(message(Audience::Script).unwrap(), r#"{"state":{"values":{"b":3}}}"#);
+        assert_eq!(message(Audience::Remote).unwrap(), r#"{"state":{"remote_files":1}}"#);
     }
 }

@@ -1,27 +1,32 @@
 //! The files that the class gets, under the names by which they travel.
 
-use std::io::{Cursor, Write};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use axum::body::Bytes;
 use indexmap::IndexMap;
 use parking_lot::Mutex;
 
-use super::names::{self, Names};
-use crate::class::limits::{MAX_FILES, MAX_SHARED_BYTES};
 use crate::course::SceneRef;
 use crate::course::notes::without_notes;
 use crate::diagnostic::Diagnostic;
 use crate::file_kind::FileKind;
 use crate::preset::CLASS_PRESET;
+use crate::protocol::names::{self, Names};
+use crate::protocol::{Audience, MAX_FILES, MAX_SHARED_BYTES};
 use crate::shader::included_path;
 use crate::shader::tokens::{Kind, tokens};
+use crate::site;
 use crate::sources::{self, Reader, SourceFile};
 
 #[derive(Default)]
 pub struct Bundle {
     pub place: Option<SceneRef>,
     pub files: IndexMap<String, Bytes>,
+    /// What the remote gets besides, or in their place.
+    pub(super) for_remote: IndexMap<String, Bytes>,
+    /// Where those files are that the remote has as they are written, and so may save.
+    pub editable: HashMap<String, PathBuf>,
     /// What was asked for and is not shared.
     pub(super) withheld: Vec<PathBuf>,
     bytes: u64,
@@ -63,7 +68,25 @@ impl Bundle {
         }
         self.bytes += bytes.len() as u64;
         self.files.insert(name.clone(), bytes);
+        if let Some(text) = &text
+            && *text == *reader.text(path)?.text
+        {
+            self.editable.insert(name.clone(), path.to_owned());
+        }
         Ok(text.map(|text| (name, SourceFile::new(path, text))))
+    }
+
+    /// A text file as it is written, which no student gets.
+    pub(super) fn add_for_remote(&mut self, reader: &mut Reader, path: &Path, names: &Names) {
+        let has_room = self.files.len() + self.for_remote.len() < MAX_FILES;
+        if let Some((name, file)) = names.name(path).filter(|_| has_room).zip(reader.text(path).ok()) {
+            self.editable.insert(name.clone(), file.path.to_path_buf());
+            self.for_remote.insert(name, file.text.to_string().into());
+        }
+    }
+
+    pub fn file(&self, name: &str, audience: Audience) -> Option<Bytes> {
+        self.for_remote.get(name).filter(|_| audience == Audience::Remote).or(self.files.get(name)).cloned()
     }
 
     /// A folder named after the scene, which opens at this preset. It is made once, however many ask.
@@ -77,21 +100,15 @@ impl Bundle {
 
     fn make_zip(&self, preset: &str) -> Option<Bytes> {
         let place = self.place.as_ref().filter(|_| !self.files.is_empty())?;
-        let mut files = self.files.clone();
+        let mut files: site::Files = self.files.iter().map(|(name, bytes)| (name.clone(), bytes.to_vec())).collect();
         let preset_name = Names::of(place).name(&place.presets.0.join(format!("{CLASS_PRESET}.ron")));
         files.extend(preset_name.map(|name| (name, preset.to_owned().into())));
         if place.course.is_some() {
             // A course opens at its first scene, which must not be one that the lesson only compares with.
-            let order = format!("(scenes: [{}])\n", ron::to_string(&place.name).ok()?);
-            files.insert("shaders/course.ron".into(), order.into());
+            files.insert("shaders/course.ron".into(), site::course_order(&[&place.name]).into());
         }
         let folder = if names::is_safe_part(&place.name) { &place.name } else { "scene" };
-        let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
-        for (name, bytes) in &files {
-            zip.start_file(format!("{folder}/{name}"), zip::write::SimpleFileOptions::default()).ok()?;
-            zip.write_all(bytes).ok()?;
-        }
-        Some(zip.finish().ok()?.into_inner().into())
+        site::zip(folder, &files).ok().map(Bytes::from)
     }
 }
 

@@ -10,12 +10,12 @@ use serde_json::json;
 
 use super::bundle::Bundle;
 use super::listing::Listings;
-use super::names::{self, Names};
 use crate::class::hub::Hub;
-use crate::class::protocol::{Files, Section};
 use crate::course::SceneRef;
 use crate::course::lesson::Language;
 use crate::preset::Preset;
+use crate::protocol::names::{self, Names};
+use crate::protocol::{Files, Section};
 use crate::scene::{LoadOptions, Scene, test_image_path};
 use crate::shader::Composed;
 use crate::sources::{self, Content, Overlay, Reader, SourceFile};
@@ -46,7 +46,7 @@ pub struct Gatherer {
     hub: Arc<Hub>,
     listings: Listings,
     /// An image is hashed once, not at every save.
-    hashes: HashMap<String, (Bytes, String)>,
+    hashes: HashMap<(String, bool), (Bytes, String)>,
     /// What loading each compared scene read, by its shader.
     compared: HashMap<PathBuf, Reader>,
     withheld: Vec<PathBuf>,
@@ -120,6 +120,14 @@ impl Job for Gatherer {
         for path in paths.into_iter().chain(self.files_of_compared(request)) {
             _ = bundle.add(reader, &path, names.name(&path));
         }
+        let others = place.course.iter().flat_map(|course| course.scenes(reader)).filter(|other| other != place);
+        let others: Vec<_> = others.collect();
+        let lessons = |scene: &SceneRef| Language::ALL.map(|language| scene.lesson_path(language.code()));
+        let listed = others.iter().flat_map(|other| lessons(other).into_iter().chain([other.shader.clone()]));
+        let order = place.course.iter().map(|course| course.root.join("shaders").join("course.ron"));
+        for path in lessons(place).into_iter().chain(order).chain(listed) {
+            bundle.add_for_remote(reader, &path, &names);
+        }
         Gathered { main: names.name(&place.shader).unwrap_or_default(), bundle, code, lacks_files }
     }
 
@@ -128,20 +136,24 @@ impl Job for Gatherer {
     }
 
     fn deliver(&mut self, Gathered { main, bundle, code, .. }: Gathered, _: &Reader) {
-        let (mut known, mut hashes) = (std::mem::take(&mut self.hashes), IndexMap::new());
-        for (name, bytes) in &bundle.files {
+        let known = std::mem::take(&mut self.hashes);
+        let mut hash = |(name, bytes): (&String, &Bytes), is_for_remote| {
+            let key = (name.clone(), is_for_remote);
             let hash =
-                known.remove(name).filter(|(old, _)| old == bytes).map_or_else(|| stable_hash(bytes), |old| old.1);
-            hashes.insert(name.clone(), hash.clone());
-            self.hashes.insert(name.clone(), (bytes.clone(), hash));
-        }
+                known.get(&key).filter(|(old, _)| old == bytes).map_or_else(|| stable_hash(bytes), |old| old.1.clone());
+            self.hashes.insert(key, (bytes.clone(), hash.clone()));
+            (name.clone(), hash)
+        };
+        let hashes: IndexMap<_, _> = bundle.files.iter().map(|file| hash(file, false)).collect();
+        let mut for_remote = Files { main: main.clone(), hashes: hashes.clone() };
+        for_remote.hashes.extend(bundle.for_remote.iter().map(|file| hash(file, true)));
         let warned = std::mem::replace(&mut self.withheld, bundle.withheld.clone());
         for path in BTreeSet::from_iter(&self.withheld).into_iter().filter(|path| !warned.contains(path)) {
             let why = "it lies outside the course, has an unusual name, or passes the size limit";
             log::warn!("{}: warning: the class does not get this file, since {why}", path.display());
         }
         let mut sections = self.listings.sections(&main, &code);
-        sections.push((Section::Files, json!(Files { main, hashes })));
+        sections.extend([(Section::Files, json!(Files { main, hashes })), (Section::RemoteFiles, json!(for_remote))]);
         self.hub.board.post(sections, Some(Arc::new(bundle)));
     }
 }

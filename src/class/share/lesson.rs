@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 
-use super::names::Names;
 use crate::course::lesson::{Direction, Language, Step};
 use crate::course::markdown;
 use crate::playground::Playground;
+use crate::protocol::names::Names;
 use crate::shader::outline;
 
 /// Titles and text by language, and the fields and code that the step points at.

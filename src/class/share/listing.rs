@@ -7,7 +7,7 @@ use std::time::Duration;
 use serde_json::{Map, Value, json};
 use similar::{DiffTag, TextDiff};
 
-use crate::class::protocol::Section;
+use crate::protocol::Section;
 use crate::shader::highlight::{Class, highlight};
 use crate::sources::SourceFile;
 

@@ -5,8 +5,10 @@ mod bundle;
 mod gatherer;
 mod lesson;
 mod listing;
-pub mod names;
+mod moment;
 mod publisher;
 
 pub use self::board::{Board, State};
+pub use self::bundle::Bundle;
+pub use self::moment::Moment;
 pub use self::publisher::Publisher;

@@ -7,12 +7,12 @@ use serde_json::{Map, Value, json};
 
 use super::gatherer::{Gatherer, Request};
 use super::lesson;
-use super::names::Names;
 use crate::class::hub::Hub;
-use crate::class::protocol::{ClockState, SceneState, Section, StepState};
 use crate::course::lesson::{Direction, Language, Step};
 use crate::params::{Feed, Field};
 use crate::playground::Playground;
+use crate::protocol::names::Names;
+use crate::protocol::{ClockState, SceneState, Section, StepState};
 use crate::scene::Scene;
 use crate::sources;
 use crate::watch::Watched;
@@ -34,7 +34,7 @@ pub struct Publisher {
 }
 
 impl Publisher {
-    /// A page could not show more.
+    /// Of those in the state.
     pub const MAX_FIELDS: usize = 1024;
 
     pub fn new(hub: Arc<Hub>) -> Self {
@@ -56,6 +56,7 @@ impl Publisher {
         let mut sections = Vec::from_iter(self.clock(playground).map(|clock| (Section::Clock, json!(clock))));
         let revision = self.revision.replace(playground.revision());
         if revision != self.revision {
+            *self.hub.moment.lock() = super::Moment::of(playground);
             self.request_files(playground);
             self.describe(playground, revision.is_none(), &mut sections);
         }
@@ -130,6 +131,7 @@ impl Publisher {
             name: place.name.clone(),
             main: names.name(&place.shader).unwrap_or_default(),
             entry: scene.and_then(|scene| scene.entry_choices.first().cloned()),
+            has_picture: playground.is_running(),
         };
         sections.extend([
             (Section::Scene, json!(open)),

@@ -9,10 +9,10 @@ use tokio::sync::{broadcast, watch};
 
 use super::Wakeup;
 use super::h264::{Format, Stream};
-use crate::class::protocol::{Kind, Medium};
 use crate::diagnostic::Diagnostic;
 use crate::export::encode_jpeg;
 use crate::gpu::Texels;
+use crate::protocol::{Kind, Medium};
 
 /// All viewers read from one ring of this many frames; one that falls off its end waits for a key frame.
 const RING_FRAMES: usize = 16;

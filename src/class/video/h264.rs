@@ -8,8 +8,8 @@ use openh264::encoder::{
 use openh264::formats::{RgbaSliceU8, YUVBuffer};
 
 use super::mp4;
-use crate::class::protocol::Kind;
 use crate::gpu::Texels;
+use crate::protocol::Kind;
 
 /// A browser can only forget what lies before a key frame.
 const FRAMES_BETWEEN_KEYS: u32 = 480;

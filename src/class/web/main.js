@@ -1,145 +1,90 @@
-// Keeps a copy of the class's state, and has each part of the page drawn when its sections change.
+// The class page: the step and the teacher's video at once, and then the app, which it passes the socket's messages to.
+/* global fail, part, loadApp */
 
-import { fillSelect, find, part, toast } from "./dom.js";
-import { FieldsView } from "./fields.js";
-import { drawLesson } from "./lesson.js";
-import { connect } from "./link.js";
-import { OwnView } from "./own.js";
+import { ADDRESS, connect } from "./link.js";
 import { Player } from "./player.js";
-import { Remote } from "./remote.js";
-import { SourceView, drawProblems } from "./source.js";
-import { say, switchLanguage, translatePage } from "./words.js";
 
-/** @import { Desk, Message, State } from "./types.js" */
+/** @import { App, Message, State } from "./types.js" */
 
+const language = navigator.language.startsWith("ko") ? "ko" : "en";
 /** @type {State} */
-const state = {
-  scene: { name: "", main: "" },
-  scenes: [],
-  presets: [],
-  preset: null,
-  fields: [],
-  values: {},
-  clock: { playing: true },
-  step: null,
-  lesson: null,
-  diagnostics: [],
-  sources: {},
-  tabs: [],
-  change: null,
-};
-/** @type {Desk} */
-let desk = { followers: 0, own_views: 0, hand_ins: [] };
-/** @type {import("./words.js").Word} */
-let status = "connecting";
-let isTeacher = false;
-/** Whether the next state is the whole of it. */
-let isFresh = true;
+const state = {};
+/** From when it takes messages until it stops. @type {App | null} */
+let app = null;
+let wantsVideo = true;
+/** @type {(role: string) => void} */
+let takeRole;
+/** @type {Promise<string>} */
+const role = new Promise((resolve) => (takeRole = resolve));
 
-const send = connect({
-  message: take,
-  packet: (packet) => player.take(packet),
-  loss(word) {
-    status = word;
-    drawFrame();
+const link = connect({
+  message(data) {
+    if (typeof data === "string") read(JSON.parse(data));
+    else if (Player.isPicture(data)) return player.take(data);
+    app?.hear(data);
+  },
+  loss(isExpired) {
+    document.body.dataset.link = isExpired ? "expired" : "lost";
+    app?.lose(isExpired);
   },
 });
-const player = new Player(() => send({ watch: player.medium }));
-const own = new OwnView(state, send);
-const remote = new Remote(send);
-const source = new SourceView(state);
-const presets = find("presets", HTMLSelectElement);
-/** The teacher changes the class; a student changes their own view. @param {object} change */
-const drive = (change) => send(isTeacher ? { order: change } : { own: change });
-const fields = new FieldsView((values) => drive({ values }));
-const isPlaying = () => own.view?.playing ?? state.clock.playing;
+const player = new Player(watch);
 
-/** @param {Message | string} message */
-function take(message) {
-  if (typeof message === "string") return message === "handed_in" && toast(say("handedIn"));
-  own.take(message);
-  if (message.hello) {
-    isTeacher = message.hello.role === "teacher";
-    [status, isFresh] = [isTeacher ? "remote" : "live", true];
-    send({ watch: player.medium });
+function watch() {
+  link.send(JSON.stringify({ watch: wantsVideo ? player.medium : "nothing" }));
+}
+
+/** @param {Message} message */
+function read({ hello, state: changes }) {
+  if (hello) {
+    document.body.dataset.link = "live";
+    takeRole(hello.role);
+    watch();
   }
-  if (message.state) takeState(message.state);
-  if (message.desk) remote.drawDesk((desk = message.desk));
-  if (message.kept) toast(say("kept", message.kept));
-  if (message.refused) toast(say(message.refused.reason, message.refused.message));
-  if (!message.camera && !message.held) drawFrame();
+  if (!changes || !("scene" in changes || "lesson" in changes || "step" in changes)) return;
+  const { scene, lesson, step } = Object.assign(state, changes);
+  const text = lesson?.[language];
+  document.body.classList.toggle("no-picture", !scene?.has_picture);
+  part("h1").textContent = scene?.name ?? "";
+  part("h2").textContent = (step ? text?.steps[step.index] : text?.title) ?? "";
+  // The server makes this of the lesson, with nothing in it that acts.
+  part("#step").innerHTML = text ? text.text + text.exercise : "";
 }
 
-/** @param {Partial<State>} changes */
-function takeState(changes) {
-  /** @type {<T>(held: Record<string, T>, changed?: Record<string, T>) => Record<string, T>} */
-  const merge = (held, changed) =>
-    Object.fromEntries(Object.entries({ ...(isFresh ? {} : held), ...changed }).filter(([, value]) => value !== null));
-  const [values, sources] = [merge(state.values, changes.values), merge(state.sources, changes.sources)];
-  Object.assign(state, changes, { values, sources });
-  if (isFresh && own.view) own.start();
-  isFresh = false;
-  if (changes.scene) own.noteScene();
-  if (changes.scene && !state.lesson && document.body.dataset.tab === "lesson") showTab("code");
-
-  const pointed = state.lesson?.code[0];
-  const [changed] = Object.entries(changes.change ?? {});
-  const error = changes.diagnostics?.find((problem) => problem.severity === "error");
-  if ((changes.step || changes.tabs || (changes.lesson && !state.change)) && pointed)
-    source.goTo(pointed.file, pointed.line);
-  if (changed) source.goTo(changed[0], changed[1][0]?.[0] ?? 1);
-  if (error) source.goTo(error.file, error.line ?? 1);
-  if (["sources", "tabs", "change", "diagnostics", "lesson", "step"].some((section) => section in changes)) drawTexts();
+/** @param {Float32Array} [place] Under the app's canvas. */
+function placeVideo(place) {
+  ["left", "top", "width", "height"].forEach((side, index) =>
+    part("#stage").style.setProperty(side, place ? `${place[index]}px` : null),
+  );
+  const wanted = Boolean(place) || !document.body.classList.contains("app");
+  part("#stage").hidden = !wanted;
+  if (wantsVideo === wanted) return;
+  wantsVideo = wanted;
+  watch();
 }
 
-function drawTexts() {
-  source.draw();
-  drawLesson(state);
-  drawProblems(state.diagnostics, ({ file, line }) => {
-    showTab("code");
-    source.goTo(file, line ?? 1);
-    source.draw();
-  });
+/** @param {unknown} failure */
+function started(failure) {
+  if (failure) return fail(failure);
+  document.body.classList.add("app");
+  part("main").hidden = true;
+  if (!part("#stage").style.width) placeVideo();
 }
 
-function drawFrame() {
-  document.title = [state.scene.name, "Sward"].filter(Boolean).join(" · ");
-  document.body.dataset.mode = isTeacher ? "teacher" : own.view ? "own" : "following";
-  part("scene").textContent = state.scene.name || "Sward";
-  Object.assign(part("status"), { textContent: say(status), className: status });
-  part("play").textContent = say(isPlaying() ? "pause" : "play");
-  presets.disabled = !isTeacher && !own.view;
-  const named = state.presets.map((name) => /** @type {[string, string]} */ ([name, name]));
-  fillSelect(presets, [["", say("defaults")], ...named], (own.view ?? state).preset ?? "");
-  fields.draw(state, own.view, isTeacher);
-  if (isTeacher) remote.drawPickers(state);
+async function startApp() {
+  const loaded = await loadApp(`${ADDRESS}/`);
+  const page = { send: link.send, reconnect: () => link.restart(2000), started, placeVideo };
+  loaded.join(page, (await role) === "teacher");
+  app = loaded;
+  link.restart(0);
 }
 
-function drawAll() {
-  translatePage();
-  drawTexts();
-  drawFrame();
-  remote.drawDesk(desk);
-}
-
-/** @param {string} tab */
-function showTab(tab) {
-  document.body.dataset.tab = tab;
-}
-
-for (const button of document.querySelectorAll("nav button")) {
-  button.addEventListener("click", () => showTab(button.getAttribute("data-tab") ?? ""));
-}
-part("try").onclick = () => {
-  own.start();
-  showTab("values");
-};
-part("play").onclick = () => drive({ play: !isPlaying() });
-part("enlarge").onclick = () => document.body.classList.toggle("enlarged");
-part("language").onclick = () => {
-  switchLanguage();
-  drawAll();
-};
-presets.onchange = () => (isTeacher ? drive({ preset: presets.value || null }) : own.usePreset(presets.value));
-find("download", HTMLAnchorElement).href = `${location.pathname}/scene.zip`;
-drawAll();
+addEventListener("stopped", () => {
+  app = null;
+  document.body.classList.remove("app");
+  placeVideo();
+});
+document.documentElement.lang = language;
+if (document.body.dataset.app) startApp().catch(fail);
+else part("#loading").hidden = true;
+part("#download").setAttribute("href", `${ADDRESS}/scene.zip`);

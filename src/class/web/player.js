@@ -1,7 +1,5 @@
 // Shows the picture: video through Media Source Extensions, and JPEGs for stills or where video will not play.
 
-import { find, part } from "./dom.js";
-
 const TYPE = 'video/mp4; codecs="avc1.42C01F"';
 const [KEY, DELTA, STILL] = [0, 1, 3];
 const HEADER_BYTES = 5;
@@ -15,8 +13,8 @@ const ROUNDING = 0.0005;
 const PATIENCE_FRAMES = 150;
 
 export class Player {
-  #video = find("video", HTMLVideoElement);
-  #still = find("still", HTMLImageElement);
+  #video = /** @type {HTMLVideoElement} */ (document.getElementById("video"));
+  #still = /** @type {HTMLImageElement} */ (document.getElementById("still"));
   #Source = window.MediaSource ?? window.ManagedMediaSource;
   #canPlay = this.#Source?.isTypeSupported(TYPE) ?? false;
   /** @type {SourceBuffer | null} */
@@ -47,7 +45,6 @@ export class Player {
       this.#video.requestVideoFrameCallback(onFrame);
     };
     this.#video.onloadstart = () => this.#video.requestVideoFrameCallback?.(onFrame);
-    this.#video.onresize = () => shape(this.#video.videoWidth, this.#video.videoHeight);
     document.addEventListener("visibilitychange", onChange);
   }
 
@@ -58,10 +55,15 @@ export class Player {
   }
 
   /** @param {ArrayBuffer} packet */
+  static isPicture(packet) {
+    return new Uint8Array(packet)[0] <= STILL;
+  }
+
+  /** @param {ArrayBuffer} packet */
   take(packet) {
     const [kind] = new Uint8Array(packet, 0, 1);
     const bytes = new Uint8Array(packet, HEADER_BYTES);
-    part("stage").dataset.showing = kind === STILL ? "still" : kind > DELTA ? "jpeg" : "video";
+    document.body.dataset.showing = kind === STILL ? "still" : kind > DELTA ? "jpeg" : "video";
     if (kind > DELTA) return this.#showImage(bytes);
     if (!this.#canPlay) return;
     this.#images += 1;
@@ -81,7 +83,6 @@ export class Player {
     URL.revokeObjectURL(this.#still.src);
     Object.assign(this.#still, { src: image.src, hidden: false });
     this.#coverUntil = Infinity;
-    shape(image.naturalWidth, image.naturalHeight);
   }
 
   #open() {
@@ -159,12 +160,4 @@ export class Player {
     this.#queue = [];
     this.#onChange();
   }
-}
-
-/**
- * @param {number} width
- * @param {number} height
- */
-function shape(width, height) {
-  if (width && height) part("stage").style.setProperty("--aspect", String(width / height));
 }

@@ -105,6 +105,10 @@ pub fn under(folder: &Path) -> Vec<PathBuf> {
     all.into_iter().filter(|path| files.changes.get(*path) != Some(&None)).cloned().collect()
 }
 
+pub fn bytes_under(folder: &Path) -> usize {
+    under(folder).iter().filter_map(|file| read(file).ok()).map(|bytes| bytes.len()).sum()
+}
+
 pub fn list(folder: &Path) -> io::Result<Vec<OsString>> {
     let first_part = |path: &PathBuf| Some(path.strip_prefix(folder).ok()?.iter().next()?.to_owned());
     let mut names: Vec<_> = under(folder).iter().filter_map(first_part).collect();

@@ -29,6 +29,12 @@ pub fn listen(target: &EventTarget, event: &str, handle: impl FnMut(Event) + 'st
     _ = target.add_event_listener_with_callback(event, handle.unchecked_ref());
 }
 
+/// Marks the history's entry too, by which a reload is told from a first visit. An empty address changes nothing else.
+pub fn set_address(address: &str) {
+    let address = Some(address).filter(|address| !address.is_empty());
+    _ = window().history().and_then(|history| history.replace_state_with_url(&JsValue::TRUE, "", address));
+}
+
 pub fn download(name: &str, bytes: &[u8]) -> io::Result<()> {
     let start = || {
         let blob = Blob::new_with_u8_array_sequence(&js_sys::Array::of1(&js_sys::Uint8Array::from(bytes)))?;

@@ -45,6 +45,9 @@ impl Editor {
     /// Call it on every pass, open or not, since unsaved text is in the picture either way; and before anything else
     /// looks at the keys, since Ctrl+S saves a preset only when it is not meant for the text.
     pub fn before_panes(&mut self, ui: &Ui, cx: &mut Cx) {
+        if std::mem::take(&mut cx.panes.save_all) {
+            self.workspace.save_all().into_iter().for_each(|problem| cx.notify(Err(problem)));
+        }
         self.sync(ui, cx);
         self.take_keys(ui, cx);
     }

@@ -166,6 +166,6 @@ fn a_file_from_outside_that_is_no_shader_stays_private_even_if_included() {
     let mut student = Client::join(&served.student);
     let absolute = served.sandbox.path("diary.txt").display().to_string();
     for name in ["diary.txt", "../diary.txt", &absolute, "shaders/lib/unused.wgsl", "shaders/paint/notes.md"] {
-        assert_eq!(student.ask(json!({"fetch": name}), "/refused/reason"), "invalid");
+        assert_eq!(student.ask(json!({"fetch": name}), "/refused/reason"), "missing");
     }
 }

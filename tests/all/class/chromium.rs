@@ -106,9 +106,12 @@ impl Browser {
         }
     }
 
+    /// The class page, as it is on a device that cannot start the app.
     pub fn open(&mut self, link: &str) {
+        self.call("Network.enable", json!({}));
+        self.call("Network.setBlockedURLs", json!({"urls": ["*.wasm.gz"]}));
         self.call("Page.navigate", json!({"url": link}));
-        self.until("document.querySelector('#status.live, #status.remote') && $('#listing .line')");
+        self.until("document.body.dataset.link === 'live'");
     }
 
     /// Null if it throws. `$` is `document.querySelector`.

@@ -4,9 +4,10 @@ use std::io::{Cursor, Write};
 use std::sync::Arc;
 
 use serde_json::json;
-use sward::class::follow::{Follower, Standing};
+use sward::class::join;
 use sward::class::{Class, Options};
 use sward::course::{Course, SceneRef};
+use sward::follow::Standing;
 use sward::playground::Command;
 use sward::sources::Reader;
 
@@ -123,7 +124,7 @@ fn a_gltf_mesh_travels_with_its_buffers() {
     let served = Served::of(sandbox, &[]);
     shares(&served, "shaders/paint/data/a b.bin");
     let home = download(&served.student);
-    Follower::join(&served.student, &home.path("mine")).unwrap();
+    join(&served.student, &home.path("mine")).unwrap();
     for copy in ["paint", "mine"] {
         assert_eq!(home.render(&[copy, "--size", "8x8"])[(4, 4)].0, [0, 200, 0]);
     }
@@ -137,7 +138,7 @@ fn a_lone_fs_shader_travels_with_its_include_and_a_dropped_image() {
     let mut class = Class::start(&Options { port: 0, ..Options::default() }, Arc::new(|| ())).unwrap();
     class.exchange(&mut playground);
     let link = class.links().student.clone();
-    let (_follower, _) = Follower::join(&link, &sandbox.path("mine")).unwrap();
+    let (_follower, _) = join(&link, &sandbox.path("mine")).unwrap();
     for (file, blue) in [("first.png", 50), ("second.GIF", 150)] {
         image::RgbImage::from_pixel(2, 2, image::Rgb([9, 100, blue])).save(sandbox.path(file)).unwrap();
         playground.apply(Command::UseImage(sandbox.path(file))).unwrap();
@@ -160,7 +161,7 @@ fn is_kept(home: &Sandbox, text: &str) -> bool {
 #[test]
 fn a_save_that_races_the_teachers_is_kept() {
     let (served, home) = (Served::start(&[]), Sandbox::with(&[]));
-    let (mut follower, _) = Follower::join(&served.student, &home.path("mine")).unwrap();
+    let (mut follower, _) = join(&served.student, &home.path("mine")).unwrap();
     let mut random = fastrand::Rng::with_seed(8);
     for round in 0..40 {
         let (teachers, mine) = (format!("// Teacher {round}.\n{SHADER}"), format!("// Mine {round}."));
@@ -184,7 +185,7 @@ fn a_save_that_races_the_teachers_is_kept() {
 #[test]
 fn a_save_into_a_file_that_was_opened_before_the_teachers_came_is_kept() {
     let (served, home) = (Served::start(&[]), Sandbox::with(&[]));
-    let (follower, _) = Follower::join(&served.student, &home.path("mine")).unwrap();
+    let (follower, _) = join(&served.student, &home.path("mine")).unwrap();
     let mut editor = std::fs::File::options().write(true).open(home.path(COPY)).unwrap();
     served.sandbox.write(MAIN, format!("// Second.\n{SHADER}"));
     wait_until("it has come", || std::fs::read(home.path(COPY)).is_ok_and(|text| text.starts_with(b"// Second.")));

@@ -94,7 +94,7 @@ fn a_port_in_use_is_a_clear_error() {
 
 fn any_json(random: &mut fastrand::Rng, depth: usize) -> Value {
     const WORDS: [&str; 22] = [
-        "own",
+        "orders",
         "order",
         "values",
         "params.red",
@@ -112,7 +112,7 @@ fn any_json(random: &mut fastrand::Rng, depth: usize) -> Value {
         "play",
         "start",
         "fetch",
-        "hand_in",
+        "save",
         "watch",
         "video",
         "풀",
@@ -131,21 +131,19 @@ fn any_json(random: &mut fastrand::Rng, depth: usize) -> Value {
 fn no_message_from_a_student_disturbs_the_class() {
     let served = Served::start(&[]);
     let (mut random, mut student) = (fastrand::Rng::with_seed(6), Client::join(&served.student));
-    student.ask(json!({"own": "start"}), "/own");
     for _ in 0..300 {
         let anything = any_json(&mut random, 3);
         let number = any_json(&mut random, 0);
         let shapes = [
-            json!({"own": {"values": {"params.turns": anything}}}),
-            json!({"own": {"move": {"orbit": [number, 1], "pan": [1e30, number], "zoom": number}}}),
-            json!({"own": anything}),
+            json!({"orders": [{"command": {"set": ["red", [number]]}}]}),
+            json!({"orders": [{"save": {"name": "shaders/paint/main.wgsl", "text": "", "replaces": ""}}]}),
+            json!({"orders": anything}),
             json!({"order": anything}),
             anything,
         ];
         student.send(shapes[random.usize(..shapes.len())].clone());
     }
-    student.ask(json!({"own": {"preset": "dark"}}), "/own");
-    student.watch().rests_at([51, 0, 0]);
+    student.watch().rests_at([255, 0, 0]);
     assert_eq!((served.colour(), &served.state()["settings"]["values"]), ([255, 0, 0], &json!({})));
 
     let mut greedy = Client::join(&served.student);

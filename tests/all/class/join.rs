@@ -7,14 +7,14 @@ use std::sync::Arc;
 
 use egui_kittest::kittest::Queryable;
 use serde_json::{Value, json};
-use sward::app::class_panel::Following;
-use sward::class::follow::Follower;
-use sward::class::protocol::Kind;
+use sward::class::join;
 use sward::playground::Command;
+use sward::protocol::Kind;
 use sward::runtime::Runtime;
+use sward::ui::Following;
 
 use super::served::{MAIN, Process, SHADER, Served};
-use crate::headless_ui::{headless_ui, settle, until};
+use crate::headless_ui::{HeadlessUi, headless_ui, settle, until};
 use crate::support::{Sandbox, colour, gpu, wait_until};
 
 const COPY: &str = "mine/shaders/paint/main.wgsl";
@@ -55,7 +55,7 @@ fn a_second_process_mirrors_the_files_and_never_loses_an_edit() {
 fn the_window_mirrors_the_teacher_breaks_away_and_comes_back() {
     let served = Served::start(&[]);
     let home = Sandbox::with(&[]);
-    let (follower, scene) = Follower::join(&served.student, &home.path("mine")).unwrap();
+    let (follower, scene) = join(&served.student, &home.path("mine")).unwrap();
     let mut harness = headless_ui(Runtime::new(gpu().clone(), scene, &Default::default(), Arc::new(|| ())));
     harness.state_mut().workbench.class = Box::new(Following::new(follower));
     let shows = |harness: &mut _, wanted| {
@@ -86,7 +86,8 @@ fn the_window_mirrors_the_teacher_breaks_away_and_comes_back() {
     harness.get_by_label("Follow again").click();
     served.put("scene", json!({"name": "풀"}));
     shows(&mut harness, [0, 200, 0]);
-    harness.state_mut().playground.apply(Command::RenderScale(Some(0.5))).unwrap();
+    let HeadlessUi { workbench, playground, .. } = harness.state_mut();
+    workbench.apply(playground, Command::RenderScale(Some(0.5)));
     until(&mut harness, "a change has broken away", |harness| harness.query_by_label("On your own").is_some());
 }
 
@@ -126,7 +127,7 @@ fn files_land_only_inside_the_folder_whatever_the_server_sends() {
     assert_eq!([home.read("outside/x.wgsl"), home.read("mine/my-edits/1/x.wgsl")], ["untouched"; 2]);
     assert!(!home.path("mine/main.wgsl").exists());
 
-    Follower::join(&offering("lib/풀.wgsl"), &home.path("mine")).unwrap();
+    join(&offering("lib/풀.wgsl"), &home.path("mine")).unwrap();
     assert_eq!(home.read("mine/lib/풀.wgsl"), "sent");
 }
 

@@ -3,7 +3,7 @@
 use std::io::Cursor;
 
 use serde_json::json;
-use sward::class::follow::Follower;
+use sward::class::join;
 use sward::course::lesson::{Direction, Lesson};
 use sward::course::notes::without_notes;
 use sward::sources::SourceFile;
@@ -106,7 +106,7 @@ fn notes_reach_no_student_by_any_route() {
         wait_until(what, || has_arrived(&String::from_utf8_lossy(&get("/api/state"))));
         let folder = served.sandbox.path(what);
         zip::ZipArchive::new(Cursor::new(get("/api/scene.zip"))).unwrap().extract(&folder).unwrap();
-        Follower::join(&served.student, &folder.join("joined")).unwrap();
+        join(&served.student, &folder.join("joined")).unwrap();
         let copies = ["paint", "joined"].map(|copy| folder.join(copy).join("shaders/paint"));
         let files = copies.iter().flat_map(|copy| ["en", "ko"].map(|code| copy.join(format!("lesson.{code}.md"))));
         let mut told: Vec<_> = files.filter_map(|file| std::fs::read_to_string(file).ok()).collect();

@@ -1,15 +1,12 @@
-//! The page in a real browser. These need Chromium, and fail without it.
+//! The page without the app, in a real browser. These need Chromium, and fail without it.
 
 use serde_json::json;
 
 use super::chromium::Browser;
 use super::served::{Client, MAIN, SHADER, Served, course, is_near};
-use crate::support::wait_until;
 
 const LAPTOP: [u32; 2] = [1100, 640];
 const PHONE: [u32; 2] = [320, 640];
-const RED_BOX: &str = "[name='params.red'] [type=number]";
-const RED_SLIDER: &str = "[name='params.red'] [type=range]";
 const PLAYS_VIDEO: &str = "$('#still').hidden && $('#video').getVideoPlaybackQuality().totalVideoFrames > 5";
 
 fn shows(browser: &mut Browser, colour: [u8; 3]) {
@@ -17,100 +14,42 @@ fn shows(browser: &mut Browser, colour: [u8; 3]) {
 }
 
 #[test]
-fn a_student_follows_picture_values_source_errors_and_steps() {
+fn a_student_follows_the_picture_and_the_steps_in_their_language() {
     let served = Served::start(&["--set", "speed=1"]);
-    let mut browser = Browser::new(LAPTOP, "en");
-    browser.open(&served.student);
-    browser.until(PLAYS_VIDEO);
-    shows(&mut browser, [255, 0, 0]);
-    served.put("values", json!({"red": 0.25, "green": 0.75}));
-    browser.until(&format!("$({RED_BOX:?}).value === '0.25' && $({RED_BOX:?}).matches(':disabled')"));
-    shows(&mut browser, [64, 191, 0]);
-
-    served.sandbox.write("course/shaders/lib/blue.wgsl", "// More.\nconst BLUE = nothing;\n");
-    browser.until("$('.line.changed.error .keyword').textContent === 'const'");
-    browser.until("$('.problem.error').textContent.includes('blue.wgsl:2:14')");
-    served.sandbox.write("course/shaders/lib/blue.wgsl", "const BLUE = 1.0;\n");
-    browser.until("!$('.problem.error')");
-
-    served.put("step", json!({"index": 1}));
-    browser.until("$('#step strong').textContent === 'Second.' && !$('#still').hidden");
-    shows(&mut browser, [51, 0, 255]);
-    served.put("values", json!({"speed": 1, "red": 1}));
-    served.put("clock", json!({"playing": true}));
-    browser.until(PLAYS_VIDEO);
-    shows(&mut browser, [255, 0, 255]);
-    assert_eq!(browser.complaints, [""; 0]);
-}
-
-#[test]
-fn a_phone_in_korean_tries_it_hands_it_in_and_goes_back() {
-    let served = Served::start(&[]);
-    served.put("step", json!({"index": 0}));
     let mut browser = Browser::new(PHONE, "ko");
     browser.open(&served.student);
-    browser.until("$('#step h2').textContent === '빨강' && $('#try').textContent === '직접 해 보기'");
-    browser.click("#try");
-    browser.until(&format!("$({RED_SLIDER:?}).matches(':enabled')"));
-    browser.drag(RED_SLIDER, [0.9, 0.5], [0.0, 0.5]);
-    shows(&mut browser, [0, 0, 0]);
-    browser.drag("#stage", [0.3, 0.5], [0.6, 0.5]);
-    assert_eq!(served.colour(), [255, 0, 0]);
-
-    for tab in ["lesson", "code", "values"] {
-        browser.click(&format!("nav [data-tab={tab}]"));
-        let overflows = "[document.documentElement, $('header'), $('#actions'), $('#lesson'), $('#values')]
-            .filter((part) => part.scrollWidth > 320).map((part) => part.id || part.tagName)";
-        assert_eq!(browser.evaluate(overflows), json!([]), "{tab}");
-    }
-    browser.click("#name");
-    browser.call("Input.insertText", json!({"text": "김하늘"}));
-    browser.click("#hand-in button");
-    browser.until("$('#toast').textContent.includes('제출했습니다')");
-    browser.click("#back");
+    browser.until(PLAYS_VIDEO);
     shows(&mut browser, [255, 0, 0]);
-    // A look at the teacher's picture loses nothing.
-    browser.click("#try");
-    shows(&mut browser, [0, 0, 0]);
+    served.put("step", json!({"index": 1}));
+    browser.until("$('h2').textContent === '어둠' && $('#step strong').textContent === '둘째.' && !$('#still').hidden");
+    shows(&mut browser, [51, 0, 0]);
+    served.put("values", json!({"speed": 1, "green": 1}));
+    served.put("clock", json!({"playing": true}));
+    browser.until(PLAYS_VIDEO);
+    shows(&mut browser, [51, 255, 0]);
+    assert_eq!(browser.evaluate("$('main').scrollWidth"), PHONE[0]);
 
-    browser.open(&served.teacher);
-    browser.click("nav [data-tab=inbox]");
-    browser.click(".hand-in .show");
-    wait_until("it is shown", || served.colour() == [0, 0, 0]);
-    assert!(served.state()["camera"]["yaw"].as_f64().unwrap() > 1.0);
-    browser.click("#next");
-    browser.until("$('#steps').value === '1' && $('#presets').value === 'dark'");
-    browser.click("nav [data-tab=values]");
-    browser.drag(RED_SLIDER, [0.5, 0.5], [0.99, 0.5]);
-    wait_until("the remote's slider has moved the field", || served.colour() == [255, 0, 0]);
+    served.sandbox.write("course/shaders/풀/main.wgsl", "nonsense");
+    served.put("scene", json!({"name": "풀"}));
+    browser.until("$('h1').textContent === '풀'");
+    shows(&mut browser, [12, 15, 14]);
     assert_eq!(browser.complaints, [""; 0]);
 }
 
 #[test]
-fn a_student_catches_up_after_a_restart_and_keeps_their_own_view() {
+fn a_student_catches_up_after_a_restart_and_is_told_of_new_links() {
     let mut served = Served::start(&["--set", "speed=1"]);
     let mut browser = Browser::new(LAPTOP, "en");
     browser.open(&served.student);
     browser.until(PLAYS_VIDEO);
     served.stop();
-    browser.until("$('#status.reconnecting')");
-    served.sandbox.write(MAIN, SHADER.replace("BLUE,", "1.0, /* meanwhile */"));
+    browser.until("$('#lost').checkVisibility()");
+    served.sandbox.write(MAIN, SHADER.replace("BLUE,", "1.0,"));
     served.run(&["--set", "speed=1"]);
-    browser.until("$('#status.live') && $('#listing').textContent.includes('meanwhile')");
     shows(&mut browser, [255, 0, 255]);
     browser.until(PLAYS_VIDEO);
-
-    browser.click("#try");
-    browser.until(&format!("$({RED_SLIDER:?}).matches(':enabled')"));
-    browser.drag(RED_SLIDER, [0.9, 0.5], [0.0, 0.5]);
-    shows(&mut browser, [0, 0, 255]);
-    served.sandbox.write(MAIN, SHADER.replace("params.green, BLUE,", "1.0, 1.0,"));
-    served.run(&[]);
-    wait_until("the own view is back", || served.state()["desk"]["own_views"] == 1);
-    shows(&mut browser, [0, 255, 255]);
-
     served.run(&["--new-links"]);
-    browser.until("$('#status.expired')");
+    browser.until("$('#expired').checkVisibility()");
 }
 
 #[test]
@@ -120,7 +59,7 @@ fn streams_that_each_start_at_zero_play_one_after_another() {
     let mut browser = Browser::new(PHONE, "en");
     browser.open(&served.student);
     served.stop();
-    browser.until("$('#status.reconnecting')");
+    browser.until("$('#lost').checkVisibility()");
     browser.evaluate(&format!(
         "import('/web/player.js').then(({{ Player }}) => {{
             const player = new Player(() => {{}});
@@ -136,29 +75,16 @@ fn streams_that_each_start_at_zero_play_one_after_another() {
 fn markup_stays_text() {
     const MARKUP: &str = "</script><img src=x onerror=window.ran=1><u>";
     let sandbox = course();
-    let hinted = format!("/// {MARKUP}\n/// @group_label({MARKUP}) @choice({MARKUP}, b)\n    turns");
-    sandbox.write(MAIN, format!("// {MARKUP}\n{}", SHADER.replace("/// @default(8)\n    turns", &hinted)));
     let lesson = format!("# {MARKUP}\n## {MARKUP}\n@preset({MARKUP})\n{MARKUP}\n\n[link](javascript:window.ran=1)\n");
     sandbox.write("course/shaders/paint/lesson.en.md", &lesson);
     sandbox.write("course/shaders/paint/lesson.ko.md", &lesson);
-    sandbox.write("course/presets/paint/&lt;u&gt;.ron", "(values: {})");
     let served = Served::of(sandbox, &[]);
     served.put("step", json!({"index": 0}));
     let mut browser = Browser::new(LAPTOP, "en");
     browser.open(&served.teacher);
-    for part in [
-        "#listing",
-        "#step h2",
-        "#step div:not(.progress)",
-        "#steps",
-        "#fields h3",
-        "#fields small",
-        "#fields option",
-        "#problems",
-    ] {
+    for part in ["h2", "#step"] {
         browser.until(&format!("$({part:?}).textContent.includes({MARKUP:?})"));
     }
-    browser.until("$('#presets').textContent.includes('&lt;u&gt;')");
     assert_eq!(browser.evaluate("[window.ran, $('u, main img[src=x], #step a')?.outerHTML]"), json!([null, null]));
     assert_eq!(browser.complaints, [""; 0]);
 
@@ -179,7 +105,7 @@ fn a_browser_without_video_still_gets_the_moving_picture() {
         browser.call("Page.addScriptToEvaluateOnNewDocument", json!({"source": lack}));
         browser.open(&served.student);
         served.put("values", json!({"red": red, "green": 1}));
-        browser.until("$('#stage').dataset.showing === 'jpeg'");
+        browser.until("document.body.dataset.showing === 'jpeg'");
         shows(&mut browser, [red as u8 * 255, 255, 0]);
     }
 }

@@ -4,13 +4,13 @@ use std::net::TcpStream;
 use std::sync::Arc;
 
 use egui_kittest::kittest::Queryable;
-use serde_json::json;
-use sward::app::class_panel::{Following, Teaching};
+use sward::app::class_panel::Teaching;
 use sward::class::Links;
-use sward::class::follow::Follower;
+use sward::class::join;
 use sward::params::Pointer;
 use sward::playground::Command;
 use sward::runtime::Runtime;
+use sward::ui::Following;
 
 use super::served::{Client, MAIN, SHADER, course};
 use crate::headless_ui::{HeadlessUi, headless_ui, settle, until};
@@ -22,7 +22,7 @@ fn class_links(headless_ui: &HeadlessUi) -> Option<Links> {
 }
 
 #[test]
-fn the_window_starts_a_class_counts_it_takes_hand_ins_and_ends_it() {
+fn the_window_starts_a_class_counts_it_and_ends_it() {
     let sandbox = course();
     let mut harness = headless_ui(sandbox.playground(MAIN));
     assert!(class_links(harness.state()).is_none());
@@ -36,22 +36,12 @@ fn the_window_starts_a_class_counts_it_takes_hand_ins_and_ends_it() {
 
     let mut student = Client::join(&links.student).watch();
     student.rests_at([255, 0, 0]);
-    student.send(json!({"own": "start"}));
-    student.send(json!({"own": {"values": {"params.green": 0.4}}}));
-    student.send(json!({"hand_in": "하늘"}));
-    until(&mut harness, "it is listed", |harness| harness.query_by_label("Show: 하늘").is_some());
-    settle(&mut harness);
-    harness.get_by_label("1 following");
-    harness.get_by_label("Show: 하늘").click();
-    until(&mut harness, "it is shown", |harness| colour(&harness.state().playground) == Some([255, 102, 0]));
+    until(&mut harness, "it is counted", |harness| harness.query_by_label("1 following").is_some());
 
     harness.get_by_label("New links").click();
     settle(&mut harness);
     let renewed = class_links(harness.state()).unwrap();
     assert_ne!(renewed.student, links.student);
-    harness.get_by_label("Keep: 하늘").click();
-    settle(&mut harness);
-    assert!(sandbox.read("course/presets/paint/from 하늘.ron").contains("0.4"));
 
     let witness = TcpStream::connect(renewed.url.trim_start_matches("http://")).unwrap();
     harness.get_by_label("End class").click();
@@ -72,7 +62,7 @@ fn a_follower_gets_the_pointer_and_the_unsaved_text() {
     teacher.apply(Command::Overlay(sandbox.path(MAIN), Some(shader.replace("BLUE,", "1.0,").into()))).unwrap();
     class.exchange(&mut teacher);
 
-    let (follower, scene) = Follower::join(&class.links().student, &sandbox.path("mine")).unwrap();
+    let (follower, scene) = join(&class.links().student, &sandbox.path("mine")).unwrap();
     let mut harness = headless_ui(Runtime::new(gpu().clone(), scene, &Default::default(), Arc::new(|| ())));
     harness.state_mut().workbench.class = Box::new(Following::new(follower));
     until(&mut harness, "both show", |harness| colour(&harness.state().playground) == Some([255; 3]));

@@ -6,7 +6,8 @@ use std::process::{Child, Stdio};
 use std::time::Duration;
 
 use serde_json::{Value, json};
-use sward::class::protocol::Kind;
+use sward::protocol::Kind;
+use tungstenite::client::IntoClientRequest;
 use tungstenite::{Message, WebSocket};
 
 use crate::support::{Sandbox, flat, wait_until};
@@ -155,10 +156,14 @@ pub fn is_near(a: [u8; 3], b: [u8; 3]) -> bool {
     a.iter().zip(b).all(|(a, b)| a.abs_diff(b) <= 12)
 }
 
-pub fn web_socket(url: &str) -> WebSocket<TcpStream> {
+fn connect(url: &str) -> TcpStream {
     let stream = TcpStream::connect(url.split('/').nth(2).unwrap()).unwrap();
     stream.set_read_timeout(Some(Duration::from_secs(120))).unwrap();
-    tungstenite::client(url.replacen("http", "ws", 1), stream).unwrap().0
+    stream
+}
+
+pub fn web_socket(url: &str) -> WebSocket<TcpStream> {
+    tungstenite::client(url.replacen("http", "ws", 1), connect(url)).unwrap().0
 }
 
 pub struct Client(pub WebSocket<TcpStream>);
@@ -166,6 +171,13 @@ pub struct Client(pub WebSocket<TcpStream>);
 impl Client {
     pub fn join(link: &str) -> Self {
         Self(web_socket(&format!("{link}/stream")))
+    }
+
+    /// With the students' code, on the stream that has every section.
+    pub fn script(served: &Served) -> Self {
+        let mut request = format!("{}/api/stream", served.url.replacen("http", "ws", 1)).into_client_request().unwrap();
+        request.headers_mut().insert("Authorization", format!("Bearer {}", served.student_code()).parse().unwrap());
+        Self(tungstenite::client(request, connect(&served.url)).unwrap().0)
     }
 
     pub fn send(&mut self, request: Value) {

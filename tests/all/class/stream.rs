@@ -3,7 +3,7 @@
 use std::process::Command;
 
 use serde_json::json;
-use sward::class::protocol::Kind;
+use sward::protocol::Kind;
 
 use super::served::{Client, MAIN, SHADER, Served, is_near};
 use crate::support::wait_until;
@@ -51,7 +51,7 @@ fn a_resting_picture_is_one_still_and_then_nothing() {
 #[test]
 fn a_save_sends_only_its_file_with_the_change_marked() {
     let served = Served::start(&[]);
-    let mut student = Client::join(&served.student);
+    let mut student = Client::script(&served);
     assert_eq!(student.next("/state/tabs"), json!(["shaders/paint/main.wgsl", "shaders/lib/blue.wgsl"]));
     served.sandbox.write("next", SHADER.replace("BLUE, 1.0", "BLUE +, 1.0"));
     std::fs::rename(served.sandbox.path("next"), served.sandbox.path(MAIN)).unwrap();

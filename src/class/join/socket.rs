@@ -9,8 +9,8 @@ use tungstenite::{HandshakeError, Message, WebSocket};
 use url::Url;
 
 use crate::class::limits::PATIENCE;
-use crate::class::protocol::Request;
 use crate::diagnostic::Diagnostic;
+use crate::protocol::Request;
 
 const CONNECT_TIME: Duration = Duration::from_secs(5);
 /// How long a read waits, so that the caller can do its other work.
@@ -69,8 +69,8 @@ pub struct Socket {
 }
 
 impl Socket {
-    pub fn send(&mut self, request: &Request) -> Result<(), Diagnostic> {
-        self.websocket.send(serde_json::json!(request).to_string().into()).map_err(lost)
+    pub fn send(&mut self, request: String) -> Result<(), Diagnostic> {
+        self.websocket.send(request.into()).map_err(lost)
     }
 
     /// None if nothing comes for a moment.
@@ -84,7 +84,7 @@ impl Socket {
                 if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut | ErrorKind::Interrupted) =>
             {
                 if self.heard.elapsed() > PATIENCE / 2 && !std::mem::replace(&mut self.has_pinged, true) {
-                    self.send(&Request::Ping)?;
+                    self.send(serde_json::json!(Request::Ping).to_string())?;
                 }
                 if self.heard.elapsed() > PATIENCE { Err(lost("it does not answer")) } else { Ok(None) }
             }

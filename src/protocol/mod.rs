@@ -1,16 +1,22 @@
 //! What travels between the server and its clients. `docs/api.md` is the reference.
 
-use std::collections::BTreeMap;
+pub mod names;
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::diagnostic::Diagnostic;
-use crate::params::{Camera, Fields, PartialCamera, Pointer, Values};
+use crate::params::{Fields, PartialCamera, Values};
+use crate::playground::Command;
 
 /// Goes up when an older follower would misread the stream.
 pub const VERSION: u32 = 1;
+pub const MAX_FILES: usize = 2048;
+/// Of all the files of a scene.
+pub const MAX_SHARED_BYTES: u64 = 256 << 20;
+/// Of a file that the remote saves. As JSON it has to fit in one message.
+pub const MAX_SAVED_BYTES: usize = 128 << 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -21,7 +27,7 @@ pub enum Role {
 
 /// The parts of the state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "snake_case")]
 pub enum Section {
     Scene,
     Scenes,
@@ -40,6 +46,8 @@ pub enum Section {
     Sources,
     Change,
     Files,
+    /// Those, with lessons as they are written, and enough of every other scene to list it.
+    RemoteFiles,
 }
 
 impl Section {
@@ -49,20 +57,23 @@ impl Section {
     }
 
     pub fn is_for(self, audience: Audience) -> bool {
-        match audience {
-            Audience::Page => !matches!(self, Self::Settings | Self::Camera | Self::Pointer | Self::Files),
-            Audience::Mirror => {
-                matches!(self, Self::Scene | Self::Files | Self::Settings | Self::Clock | Self::Pointer | Self::Step)
-            }
-            Audience::Script => true,
+        use Section::*;
+        match self {
+            RemoteFiles => audience == Audience::Remote,
+            Scene | Files | Preset | Settings | Clock | Pointer | Step => true,
+            Lesson => audience != Audience::Mirror,
+            _ => audience == Audience::Script,
         }
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Audience {
+    /// It shows the lesson until the app has loaded.
     Page,
-    /// `sward join`, which reads the files themselves.
+    /// The same, with the teacher's code.
+    Remote,
+    /// `sward join`.
     Mirror,
     Script,
 }
@@ -78,11 +89,9 @@ pub enum Request {
     Watch(Medium),
     /// Asks for a file of the scene by its name in [`Files`].
     Fetch(String),
-    Own(OwnRequest),
-    /// Hands in the own view's settings under the student's name.
-    HandIn(String),
-    /// Only from the teacher.
+    /// These two are only from the teacher. The second is answered with [`Reply::Done`].
     Order(Order),
+    Orders(Vec<Order>),
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -93,26 +102,6 @@ pub enum Medium {
     Video,
     /// For a browser that cannot play the video.
     Jpeg,
-}
-
-/// What a student does with their own view.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum OwnRequest {
-    /// Starts from what the teacher shows.
-    Start,
-    Stop,
-    Preset(Option<String>),
-    Values(Assignments),
-    Camera(Camera),
-    /// Drags are in picture heights.
-    Move {
-        orbit: [f32; 2],
-        pan: [f32; 2],
-        zoom: f32,
-    },
-    Pointer(Pointer),
-    Play(bool),
 }
 
 /// What changes the teacher's state.
@@ -132,10 +121,21 @@ pub enum Order {
     Seek(f64),
     /// Either or both.
     Clock(ClockChange),
+    /// What a control of the remote asks for.
+    Command(Command),
+    Save(SavedFile),
     /// These three name a handed-in preset.
     Show(u64),
     Keep(u64),
     Dismiss(u64),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SavedFile {
+    pub name: String,
+    pub text: String,
+    /// The hash of the text that it was made from.
+    pub replaces: String,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -156,12 +156,8 @@ pub enum Reply {
         now: f64,
     },
     Pong,
-    /// The whole own view, or that there is none.
-    Own(Option<OwnState>),
-    /// The values just sent, as they were held to their ranges.
-    Held(Values),
-    Camera(Camera),
-    HandedIn,
+    /// The state shows what the orders did. With the first problem, if there was one.
+    Done(Option<Diagnostic>),
     Kept(String),
     Refused {
         reason: Reason,
@@ -169,17 +165,15 @@ pub enum Reply {
     },
 }
 
-/// Lets the page say it in the student's language.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Reason {
     Invalid,
     Forbidden,
-    NoSeat,
+    /// A file that was asked for.
+    Missing,
     Full,
-    TooHeavy,
     TooOften,
-    NotReady,
 }
 
 impl Reason {
@@ -188,23 +182,15 @@ impl Reason {
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct OwnState {
-    pub preset: Option<String>,
-    /// Those that differ from the defaults.
-    pub values: Values,
-    /// The lowest and highest value of each component of each field that the student may set.
-    pub ranges: BTreeMap<String, Vec<[f64; 2]>>,
-    pub camera: Camera,
-    pub playing: bool,
-}
-
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct SceneState {
     pub name: String,
     /// The shader's name in [`Files`].
     pub main: String,
     pub entry: Option<String>,
+    /// False until it has built.
+    #[serde(default)]
+    pub has_picture: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -264,7 +250,7 @@ impl Kind {
 }
 
 /// Checks a JSON value against the field, struct or array that `tail` names.
-pub(super) fn assign(fields: &Fields, tail: &str, value: &Value) -> Result<Values, Diagnostic> {
+pub fn assign(fields: &Fields, tail: &str, value: &Value) -> Result<Values, Diagnostic> {
     fn flatten(value: &Value, numbers: &mut Vec<f64>) -> Option<()> {
         match value {
             Value::Number(number) => numbers.push(number.as_f64()?),
@@ -281,6 +267,6 @@ pub(super) fn assign(fields: &Fields, tail: &str, value: &Value) -> Result<Value
 }
 
 /// A problem in one line, without its place.
-pub(super) fn sentence(problem: &Diagnostic) -> String {
+pub fn sentence(problem: &Diagnostic) -> String {
     std::iter::once(&problem.message).chain(&problem.hints).map(String::as_str).collect::<Vec<_>>().join("; ")
 }

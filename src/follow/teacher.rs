@@ -1,0 +1,101 @@
+//! What the teacher shows, and making a playground show the same.
+
+use std::path::Path;
+
+use serde::Deserialize;
+
+use crate::course::SceneRef;
+use crate::params::Pointer;
+use crate::playground::{Command, Tweaks};
+use crate::preset::Settings;
+use crate::protocol::{ClockState, Files, SceneState, StepState};
+use crate::runtime::Runtime;
+
+/// How far the clock may stray from the teacher's, in seconds.
+const CLOCK_SLACK: f64 = 0.1;
+/// Going back replays a simulation, so one may run further ahead.
+const SIMULATION_SLACK: f64 = 0.5;
+
+/// The sections of the state that a follower reads.
+#[derive(Clone, Default, Deserialize)]
+#[serde(default)]
+pub struct Teacher {
+    pub scene: SceneState,
+    pub files: Files,
+    pub remote_files: Files,
+    pub clock: ClockState,
+    preset: Option<String>,
+    settings: Settings,
+    pointer: Option<Pointer>,
+    step: Option<StepState>,
+}
+
+#[derive(Default)]
+pub struct Copier {
+    /// The step and the clock that the playground was last given, and its count of frames then.
+    given: Option<(Option<StepState>, ClockState, u64)>,
+    /// Asking again would start its build again.
+    asked_entry: Option<String>,
+}
+
+impl Copier {
+    /// `now` is in the server's seconds. What the playground refuses must not stop the rest.
+    pub fn copy(&mut self, teacher: &Teacher, shader: &Path, now: f64, runtime: &mut Runtime) {
+        if runtime.place().shader != shader {
+            _ = runtime.apply(Command::Open(SceneRef::of_file(shader)));
+            *self = Self::default();
+        }
+        let index = teacher.step.map(|step| step.index);
+        let is_new_step = self.given.is_none_or(|(step, ..)| step != teacher.step);
+        let has_started = (is_new_step || runtime.step().map(|(index, _)| index) != index)
+            && runtime.apply(index.map_or(Command::LeaveLesson, Command::LessonStep)).is_ok();
+        teacher.give_settings(runtime);
+
+        let choices = runtime.scene().map(|scene| scene.entry_choices.as_slice()).unwrap_or_default();
+        let is_other = |entry: &String| choices.iter().skip(1).any(|choice| choice == entry);
+        if let Some(entry) = teacher.scene.entry.clone().filter(is_other)
+            && self.asked_entry.replace(entry.clone()).is_none_or(|asked| asked != entry)
+        {
+            _ = runtime.apply(Command::UseEntry(entry));
+        }
+        _ = teacher.pointer.map(|pointer| runtime.apply(Command::Pointer(pointer)));
+
+        // A running clock can be read only just after a picture.
+        let is_due =
+            |(_, clock, frames)| clock != teacher.clock || (frames != runtime.frames() && !runtime.is_catching_up());
+        if has_started || runtime.clock().playing != teacher.clock.playing || self.given.is_none_or(is_due) {
+            set_clock(runtime, teacher.clock.playing, teacher.clock.time_at(now));
+        }
+        self.given = Some((teacher.step, teacher.clock, runtime.frames()));
+    }
+}
+
+impl Teacher {
+    /// Over the teacher's preset, so that its name shows; and whole, so that its file need not have arrived.
+    fn give_settings(&self, runtime: &mut Runtime) {
+        let mut tweaks = Tweaks { preset: self.preset.clone(), ..self.settings.clone().into() };
+        for path in runtime.preset_settings().values.keys() {
+            tweaks.values.entry(path.clone()).or_default();
+        }
+        let is_same = (runtime.preset_name(), runtime.settings()) == (self.preset.as_deref(), &self.settings);
+        if !is_same && *runtime.tweaks() != tweaks && self.settings.check().is_ok() {
+            _ = runtime.apply(Command::StartWith(Box::new(tweaks)));
+        }
+    }
+}
+
+fn set_clock(runtime: &mut Runtime, playing: bool, time: f64) {
+    if runtime.clock().playing != playing {
+        _ = runtime.apply(Command::Play(playing));
+    }
+    let allowed = match runtime.scene() {
+        _ if !playing => 0.0..=0.0,
+        // Where nothing moves, a seek would only ask for another picture.
+        Some(scene) if !scene.is_animated(&runtime.settings().values) => return,
+        Some(scene) if scene.plan.has_ticks() => -CLOCK_SLACK..=SIMULATION_SLACK,
+        _ => -CLOCK_SLACK..=CLOCK_SLACK,
+    };
+    if !allowed.contains(&(runtime.clock().time - time)) {
+        _ = runtime.apply(Command::Seek(time));
+    }
+}
