@@ -11,6 +11,10 @@ struct Params {
     /// @choice(colour, attenuation, stretch, wind)
     /// @choice_ko(색, 감쇠, 늘어난 정도, 바람)
     display: u32,
+    /// The tutorial's length formula, which is wrong.
+    /// @ko 튜토리얼의 잘못된 길이 보정 공식을 씁니다.
+    /// @toggle
+    subtract_root: u32,
 }
 
 @group(0) @binding(0) var<uniform> params: Params;
@@ -26,11 +30,19 @@ fn stretch(rest: vec3f, bent: vec3f) -> f32 {
     return abs(stem - rest.y) / max(rest.y, 0.01);
 }
 
+// What the tutorial takes off a height. It should be the height.
+fn mistaken_drop(stem: f32, level: vec2f, mask: f32) -> f32 {
+    return sqrt(max(stem * stem - dot(level, level), 0.0)) * mask;
+}
+
 fn blade_point(blade: Blade, vertex: u32) -> BladePoint {
     let t = along_blade(vertex);
     let rest = rest_position(blade, vertex);
     // A blade needs no painted mask: t is one already.
-    let world = bend(rest, t, sway(blade, t));
+    var world = bend(rest, t, sway(blade, t));
+    if params.subtract_root != 0u {
+        world.y = rest.y - mistaken_drop(blade.height, world.xz - rest.xz, t);
+    }
 
     var shown = nearness(rest.xz);
     switch params.display {

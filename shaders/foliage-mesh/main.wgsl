@@ -82,6 +82,10 @@ struct MeshVertex {
     @location(1) colour: vec4f,
 }
 
+fn height_mask(in: MeshVertex) -> f32 {
+    return in.colour.r;
+}
+
 struct PlantPoint {
     @builtin(position) clip: vec4f,
     @location(0) world: vec3f,
@@ -119,7 +123,7 @@ fn plant_vertex(
     let bare = random(seed + 5u) >= params.flowering;
     let position = select(in.position, vec3f(0.0), bare && in.colour.b > 0.5);
 
-    let mask = in.colour.r;
+    let mask = height_mask(in);
     let rest = plant_at_rest(position, seed);
     let gust = gust_at(rest.xz);
     let world = bend(rest, mask, wind_offset(gust, mask));

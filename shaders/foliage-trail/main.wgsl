@@ -112,8 +112,14 @@ struct Brush {
     @location(0) offset: vec2f,
 }
 
-// A square around the actor. The overhead camera has no perspective,
-// so it is only a scale; y is negated because a texture's v runs down.
+// The overhead camera has no perspective, so it is only a scale.
+// y is negated because a texture's v runs down.
+fn seen_from_above(spot: vec2f) -> vec4f {
+    let scaled = spot / params.map_area * 2.0;
+    return vec4f(scaled.x, -scaled.y, 0.0, 1.0);
+}
+
+// A square around the actor.
 @vertex
 fn brush_vertex(
     @builtin(vertex_index) vertex: u32,
@@ -122,8 +128,7 @@ fn brush_vertex(
     let actor = herd_actor(k);
     let corner = vec2f(vec2u(vertex % 2u, vertex / 2u)) * 2.0 - 1.0;
     let offset = corner * actor.radius;
-    let overhead = (actor.position + offset) / params.map_area * 2.0;
-    return Brush(vec4f(overhead.x, -overhead.y, 0.0, 1.0), offset);
+    return Brush(seen_from_above(actor.position + offset), offset);
 }
 
 @fragment

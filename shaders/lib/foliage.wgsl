@@ -62,16 +62,20 @@ fn linear_push(actor: Actor, at: vec3f) -> vec3f {
     return away / reach * (1.0 - saturate(reach / actor.radius));
 }
 
+// One actor's push, by the formula that `falloff` picks.
+fn actor_push(k: u32, at: vec3f) -> vec3f {
+    let actor = place_actor(k, foliage.actors[k]);
+    if foliage.falloff == LINEAR_IN_3D {
+        return linear_push(actor, at);
+    }
+    return push_from(actor, at.xz, foliage.dip);
+}
+
 // Every actor's push, added up.
 fn total_push(at: vec3f) -> vec3f {
     var total = vec3f(0.0);
     for (var k = 0u; k < min(foliage.actor_count, MOST_ACTORS); k++) {
-        let actor = place_actor(k, foliage.actors[k]);
-        if foliage.falloff == LINEAR_IN_3D {
-            total += linear_push(actor, at);
-        } else {
-            total += push_from(actor, at.xz, foliage.dip);
-        }
+        total += actor_push(k, at);
     }
     return total * foliage.strength;
 }
@@ -91,11 +95,17 @@ fn sheltered(wind: vec3f, rest: vec3f) -> vec3f {
     return wind * (1.0 - foliage.shelter * nearness(rest.xz));
 }
 
+// The wind moves a vertex, and the actors push it on from there.
+fn bend_offset(rest: vec3f, mask: f32, wind: vec3f) -> vec3f {
+    let breeze = sheltered(wind, rest);
+    let push = total_push(rest + breeze);
+    return breeze + push * mask;
+}
+
 // Where a vertex ends up. Its mask is 0 at the root, 1 at the tip.
 fn bend(rest: vec3f, mask: f32, wind: vec3f) -> vec3f {
     let weight = select(1.0, mask, foliage.use_mask != 0u);
-    let breeze = sheltered(wind, rest);
-    let offset = breeze + total_push(rest + breeze) * weight;
+    let offset = bend_offset(rest, weight, wind);
     return mix(rest + offset, swing(rest, offset.xz), foliage.keep_length);
 }
 

@@ -131,6 +131,7 @@ fn backdrop(@location(0) ndc: vec2f) -> Backdrop {
     if ray.y >= -0.0001 || drop <= 0.0 {
         return Backdrop(vec4f(sky(ray), 1.0), 1.0);
     }
-    let world = camera.eye + ray * (drop / -ray.y);
+    let reach = drop / -ray.y;
+    let world = camera.eye + ray * reach;
     return Backdrop(vec4f(ground(world), 1.0), depth_at(world));
 }

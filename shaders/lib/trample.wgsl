@@ -62,29 +62,41 @@ struct Tread {
     influence: f32,
 }
 
+fn influence_at(actor: Actor, spot: vec2f) -> f32 {
+    let reach = distance(spot, actor.position);
+    // Not smoothstep(radius, 0, d): reversed edges are undefined.
+    return 1.0 - smoothstep(0.0, actor.radius, reach);
+}
+
+fn away_from(actor: Actor, spot: vec2f) -> vec2f {
+    let offset = spot - actor.position;
+    // The nudge keeps a spot right under the actor from 0 / 0.
+    return normalize(offset + vec2f(0.0001, 0.0));
+}
+
 // The strongest of `held` and every actor's tread on this spot.
 fn strongest_tread(spot: vec2f, held: Tread) -> Tread {
     var best = held;
     for (var k = 0u; k < min(trampling.actor_count, MOST_ACTORS); k++) {
         let actor = place_actor(k, trampling.actors[k]);
-        let offset = spot - actor.position;
-        // Not smoothstep(radius, 0, d): reversed edges are undefined.
-        let influence = 1.0 - smoothstep(0.0, actor.radius, length(offset));
+        let influence = influence_at(actor, spot);
         if influence > best.influence {
-            // The nudge keeps a spot right under the actor from 0 / 0.
-            let away = normalize(offset + vec2f(0.0001, 0.0));
-            best = Tread(away, influence);
+            best = Tread(away_from(actor, spot), influence);
         }
     }
     return best;
 }
 
 // Both moves grow with t, so the root stays where it is.
-fn trodden_point(blade: Blade, vertex: u32, tread: Tread) -> BladePoint {
-    let t = along_blade(vertex);
+fn press(blade: Blade, t: f32, tread: Tread) -> vec3f {
     let outward = tread.away * trampling.push;
     let downward = blade.height * trampling.flatten;
-    let pressed = vec3f(outward.x, -downward, outward.y) * tread.influence * t;
+    return vec3f(outward.x, -downward, outward.y) * tread.influence * t;
+}
+
+fn trodden_point(blade: Blade, vertex: u32, tread: Tread) -> BladePoint {
+    let t = along_blade(vertex);
+    let pressed = press(blade, t, tread);
     let world = rest_position(blade, vertex) + sway(blade, t) + pressed;
 
     let bruised = tread.influence * trampling.bruise;

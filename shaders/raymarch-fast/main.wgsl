@@ -82,15 +82,20 @@ fn trace(ray: vec3f) -> Hit {
     return Hit(cone_colour(camera.eye.y + rise * reach), reach, true, walk.cones_asked);
 }
 
+// How far along a ray from the origin a ball begins. Below 0 is a miss.
+fn enter_ball(ray: vec3f, centre: vec3f, radius: f32) -> f32 {
+    let b = dot(centre, ray);
+    let c = dot(centre, centre) - radius * radius;
+    let discriminant = b * b - c;
+    return select(b - sqrt(abs(discriminant)), -1.0, discriminant < 0.0);
+}
+
 // The ball is a quadratic too, so it needs no triangles or depth buffer.
 fn with_ball(grass: Hit, ray: vec3f) -> Hit {
     let pose = ball_pose();
     let centre = pose.centre - camera.eye;
-    let b = dot(centre, ray);
-    let c = dot(centre, centre) - ball.ball_radius * ball.ball_radius;
-    let discriminant = b * b - c;
-    let reach = b - sqrt(abs(discriminant));
-    if discriminant < 0.0 || reach < 0.0 || (grass.solid && grass.reach < reach) {
+    let reach = enter_ball(ray, centre, ball.ball_radius);
+    if reach < 0.0 || (grass.solid && grass.reach < reach) {
         return grass;
     }
     let normal = normalize(ray * reach - centre);

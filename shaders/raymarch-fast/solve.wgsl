@@ -53,18 +53,29 @@ fn cones_around(leg: Leg) -> Four {
     return Four(cell.x + vec4f(BLOCK_X) + inside.x, cell.y + vec4f(BLOCK_Z) + inside.z);
 }
 
-// The least s at which the line enters one of four cones. Those that it
-// has left again before `first` do not count.
-//
+// a s² - 2 b s + c = 0, for four cones at once.
+struct Quadratic {
+    a: f32,
+    b: vec4f,
+    c: vec4f,
+}
+
 // Along the leg, the spot and the radius are both linear in s. So
-// |spot - axis|² = radius² becomes a s² - 2 b s + c = 0.
-fn enter_cones(leg: Leg, axis: Four, first: f32) -> f32 {
+// |spot - axis|² = radius² is a quadratic.
+fn cone_equation(leg: Leg, axis: Four) -> Quadratic {
     let a = dot(leg.travel, leg.travel) - leg.growth * leg.growth;
     let b = leg.radius * leg.growth + axis.x * leg.travel.x + axis.z * leg.travel.y;
     let c = axis.x * axis.x - leg.radius * leg.radius + axis.z * axis.z;
+    return Quadratic(a, b, c);
+}
+
+// The least s at which the line enters one of four cones. Those that it
+// has left again before `first` do not count.
+fn enter_cones(leg: Leg, axis: Four, first: f32) -> f32 {
+    let q = cone_equation(leg, axis);
 
     // Most cones end here, with no root.
-    let discriminant = b * b - a * c;
+    let discriminant = q.b * q.b - q.a * q.c;
     let met = discriminant > vec4f(0.0);
     if !any(met) {
         return NEVER;
@@ -72,8 +83,8 @@ fn enter_cones(leg: Leg, axis: Four, first: f32) -> f32 {
 
     let spread = sqrt(abs(discriminant));
     // a is 0 for a ray that is exactly as steep as the cone's side.
-    let root = (b - spread) / select(a, 1e-12, a == 0.0);
-    let is_ahead = spread > a * first - b;
+    let root = (q.b - spread) / select(q.a, 1e-12, q.a == 0.0);
+    let is_ahead = spread > q.a * first - q.b;
     let s = select(vec4f(NEVER), root, met & is_ahead);
     return min(min(s.x, s.y), min(s.z, s.w));
 }

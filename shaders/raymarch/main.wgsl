@@ -44,13 +44,9 @@ const SHOW_STEPS = 2u;
 const SHOW_DEPTH = 3u;
 const SHOW_RAY = 4u;
 
-// Whether a point is inside a cone. A cone can reach over the edge
-// of its cell, so the eight cells around are asked too.
-fn in_grass(at: vec3f) -> bool {
-    if at.y < 0.0 || at.y > 1.0 {
-        return false;
-    }
-    let here = (at.xz + wind_shift(at)) * cones.frequency;
+// How far the nearest cone's axis is, in cells. A cone can reach
+// over the edge of its cell, so the eight cells around are asked too.
+fn nearest_axis(here: vec2f) -> f32 {
     var nearest = 9.0;
     for (var z = -1; z <= 1; z++) {
         for (var x = -1; x <= 1; x++) {
@@ -59,7 +55,54 @@ fn in_grass(at: vec3f) -> bool {
             nearest = min(nearest, distance(here, axis));
         }
     }
-    return nearest < radius_at(at.y);
+    return nearest;
+}
+
+// Whether a point is inside a cone.
+fn in_grass(at: vec3f) -> bool {
+    if at.y < 0.0 || at.y > 1.0 {
+        return false;
+    }
+    let here = (at.xz + wind_shift(at)) * cones.frequency;
+    let to_axis = nearest_axis(here);
+    return to_axis < radius_at(at.y);
+}
+
+// A piece of a ray, in metres from the eye.
+struct Span {
+    start: f32,
+    end: f32,
+}
+
+// A falling ray is in the slab from y = 1 down to y = 0.
+fn cross_slab(eye: vec3f, ray: vec3f) -> Span {
+    let to_top = (1.0 - eye.y) / ray.y;
+    let to_ground = -eye.y / ray.y;
+    return Span(max(to_top, 0.0), to_ground);
+}
+
+// Where a march ended, whether in a cone, and after how many samples.
+struct Stop {
+    reach: f32,
+    in_cone: bool,
+    taken: i32,
+}
+
+fn march(eye: vec3f, ray: vec3f, start: f32, stride: f32) -> Stop {
+    var reach = start;
+    var taken = 0;
+    while taken < min(params.steps, MOST_STEPS) {
+        let at = eye + ray * reach;
+        taken++;
+        if in_grass(at) {
+            return Stop(reach, true, taken);
+        }
+        if at.y <= 0.0 {
+            break;
+        }
+        reach += stride;
+    }
+    return Stop(reach, false, taken);
 }
 
 struct Hit {
@@ -71,39 +114,28 @@ struct Hit {
     steps_taken: i32,
 }
 
-fn march(eye: vec3f, ray: vec3f) -> Hit {
+fn trace(eye: vec3f, ray: vec3f) -> Hit {
     let sky = sky_colour(ray);
     if ray.y >= -0.0001 {
         return Hit(sky, SKY_REACH, false, 0);
     }
 
-    // The ray is in the slab from y = 1 down to y = 0.
-    let to_top = max((1.0 - eye.y) / ray.y, 0.0);
-    let to_ground = -eye.y / ray.y;
+    let slab = cross_slab(eye, ray);
     let skip = params.skip_to_slab != 0u;
-    let start = select(0.0, to_top, skip);
-    let end = select(SKY_REACH, to_ground, skip);
+    let start = select(0.0, slab.start, skip);
+    let end = select(SKY_REACH, slab.end, skip);
     let even = (end - start) / f32(params.steps);
     let stride = min(max(even, params.min_step), params.max_step);
 
-    var reach = start;
-    var taken = 0;
-    while taken < min(params.steps, MOST_STEPS) {
-        let at = eye + ray * reach;
-        taken++;
-        if in_grass(at) {
-            return Hit(cone_colour(at.y), reach, true, taken);
-        }
-        if at.y <= 0.0 {
-            break;
-        }
-        reach += stride;
+    let stop = march(eye, ray, start, stride);
+    let height = eye.y + ray.y * stop.reach;
+    if stop.in_cone {
+        return Hit(cone_colour(height), stop.reach, true, stop.taken);
     }
-
-    if eye.y + ray.y * reach <= 0.03 {
-        return Hit(cones.ground_colour, to_ground, true, taken);
+    if height <= 0.03 {
+        return Hit(cones.ground_colour, slab.end, true, stop.taken);
     }
-    return Hit(sky, reach, false, taken);
+    return Hit(sky, stop.reach, false, stop.taken);
 }
 
 struct Corner {
@@ -129,7 +161,7 @@ struct Pixel {
 @fragment
 fn paint(in: Corner) -> Pixel {
     let ray = view_ray(in.ndc);
-    let hit = march(camera.eye, ray);
+    let hit = trace(camera.eye, ray);
     let world = camera.eye + ray * hit.reach;
 
     let height = select(0.0, world.y, hit.solid);

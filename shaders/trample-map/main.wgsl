@@ -37,22 +37,42 @@ var trample_map_out: texture_storage_2d<rgba16float, write>;
 // 16-bit float to notice, and a trail would stay for ever.
 const SLOWEST_RECOVERY = 0.02;
 
+// Where on the ground a texel's centre lies.
+fn texel_spot(texel: vec2u, size: vec2u) -> vec2f {
+    let uv = (vec2f(texel) + 0.5) / vec2f(size);
+    return (uv - 0.5) * params.map_area;
+}
+
+// A tread, one tick later.
+fn faded(before: Tread) -> Tread {
+    let fade = max(params.recovery, SLOWEST_RECOVERY) * clock.delta_time;
+    return Tread(before.away, max(before.influence - fade, 0.0));
+}
+
+// Writes this tick's texel from last tick's and the actors.
+fn stamp_texel(texel: vec2u, spot: vec2f) {
+    let before = textureLoad(trample_map_previous, texel, 0);
+    let held = faded(Tread(before.rg, before.b));
+    let tread = strongest_tread(spot, held);
+    let after = vec4f(tread.away, tread.influence, 1.0);
+    textureStore(trample_map_out, texel, after);
+}
+
 @compute @workgroup_size(8, 8)
 fn stamp(@builtin(global_invocation_id) id: vec3u) {
     let size = textureDimensions(trample_map_out);
     if any(id.xy >= size) {
         return;
     }
-    let uv = (vec2f(id.xy) + 0.5) / vec2f(size);
-    let spot = (uv - 0.5) * params.map_area;
+    stamp_texel(id.xy, texel_spot(id.xy, size));
+}
 
-    let before = textureLoad(trample_map_previous, id.xy, 0);
-    let fade = max(params.recovery, SLOWEST_RECOVERY) * clock.delta_time;
-    let faded = Tread(before.rg, max(before.b - fade, 0.0));
-
-    let tread = strongest_tread(spot, faded);
-    let texel = vec4f(tread.away, tread.influence, 1.0);
-    textureStore(trample_map_out, id.xy, texel);
+// What the map holds for a spot on the ground.
+fn tread_at(spot: vec2f) -> Tread {
+    let uv = spot / params.map_area + 0.5;
+    // A vertex has no neighbours to choose a mip level from.
+    let texel = textureSampleLevel(trample_map, linear_clamp, uv, 0.0);
+    return Tread(texel.rg, texel.b);
 }
 
 @vertex
@@ -61,8 +81,5 @@ fn grass_vertex(
     @builtin(instance_index) instance: u32,
 ) -> BladePoint {
     let blade = grow_blade(instance);
-    let uv = blade.root / params.map_area + 0.5;
-    // A vertex has no neighbours to choose a mip level from.
-    let texel = textureSampleLevel(trample_map, linear_clamp, uv, 0.0);
-    return trodden_point(blade, vertex, Tread(texel.rg, texel.b));
+    return trodden_point(blade, vertex, tread_at(blade.root));
 }

@@ -94,16 +94,49 @@ fn every_shader_translates_to_hlsl_and_msl() {
     }
 }
 
+fn without_comments(code: &str) -> String {
+    code.lines().flat_map(|line| line.split("//").next()).collect()
+}
+
 #[test]
 fn both_languages_give_the_same_lesson() {
     for scene in scenes() {
         let [english, korean] = Language::ALL.map(|language| {
             let outline = |step: &Step| {
-                (step.directions().cloned().collect::<Vec<_>>(), step.exercise.is_empty(), step.solution.is_empty())
+                let parts = [&step.exercise, &step.solution, &step.teacher].map(String::is_empty);
+                let task = step.task.as_ref().map(|task| (task.functions.clone(), without_comments(&task.starter)));
+                (step.directions().cloned().collect::<Vec<_>>(), parts, step.hints.len(), step.is_short, task)
             };
             lesson(&scene, language).steps.iter().map(outline).collect::<Vec<_>>()
         });
         assert_eq!(english, korean, "{}", scene.name);
+    }
+}
+
+#[test]
+fn a_task_has_hints_and_an_explanation_and_no_step_gives_it_away() {
+    for scene in scenes() {
+        let mut shown = Vec::new();
+        for step in lesson(&scene, Language::English).steps {
+            shown.extend(step.directions().filter_map(|direction| match direction {
+                Direction::Code(name) => name.split('.').next().map(str::to_owned),
+                _ => None,
+            }));
+            let Some(task) = &step.task else { continue };
+            assert!(step.hints.len() >= 2 && !step.solution.is_empty(), "{}: {}", scene.name, step.title);
+            assert!(task.functions.iter().all(|name| !shown.contains(name)), "{}: {}", scene.name, step.title);
+        }
+    }
+}
+
+/// By the allowance in `docs/course.md`.
+#[test]
+fn each_short_path_fits_half_a_class() {
+    for scene in scenes() {
+        let steps = lesson(&scene, Language::English).steps;
+        let short = steps.iter().filter(|step| step.is_short);
+        let minutes: usize = short.map(|step| if step.task.is_some() { 6 } else { 2 }).sum();
+        assert!(steps[0].is_short && (10..=37).contains(&minutes), "{}: {minutes} minutes", scene.name);
     }
 }
 

@@ -57,6 +57,12 @@ impl Probe {
         self
     }
 
+    fn with_preset(mut self, scene: &str, name: &str) -> Self {
+        let preset = course().scene(scene).presets.open(&mut Default::default(), name).unwrap();
+        self.rig.values = preset.resolve_strictly(&self.rig.program.scene).unwrap().values;
+        self
+    }
+
     fn vertices(&mut self, time: f64) -> Vec<Vec3> {
         self.rig.draw(time);
         self.rig.buffer::<[f32; 4]>("probed").into_iter().map(|vertex| Vec4::from(vertex).truncate()).collect()
@@ -115,7 +121,7 @@ fn a_trail_survives_a_shader_edit() {
     assert!((probe.deepest_tread(0.25) - 0.75).abs() < 0.01);
 
     let wgsl = probe.sandbox.read("scene/main.wgsl");
-    probe.sandbox.write("scene/main.wgsl", wgsl.replace("before.b - fade", "before.b - 2.0 * fade"));
+    probe.sandbox.write("scene/main.wgsl", wgsl.replace("influence - fade", "influence - 2.0 * fade"));
     probe.rig.reload();
     assert!((probe.deepest_tread(0.25) - 0.75).abs() < 0.01, "the trail is kept");
     assert!((probe.deepest_tread(0.5) - 0.25).abs() < 0.01, "and the new code fades it");
@@ -171,6 +177,25 @@ fn keep_length_keeps_a_tip_at_its_distance_and_above_ground() {
         probe = probe.with(&[("keep_length", &[0.0])]);
         assert!(worst_stretch(&probe.spines(time)) > 0.1, "the bend alone does stretch");
     }
+}
+
+#[test]
+fn the_traced_tip_goes_where_its_lesson_says() {
+    let mut probe = Probe::of("foliage-bend").with_preset("foliage-bend", "root-as-height");
+    for (strength, aside, height) in [(1.6, 0.84, 0.95), (2.45, 1.27, 0.0), (3.0, 1.27, 0.0)] {
+        probe = probe.with(&[("strength", &[strength])]);
+        let spine = probe.spines(0.0)[17];
+        let tip = spine[5] - spine[0];
+        assert!((tip.xz().length() - aside).abs() < 0.005 && (tip.y - height).abs() < 0.005, "{strength}: {tip}");
+    }
+}
+
+#[test]
+fn subtracting_the_root_flattens_the_grass_that_nobody_touches() {
+    let spines = Probe::of("foliage-bend").with_preset("foliage-bend", "root-subtracted").spines(0.0);
+    let (pushed, untouched): (Vec<&Spine>, Vec<_>) = spines.iter().partition(|spine| spine[0].length() < 1.7);
+    assert!(untouched.len() > 100 && untouched.iter().flat_map(|spine| *spine).all(|point| point.y.abs() < 1e-3));
+    assert!(pushed.iter().any(|spine| spine[5].y > 0.5));
 }
 
 #[test]
