@@ -21,6 +21,8 @@ pub mod host;
 #[cfg(feature = "native")]
 pub mod interrupt;
 pub mod jobs;
+#[cfg(feature = "native")]
+pub mod lsp;
 pub mod names;
 pub mod params;
 pub mod player;

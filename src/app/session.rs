@@ -17,6 +17,7 @@ use super::{Launch, Start, Wakeup, no_window};
 use crate::diagnostic::Diagnostic;
 use crate::gpu::{BuildOptions, Gpu, GpuOptions};
 use crate::host::{Folder, host};
+use crate::lsp::link::Editors;
 use crate::playground::Command;
 use crate::runtime::{Options, Runtime};
 use crate::ui::{Workbench, theme};
@@ -34,6 +35,7 @@ const WITHHELD: Duration = Duration::from_millis(200);
 pub struct Session {
     workbench: Workbench,
     runtime: Runtime,
+    editors: Editors,
     screen: Screen,
     input: egui_winit::State,
     pub(super) xim: Xim,
@@ -82,6 +84,7 @@ impl Session {
         let waker = proxy.clone();
         let wake = Arc::new(move || _ = waker.send_event(Wakeup::Runtime));
         let folder = host().folder(Folder::State);
+        let editors = Editors::open(folder.as_deref(), wake.clone());
         let mut runtime =
             Runtime::new(gpu, scene, &Options { state_folder: folder.clone(), format, scales: true }, wake);
         if let Some(folder) = &folder {
@@ -103,6 +106,7 @@ impl Session {
         Ok(Self {
             workbench,
             runtime,
+            editors,
             screen,
             input,
             xim: Xim::new(&window),
@@ -222,6 +226,7 @@ impl Session {
     }
 
     pub fn do_what_is_due(&mut self) -> Result<(), Diagnostic> {
+        self.editors.exchange(&mut self.runtime);
         if self.runtime.is_busy() {
             self.update();
         }

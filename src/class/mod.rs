@@ -96,7 +96,9 @@ impl Class {
 
     /// Carries out what the remote control and the API ask, and passes on what has changed.
     pub fn exchange(&mut self, runtime: &mut Runtime) {
-        self.dispatcher.exchange(runtime);
+        if runtime.keep_to_saved_text(&self.hub) {
+            self.dispatcher.exchange(runtime);
+        }
     }
 
     /// Does what the teacher's link could ask for. Returns the name that a kept preset got.

@@ -6,6 +6,7 @@ mod check;
 mod check_tasks;
 mod grade;
 mod join;
+mod lsp;
 mod new;
 mod params;
 mod publish;
@@ -50,6 +51,8 @@ enum Command {
     Join(join::Args),
     /// Check a folder of hand-ins against a course's tasks, and write the marks
     Grade(grade::Args),
+    /// Run a language server for another editor, on standard input and output
+    Lsp(lsp::Args),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -69,6 +72,7 @@ pub fn run() -> ! {
         Some(Command::Serve(args)) => serve::run(args),
         Some(Command::Join(args)) => join::run(args),
         Some(Command::Grade(args)) => grade::run(args),
+        Some(Command::Lsp(args)) => lsp::run(args),
         Some(Command::Completions { shell }) => completions(shell),
         None => window::run(cli.window),
     };

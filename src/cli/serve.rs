@@ -10,6 +10,7 @@ use crate::class::{Class, Headless, Options};
 use crate::diagnostic::Diagnostic;
 use crate::gpu::Gpu;
 use crate::host::{Folder, host};
+use crate::lsp::link::Editors;
 use crate::runtime::{self, Runtime};
 
 #[derive(clap::Args)]
@@ -77,8 +78,10 @@ pub fn run(args: Args) -> Result<(), Diagnostic> {
         wake();
     });
     let (mut is_announced, mut followers) = (false, 0);
+    let editors = Editors::open(server.runtime.state_folder(), Headless::waker());
     while !is_over.load(Ordering::Relaxed) {
         server.turn()?;
+        editors.exchange(&mut server.runtime);
         if !is_announced && !server.runtime.is_opening() {
             is_announced = true;
             match args.json {

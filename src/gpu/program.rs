@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Gpu;
 use super::pipeline::Compiled;
 use super::recipe::{DrawnThreads, Recipe, Role};
-use super::warm_up::Urgency;
+use super::warm_up::{Urgency, draw_first};
 use crate::diagnostic::Diagnostic;
 use crate::jobs::{on_compiler_stack, parallel_map};
 use crate::params::Values;
@@ -87,6 +87,15 @@ impl Program {
     pub fn rebuild(gpu: &Gpu, scene: Arc<Scene>, options: BuildOptions) -> Result<Arc<Self>, Diagnostic> {
         Self::assemble(gpu, scene, options, |recipe| {
             gpu.pipelines.ready(gpu, recipe).map_or_else(|| gpu.pipelines.exact(gpu, recipe, Urgency::Reload), Ok)
+        })
+    }
+
+    /// The same for text that may yet be saved, with all that a driver would put off until the first draw.
+    pub fn build_ahead(gpu: &Gpu, scene: Arc<Scene>, options: BuildOptions) -> Result<Arc<Self>, Diagnostic> {
+        Self::assemble(gpu, scene, options, |recipe| {
+            let compile =
+                || gpu.pipelines.exact(gpu, recipe, Urgency::Idle).inspect(|new| draw_first(gpu, recipe, new));
+            gpu.pipelines.ready(gpu, recipe).map_or_else(compile, Ok)
         })
     }
 

@@ -16,6 +16,8 @@ use crate::shader::rewrite::{inlined_size, placement};
 
 /// Below this size the stall is a few frames, and a warm-up would only delay the picture.
 const BRIEF_STALL: u64 = 1000;
+/// Making more than this for one draw would hold up a frame.
+const FIRST_DRAW_BYTES: u64 = 4 << 20;
 
 /// Who waits for a pipeline.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -39,14 +41,27 @@ pub fn warm_up(gpu: &Gpu, recipe: &Recipe, urgency: Urgency) {
     }
     // A new device each time: its thread takes on this one's priority, and all that LLVM keeps goes with it.
     let Ok(spare) = gpu.reopen() else { return };
-    // A fault of the recipe's will be reported by the real build.
-    if let Err(cause) = spare.catch(|| run_once(&spare, recipe).map_err(|problem| problem.message)).flatten() {
+    attempt(&spare, recipe, || run_once(&spare, recipe, &Compiled::new(&spare, recipe)?));
+    spare.wait();
+}
+
+/// Has the driver do now what it puts off until a pipeline is used. Lavapipe must have been warmed up, and any other
+/// software adapter would stall.
+pub fn draw_first(gpu: &Gpu, recipe: &Recipe, compiled: &Compiled) {
+    let bytes = recipe.pass.uses().map(|index| recipe.scene.plan.resources[index].kind.bytes([1; 3])).sum::<u64>();
+    if !gpu.is_webgl() && (!gpu.is_software() || gpu.is_llvmpipe()) && bytes <= FIRST_DRAW_BYTES {
+        attempt(gpu, recipe, || run_once(gpu, recipe, compiled));
+    }
+}
+
+/// A fault of the recipe's will be reported by the real build.
+fn attempt(gpu: &Gpu, recipe: &Recipe, work: impl FnOnce() -> Result<(), Diagnostic>) {
+    if let Err(cause) = gpu.catch(|| work().map_err(|problem| problem.message)).flatten() {
         log::debug!("no warm-up for `{}`: {cause}", recipe.pass.name);
     }
 }
 
-fn run_once(gpu: &Gpu, recipe: &Recipe) -> Result<(), Diagnostic> {
-    let compiled = Compiled::new(gpu, recipe)?;
+fn run_once(gpu: &Gpu, recipe: &Recipe, compiled: &Compiled) -> Result<(), Diagnostic> {
     let objects = dummy_resources(gpu, recipe)?;
     let bind_group = compiled.bind(gpu, objects.iter().map(Object::binding));
     let mut encoder = gpu.device.create_command_encoder(&Default::default());
@@ -67,7 +82,6 @@ fn run_once(gpu: &Gpu, recipe: &Recipe) -> Result<(), Diagnostic> {
         (Pipeline::Raster(_), None) => {}
     }
     gpu.queue.submit([encoder.finish()]);
-    gpu.wait();
     Ok(())
 }
 

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Message, Outbox, Runtime, loader};
+use super::{Message, Outbox, Runtime};
 use crate::course::SceneRef;
 use crate::diagnostic::Diagnostic;
 use crate::jobs::Turn;
@@ -33,7 +33,7 @@ impl Runtime {
                 Some(Event::Opened(tweaks))
             }
             Effect::Build(request) => {
-                self.loader.request(loader::Request(request, self.player.gpu().clone(), self.format));
+                self.request_build(request);
                 None
             }
             Effect::ReadCatalog { at_once } => {

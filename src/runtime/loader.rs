@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use web_time::Instant;
 
+use super::ahead::Ahead;
 use super::{Message, Outbox, idle};
 use crate::diagnostic::Diagnostic;
 use crate::gpu::{BuildOptions, Gpu, Program};
@@ -18,12 +19,34 @@ use crate::watch::Job;
 /// How often a long compile asks whether it is still wanted.
 const RECONSIDER: Duration = Duration::from_millis(100);
 
-/// With the device to build for, and the format of its picture.
-pub struct Request(pub BuildRequest, pub Gpu, pub wgpu::TextureFormat);
+#[derive(Clone)]
+pub struct Request {
+    pub build: BuildRequest,
+    pub gpu: Gpu,
+    /// Of the picture.
+    pub format: wgpu::TextureFormat,
+    /// Whether its overlay holds another editor's unsaved text.
+    pub has_typed_text: bool,
+}
+
+impl Request {
+    pub fn options(&self) -> BuildOptions {
+        let BuildRequest { samples, overrides, .. } = &self.build;
+        BuildOptions { samples: *samples, format: self.format, overrides: overrides.clone(), ..Default::default() }
+    }
+
+    /// Whether the same files would make the same program for a later one.
+    pub fn is_like(&self, later: &Self) -> bool {
+        self.build.opening.is_current()
+            && (&self.build.shader, &self.build.load) == (&later.build.shader, &later.build.load)
+            && (&self.gpu.device, self.options()) == (&later.gpu.device, later.options())
+    }
+}
 
 pub struct Build {
     pub opening: Turn,
     gpu: Gpu,
+    pub has_typed_text: bool,
     pub result: Result<Arc<Program>, Diagnostic>,
     pub took: Duration,
     /// Every file that it read from disk or from the embedded course, images and meshes too.
@@ -32,7 +55,7 @@ pub struct Build {
 
 pub struct Loader {
     outbox: Outbox,
-    last_scene: Option<Arc<Scene>>,
+    ahead: Arc<Ahead>,
     /// The last program delivered, and its device.
     showing: Option<(Gpu, Arc<Program>)>,
     /// A superseded compile, which no driver can interrupt.
@@ -41,29 +64,36 @@ pub struct Loader {
 }
 
 impl Loader {
-    pub fn new(outbox: Outbox) -> Self {
-        Self { outbox, last_scene: None, showing: None, abandoned: None, idle_turn: Turn::default() }
+    pub fn new(outbox: Outbox, ahead: Arc<Ahead>) -> Self {
+        Self { outbox, ahead, showing: None, abandoned: None, idle_turn: Turn::default() }
     }
 
     /// None if a later save or request has overtaken it.
-    fn build(
-        &mut self,
-        Request(request, gpu, format): &Request,
-        reader: &mut Reader,
-    ) -> Result<Option<Arc<Program>>, Diagnostic> {
-        let scene = Arc::new(Scene::load(reader, &request.shader, &request.load, self.last_scene.as_deref())?);
-        self.last_scene = Some(scene.clone());
+    fn build(&mut self, request: &Request, reader: &mut Reader) -> Result<Option<Arc<Program>>, Diagnostic> {
+        let (wanted, early) = (&request.build, self.ahead.find(request, reader));
+        let last = self.ahead.last_scene.lock().clone();
+        let scene = match &early {
+            Some(early) => early.scene.clone(),
+            None => Arc::new(Scene::load(reader, &wanted.shader, &wanted.load, last.as_deref())?),
+        };
+        *self.ahead.last_scene.lock() = Some(scene.clone());
+        if let Some(Ok(program)) = early.as_ref().and_then(|early| early.program.get()) {
+            return Ok(Some(program.clone()));
+        }
         let build = if self.showing.is_some() { Program::rebuild } else { Program::build };
-        let (gpu, samples, overrides) = (gpu.clone(), request.samples, request.overrides.clone());
-        let options = BuildOptions { samples, format: *format, overrides, show: None };
-        let compile = Task::spawn(Priority::Normal, move || jobs::catch(|| build(&gpu, scene, options)), || ());
+        let (gpu, options) = (request.gpu.clone(), request.options());
+        let compile = move || {
+            let under_way = early.and_then(|early| early.program.wait().clone().ok());
+            under_way.map_or_else(|| jobs::catch(|| build(&gpu, scene, options)), Ok)
+        };
+        let compile = Task::spawn(Priority::Normal, compile, || ());
         // Abandoning only one at a time means that a stream of saves neither piles up work nor starves the picture.
         self.abandoned.take_if(|abandoned| abandoned.poll().is_some());
         loop {
             if let Some(result) = compile.wait(RECONSIDER) {
                 return result.map(Some);
             }
-            if self.abandoned.is_none() && !(request.turn.is_current() && reader.is_current()) {
+            if self.abandoned.is_none() && !(wanted.turn.is_current() && reader.is_current()) {
                 self.abandoned = Some(compile);
                 return Ok(None);
             }
@@ -76,7 +106,7 @@ impl Job for Loader {
     type Output = Option<Build>;
 
     fn overlay(request: &Request) -> Overlay {
-        request.0.overlay.clone()
+        request.build.overlay.clone()
     }
 
     fn run(&mut self, request: &Request, reader: &mut Reader) -> Option<Build> {
@@ -89,8 +119,9 @@ impl Job for Loader {
             _ => None,
         };
         Some(Build {
-            opening: request.0.opening.clone(),
-            gpu: request.1.clone(),
+            opening: request.build.opening.clone(),
+            gpu: request.gpu.clone(),
+            has_typed_text: request.has_typed_text,
             result,
             took: started.elapsed(),
             inputs: reader.seen().filter_map(file).collect(),

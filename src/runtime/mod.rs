@@ -4,11 +4,13 @@
 //! [`Runtime::update`] when it is woken. While [`Runtime::needs_frame`], it calls [`Runtime::render`] too; and while
 //! [`Runtime::is_busy`], both, about every millisecond.
 
+mod ahead;
 mod comparison;
 mod effects;
 mod idle;
 mod loader;
 mod tasks;
+mod typed;
 
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
@@ -22,6 +24,8 @@ use self::comparison::OtherSide;
 use self::effects::CatalogReader;
 use self::loader::Loader;
 use self::tasks::Judging;
+pub use self::typed::Typed;
+use self::typed::Typing;
 use crate::course::SceneRef;
 use crate::course::lesson::Language;
 use crate::diagnostic::Diagnostic;
@@ -90,6 +94,7 @@ pub struct Runtime {
     attempts_read: Duration,
     judging: Option<Judging>,
     loader: Watched<Loader>,
+    typing: Typing,
     catalog_reader: Watched<CatalogReader>,
     /// Of the reading that was last asked for, until it has come.
     catalog_turn: (Turn, bool),
@@ -119,6 +124,7 @@ impl Runtime {
         let outbox = Outbox(sender, wake);
         // A software adapter draws the interface too, and never reaches the display's rate.
         let budget = Duration::from_millis(if gpu.is_software() { 50 } else { 22 });
+        let typing = Typing::default();
         let mut runtime = Self {
             playground: Playground::new(scene, Language::of_system(), options.scales.then_some(budget)),
             player: Player::new(gpu, Pace::Live),
@@ -130,7 +136,8 @@ impl Runtime {
             attempts: Store::of_answers(options.state_folder.as_deref()),
             attempts_read: Duration::ZERO,
             judging: None,
-            loader: Watched::spawn(Loader::new(outbox.clone())),
+            loader: Watched::spawn(Loader::new(outbox.clone(), typing.ahead.clone())),
+            typing,
             catalog_reader: Watched::spawn(CatalogReader(outbox.clone())),
             catalog_turn: Default::default(),
             prepared: Weak::new(),
@@ -219,6 +226,7 @@ impl Runtime {
     fn take_message(&mut self, message: Message) {
         match message {
             Message::Building => self.handle(Event::Building),
+            Message::Built(build) if !self.admit(&build) => {}
             Message::Built(loader::Build { opening, result, took, inputs, .. }) if opening.is_current() => {
                 let built = result.clone().map(|program| (program.scene.clone(), program.options.overrides.clone()));
                 self.handle(Event::Built(Build { result: built, took, inputs }));

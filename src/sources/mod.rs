@@ -85,6 +85,8 @@ pub struct Reader {
     overlay: Overlay,
     /// By path as asked for, with the size limit that applied.
     seen: BTreeMap<PathBuf, (Content, u64)>,
+    /// What the overlay gave, by path as asked for.
+    overlaid: BTreeMap<PathBuf, SourceFile>,
     confinement: Option<Confinement>,
 }
 
@@ -128,7 +130,9 @@ impl Reader {
     pub fn text(&mut self, path: &Path) -> Result<SourceFile, Diagnostic> {
         let found = if self.may_read(path) { locate(path) } else { path.to_owned() };
         match self.overlay.get(&found) {
-            Some(text) => Ok(SourceFile::new(found, text.clone())),
+            Some(text) => {
+                Ok(self.overlaid.entry(path.to_owned()).or_insert_with(|| SourceFile::new(found, text.clone())).clone())
+            }
             None => SourceFile::decode(&found, &self.file(path, MAX_TEXT_BYTES)?),
         }
     }
@@ -164,6 +168,20 @@ impl Reader {
     /// Whether everything that was read still reads the same.
     pub fn is_current(&self) -> bool {
         self.seen.iter().all(|(path, (content, limit))| read(path, *limit) == *content)
+    }
+
+    /// Reads all that `other` has read, if it is all the same here, whether saved or not. Returns whether it is.
+    pub fn repeat(&mut self, other: &Self) -> bool {
+        let mut own = self.clone();
+        let is_same = other.overlaid.iter().all(|(path, file)| own.text(path).as_ref() == Ok(file))
+            && other.seen.iter().all(|(path, (content, limit))| {
+                let is_hidden = !own.overlay.is_empty() && own.overlay.contains_key(&locate(path));
+                (own.look(path, *limit) == content && !is_hidden) || other.overlaid.contains_key(path)
+            });
+        if is_same {
+            *self = own;
+        }
+        is_same
     }
 
     fn look(&mut self, path: &Path, limit: u64) -> &Content {

@@ -8,6 +8,7 @@ use sward::ui::korean::{self, LIBRARIES, OWN};
 /// What these say goes to the terminal or over HTTP, or is no message.
 const UNSEEN_FILES: &[&str] = &[
     "cli",
+    "lsp",
     "export/handout",
     "class/server",
     "class/video",
