@@ -85,6 +85,10 @@ impl Running {
         Ok(Self { program, display, launched, connection, _server: Server(server), folder })
     }
 
+    pub fn state_folder(&self) -> &Path {
+        self.folder.path()
+    }
+
     pub fn pixels(&self, Area(left, top, width, height): Area) -> Result<Vec<Pixel>> {
         let request = self.connection.get_image(ImageFormat::Z_PIXMAP, self.root(), left, top, width, height, !0)?;
         Ok(request.reply()?.data.as_chunks().0.iter().map(|&[blue, green, red, _]| [red, green, blue]).collect())

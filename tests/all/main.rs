@@ -26,6 +26,7 @@ mod korean;
 mod lessons;
 mod limits;
 mod lost_device;
+mod lsp;
 mod mending;
 mod meshes;
 mod mistakes;
