@@ -131,7 +131,9 @@ impl Reader {
         let found = if self.may_read(path) { locate(path) } else { path.to_owned() };
         match self.overlay.get(&found) {
             Some(text) => {
-                Ok(self.overlaid.entry(path.to_owned()).or_insert_with(|| SourceFile::new(found, text.clone())).clone())
+                let file = SourceFile::new(found, text.clone());
+                self.overlaid.insert(path.to_owned(), file.clone());
+                Ok(file)
             }
             None => SourceFile::decode(&found, &self.file(path, MAX_TEXT_BYTES)?),
         }
