@@ -19,12 +19,24 @@ pub struct Row {
     pub indent: usize,
 }
 
+impl Row {
+    /// Whether it only makes room under its line. The caret is never there.
+    pub fn is_blank(&self) -> bool {
+        self.indent > 0 && self.bytes.is_empty()
+    }
+}
+
 /// Never empty, and cheap to clone.
 #[derive(Clone, Debug)]
 pub struct Rows(Arc<[Row]>);
 
 impl Rows {
     pub fn new(text: &str, columns: usize) -> Self {
+        Self::leaving(text, columns, &[])
+    }
+
+    /// Each line has as many free columns after it as `room` gives for it, or else a blank row under it.
+    pub fn leaving(text: &str, columns: usize, room: &[usize]) -> Self {
         let columns = columns.max(2 * TAB_COLUMNS);
         let (mut rows, mut start) = (Vec::new(), 0);
         for (line, whole) in text.split('\n').enumerate() {
@@ -35,10 +47,14 @@ impl Rows {
             loop {
                 let length = fitting(rest, columns - indent);
                 rows.push(Row { line, bytes: start..start + length, indent });
-                (rest, start, indent) = (&rest[length..], start + length, hang);
-                if rest.is_empty() {
+                start += length;
+                if length == rest.len() {
                     break;
                 }
+                (rest, indent) = (&rest[length..], hang);
+            }
+            if room.get(line).is_some_and(|&room| room > 0 && indent + width(rest) + room > columns) {
+                rows.push(Row { line, bytes: start..start, indent: hang });
             }
             start = next;
         }
@@ -51,12 +67,13 @@ impl Rows {
 
     /// An offset where a line wraps belongs to the later row.
     pub fn index_of(&self, offset: usize) -> usize {
-        self.0.partition_point(|row| row.bytes.start <= offset) - 1
+        let index = self.0.partition_point(|row| row.bytes.start <= offset) - 1;
+        index - usize::from(self.0[index].is_blank())
     }
 
     /// Whether the row's line goes on in the next row.
     pub fn is_continued(&self, index: usize) -> bool {
-        self.0.get(index + 1).is_some_and(|next| next.indent > 0)
+        self.0.get(index + 1).is_some_and(|next| next.indent > 0 && !next.is_blank())
     }
 }
 

@@ -4,7 +4,7 @@ use egui::{Event, ImeEvent, Key, Modifiers, Pos2, Ui};
 
 use super::area::{Sheet, TextArea};
 use super::find::Find;
-use crate::editing::{Buffer, Motion, Run, Selection};
+use crate::editing::{Buffer, Motion, Row, Run, Selection};
 use crate::ui::code::Grid;
 
 impl TextArea {
@@ -100,7 +100,9 @@ fn is_just_before_caret(buffer: &Buffer, bytes: &std::ops::Range<usize>) -> bool
 fn move_by_rows(ui: &Ui, buffer: &mut Buffer, sheet: &Sheet, by: isize, goal_x: Option<f32>, extend: bool) -> f32 {
     let Selection { anchor, caret } = buffer.selection();
     let x = goal_x.unwrap_or_else(|| sheet.caret(ui, buffer).left());
-    let caret = match sheet.rows.index_of(caret).checked_add_signed(by) {
+    let is_blank = |row: usize| sheet.rows.all().get(row).is_some_and(Row::is_blank);
+    let past_blank = |row: usize| if is_blank(row) { row.saturating_add_signed(by.signum()) } else { row };
+    let caret = match sheet.rows.index_of(caret).checked_add_signed(by).map(past_blank) {
         Some(row) if row < sheet.rows.all().len() => sheet.row(ui, buffer, row).offset_at(x),
         Some(_) => buffer.text().len(),
         None => 0,
