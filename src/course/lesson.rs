@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::SceneRef;
 use super::comments::WithoutComments;
 use super::notes::starts_note;
+use super::{SceneRef, trace_check};
 use crate::diagnostic::{Diagnostic, MAX_REPORTED};
 use crate::host::host;
 use crate::scene::Scene;
@@ -17,6 +17,7 @@ use crate::shader::outline::Outline;
 use crate::shader::tokens::declared_at;
 use crate::shader::translate::Target;
 use crate::sources::{Reader, SourceFile};
+use crate::trace::Invocation;
 
 const MAX_STEPS: usize = 500;
 const MAX_DIRECTIONS: usize = 5000;
@@ -115,19 +116,7 @@ pub enum Direction {
     Layout,
     Translate(Target),
     Compare { scene: Option<String>, preset: String },
-    Trace { of: Traced, plotted: Option<String> },
-}
-
-/// The invocation that a step traces.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Traced {
-    /// From 0 to 1, starting at the picture's top left.
-    Pixel([f64; 2]),
-    Vertex {
-        index: u32,
-        instance: u32,
-    },
-    Thread([u32; 3]),
+    Trace { of: Invocation, plotted: Option<String> },
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -358,12 +347,12 @@ fn read_trace(arguments: &[&str]) -> Option<Direction> {
     };
     let part = |text: &str| text.parse().ok().filter(|part| (0.0..=1.0).contains(part));
     let of = match (*kind, numbers) {
-        ("pixel", [u, v]) => Traced::Pixel([part(u)?, part(v)?]),
-        ("vertex", [index]) => Traced::Vertex { index: index.parse().ok()?, instance: 0 },
+        ("pixel", [u, v]) => Invocation::Pixel([part(u)?, part(v)?]),
+        ("vertex", [index]) => Invocation::Vertex { vertex: index.parse().ok()?, instance: 0 },
         ("vertex", [index, instance]) => {
-            Traced::Vertex { index: index.parse().ok()?, instance: instance.parse().ok()? }
+            Invocation::Vertex { vertex: index.parse().ok()?, instance: instance.parse().ok()? }
         }
-        ("thread", [x, y, z]) => Traced::Thread([x.parse().ok()?, y.parse().ok()?, z.parse().ok()?]),
+        ("thread", [x, y, z]) => Invocation::Thread([x.parse().ok()?, y.parse().ok()?, z.parse().ok()?]),
         _ => return None,
     };
     Some(Direction::Trace { of, plotted: plotted.map(str::to_owned) })
@@ -438,11 +427,11 @@ fn check(
         }
         Direction::Field(path) => scene.fields.find(path).map(drop),
         Direction::Code(name) => outline.find(name).map(drop),
-        Direction::Show(name) | Direction::Trace { plotted: Some(name), .. } => outline.find_local(name).map(drop),
+        Direction::Show(name) => outline.find_local(name).map(drop),
         Direction::Inspect(name) => {
             among("resource", name, scene.plan.resources.iter().map(|resource| resource.name.as_str()).collect())
         }
-        Direction::Trace { plotted: None, .. } => Ok(()),
+        Direction::Trace { of, plotted } => trace_check::check(scene, outline, *of, plotted.as_deref()),
         Direction::Time(_) | Direction::Timing | Direction::Layout | Direction::Translate(_) => Ok(()),
     }
 }

@@ -6,6 +6,7 @@ pub mod excerpt;
 pub mod lesson;
 pub mod markdown;
 pub mod notes;
+mod trace_check;
 
 use std::path::{Path, PathBuf};
 

@@ -136,12 +136,14 @@ impl Playground {
                 self.follow_scale();
                 return Ok(());
             }
-            Command::Trace(target) => self.open.traced = target,
             Command::Annotate(change) => {
                 self.open.annotations.apply(change);
                 self.revision += 1;
                 return Ok(());
             }
+            Command::Trace(None) => self.open.debugging = None,
+            Command::Trace(target) => self.open.debugging.get_or_insert_default().target = target,
+            Command::Debug(debugging) => self.open.debugging = debugging,
 
             Command::Language(language) => self.language = language,
             Command::LessonStep(index) => self.start_step(index)?,

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Annotate, Framing, Inspection, Tweaks};
 use serde::{Deserialize, Serialize};
 
+use super::{Annotate, Debugging, Framing, Inspection, Tweaks};
 use crate::course::SceneRef;
 use crate::course::lesson::Language;
 use crate::params::{Camera, Pointer};
@@ -85,6 +85,8 @@ pub enum Command {
     Trace(Option<Target>),
     /// Uses the teacher's pen or pointer.
     Annotate(Annotate),
+    /// Opens the debugger like this, or closes it.
+    Debug(Option<Debugging>),
 
     #[serde(skip)]
     Language(Language),

@@ -9,6 +9,7 @@ mod auto_scale;
 mod catalog;
 mod clock;
 mod command;
+mod debugging;
 mod effect;
 mod frames;
 mod framing;
@@ -27,6 +28,7 @@ pub use self::annotations::{Annotate, Annotations, Ink, Spot, Stroke};
 pub use self::catalog::Catalog;
 pub use self::clock::{Clock, MAX_TIME};
 pub use self::command::Command;
+pub use self::debugging::Debugging;
 pub use self::effect::{Build, BuildRequest, Effect, Event, Outcome};
 use self::frames::Frames;
 pub use self::framing::Framing;
@@ -44,7 +46,6 @@ use crate::preset::{CLASS_PRESET, InClass, Preset, Settings};
 use crate::scene::{LoadOptions, Scene};
 use crate::sources::Overlay;
 use crate::task::{Attempts, Verdict};
-use crate::trace::Target;
 
 /// A build that takes longer is said to be running. An error may be held back for half of this.
 const SLOW_BUILD: Duration = Duration::from_millis(300);
@@ -103,8 +104,8 @@ struct Open {
     step_view: StepView,
     task: Option<OpenTask>,
     inspection: Inspection,
-    traced: Option<Target>,
     annotations: Annotations,
+    debugging: Option<Debugging>,
     frames: Frames,
 }
 

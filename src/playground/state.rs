@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Annotations, Catalog, Clock, Framing, Inspection, Playground, StepView};
+use super::{Annotations, Catalog, Clock, Debugging, Framing, Inspection, Playground, StepView};
 use crate::course::SceneRef;
 use crate::course::lesson::{Language, Lesson, Step};
 use crate::diagnostic::Diagnostic;
@@ -153,7 +153,12 @@ impl Playground {
     }
 
     pub fn traced(&self) -> Option<&Target> {
-        self.open.traced.as_ref()
+        self.debugging()?.target.as_ref()
+    }
+
+    /// None while the debugger is closed.
+    pub fn debugging(&self) -> Option<&Debugging> {
+        self.open.debugging.as_ref()
     }
 
     /// What the teacher has drawn since the step started, and points at.

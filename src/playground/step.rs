@@ -1,6 +1,6 @@
 //! Running a lesson's step.
 
-use super::{AfterCatalog, Comparison, Inspection, Playground, Shown, Tweaks};
+use super::{AfterCatalog, Comparison, Debugging, Inspection, Playground, Shown, Tweaks};
 use crate::course::lesson::Direction;
 use crate::diagnostic::Diagnostic;
 use crate::shader::translate::Target;
@@ -50,13 +50,17 @@ impl Playground {
             Diagnostic::error(format!("`{}` has no step {}", self.place.name, index.saturating_add(1)))
         })?;
         let (mut preset, mut time, mut view, mut inspection) = (None, None, StepView::default(), Inspection::default());
+        let mut debugging = None;
         for direction in step.directions() {
             match direction {
                 // A missing one is among the lesson's problems, and must not stop the class.
                 Direction::Preset(name) => preset = self.usable_preset(name).ok(),
                 Direction::Time(seconds) => time = Some(*seconds),
                 Direction::Code(name) => view.pointed_at.extend(name.split('.').next().map(str::to_owned)),
-                Direction::Field(_) | Direction::Trace { .. } => {}
+                Direction::Field(_) => {}
+                Direction::Trace { of, plotted } => {
+                    debugging = Some(Debugging { target: Some((*of).into()), place: None, plotted: plotted.clone() })
+                }
                 Direction::Inspect(name) => {
                     (view.tab, view.resource) = (Some(InspectorTab::Resources), Some(name.clone()))
                 }
@@ -84,6 +88,7 @@ impl Playground {
         self.seek(time.unwrap_or(self.clock.time));
         (self.open.step, self.open.step_view, self.open.inspection) = (Some(index), view, inspection);
         self.open.annotations.strokes.clear();
+        self.open.debugging = debugging;
         self.steps_started += 1;
         Ok(())
     }

@@ -2,14 +2,20 @@
 //!
 //! `shader::rewrite::record` writes the code that records, and `gpu` runs it. Everything here is plain data.
 
+mod bookmark;
 mod decode;
+mod lines;
 mod queries;
+mod series;
 mod target;
 mod value;
 
 use std::sync::Arc;
 
+pub use self::bookmark::Bookmark;
 pub use self::decode::decode;
+pub use self::lines::Move;
+pub use self::series::Followed;
 pub use self::target::{Invocation, Target};
 pub use self::value::{Number, Value};
 use crate::scene::Scene;

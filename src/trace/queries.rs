@@ -38,20 +38,6 @@ impl Trace {
         (0..self.steps.len()).filter(|&index| is_sibling(&self.steps[index])).collect()
     }
 
-    /// For each of [`Self::turns`], the last step in it that gave this variable of the loop's function a value.
-    pub fn series(&self, turn: usize, name: &str) -> Vec<Option<usize>> {
-        let turns = self.turns(turn);
-        let mut series = vec![None; turns.len()];
-        let caller = self.step(turn).and_then(|(_, turn)| turn.caller);
-        for (index, step) in self.steps.iter().enumerate() {
-            if step.caller == caller && sets_variable(step) && *step.name == *name {
-                let own = self.around(index).find_map(|around| turns.binary_search(&around).ok());
-                own.into_iter().for_each(|own| series[own] = Some(index));
-            }
-        }
-        series
-    }
-
     /// For each line of a file, the last step up to `at` from each of its sites, in order. What an earlier turn of a
     /// loop that is under way left is not among them, nor what an earlier call of a function that is.
     pub fn by_line(&self, file: &Path, at: usize) -> BTreeMap<usize, Vec<usize>> {
@@ -148,6 +134,6 @@ impl Trace {
     }
 }
 
-fn sets_variable(step: &Step) -> bool {
+pub(super) fn sets_variable(step: &Step) -> bool {
     matches!(step.site.kind, Kind::Parameter | Kind::Declare | Kind::Assign | Kind::Update)
 }

@@ -1,10 +1,11 @@
 //! A student at a task, without the panels.
 
-use sward::course::lesson::{Direction, Lesson, Traced};
+use sward::course::lesson::{Direction, Lesson};
 use sward::playground::Command;
 use sward::runtime::Runtime;
 use sward::sources::SourceFile;
 use sward::task::{Status, Verdict};
+use sward::trace::Invocation;
 
 use super::course::{RIGHT_DISC, SHAPES, WRONG_DISC, answer, at_step, course, place};
 use crate::support::drive;
@@ -23,7 +24,7 @@ fn a_step_has_a_starter_hints_a_note_and_a_trace() {
     assert_eq!((&task.functions[..], &*task.starter), (&["f", "g"].map(String::from)[..], "@vertex\n  fn f() {}\n"));
     assert_eq!((&*step.exercise, step.teacher.trim(), step.is_short), ("Do it.\n```\nkept\n```\n", "Slowly.", true));
     assert_eq!(step.hints, ["First.\n", "Second.\n"]);
-    let traced = Direction::Trace { of: Traced::Vertex { index: 3, instance: 7 }, plotted: Some("tip".into()) };
+    let traced = Direction::Trace { of: Invocation::Vertex { vertex: 3, instance: 7 }, plotted: Some("tip".into()) };
     assert_eq!(step.directions().collect::<Vec<_>>(), [&traced]);
 }
 
