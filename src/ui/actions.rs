@@ -3,6 +3,7 @@
 use egui::{Key, Ui, ViewportCommand};
 
 use super::annotate::Tool;
+use super::debugger::Debugger;
 use super::shortcuts::Action;
 use super::{Cx, Workbench, open, presets};
 use crate::course::lesson::Language;
@@ -52,6 +53,9 @@ impl Workbench {
             Action::OpenFolder => self.opener = Some(open::choose(ui, crate::host::Dialog::Folder)),
             Action::Lesson => self.toggle_pane(&mut cx.panes.lesson),
             Action::Editor => self.toggle_pane(&mut cx.panes.editor),
+            Action::Debugger if std::mem::take(&mut self.is_bare) && cx.playground.debugging().is_some() => {}
+            Action::Debugger => Debugger::toggle(cx),
+            Action::Step(how) => self.debugger.step(cx, how),
             Action::Inspector => self.toggle_pane(&mut cx.panes.inspector),
             Action::Fields => self.toggle_pane(&mut cx.panes.fields),
             Action::Bare => {

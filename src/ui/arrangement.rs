@@ -15,6 +15,8 @@ pub enum Pane {
     Fields,
     /// Always right under the picture.
     Inspector,
+    /// There too, or under the editor while the inspector has that place.
+    Debugger,
 }
 
 pub struct Column {
@@ -36,11 +38,14 @@ pub struct Arrangement {
     /// Whether a step's fields stand under the picture, or under the lesson.
     pub has_strip: bool,
     pub has_strip_under_lesson: bool,
+    pub has_debugger_under_editor: bool,
 }
 
 impl Arrangement {
     pub fn new(cx: &Cx, window: Vec2, is_presenting: bool) -> Self {
         let panes = &*cx.panes;
+        let is_debugging = cx.playground.debugging().is_some();
+        let has_band = panes.inspector || is_debugging;
         let has_lesson = panes.lesson && cx.playground.lesson().is_some();
         let open = [(Pane::Lesson, has_lesson), (Pane::Editor, panes.editor), (Pane::Fields, panes.fields)];
         let mut open: Vec<_> = open.into_iter().filter_map(|(pane, is_open)| is_open.then_some(pane)).collect();
@@ -61,7 +66,7 @@ impl Arrangement {
             row = open;
         } else if is_presenting && panes.editor {
             // The code gets the whole height, and the picture keeps its shape over one more pane.
-            let under = open.iter().rposition(|&pane| pane != Pane::Editor && !panes.inspector);
+            let under = open.iter().rposition(|&pane| pane != Pane::Editor && !has_band);
             row.extend(under.map(|index| open.remove(index)));
             if open.ends_with(&[Pane::Fields]) {
                 columns.extend(open.pop().map(|fields| vec![fields]));
@@ -79,10 +84,11 @@ impl Arrangement {
         }
         columns.retain(|panes| !panes.is_empty());
         // The inspector leaves no height for a step's fields under the picture.
-        let has_strip_under_lesson = panes.inspector && !panes.fields && columns == [[Pane::Lesson]];
-        let is_crowded = is_presenting && panes.editor && (has_lesson || panes.inspector);
+        let has_strip_under_lesson = has_band && !panes.fields && columns == [[Pane::Lesson]];
+        let is_crowded = is_presenting && panes.editor && (has_lesson || has_band);
         let has_strip = !panes.fields && !has_strip_under_lesson && !is_crowded;
         let columns = columns.into_iter().map(column).collect();
-        Self { columns, row, row_share, stack_share, has_strip, has_strip_under_lesson }
+        let has_debugger_under_editor = is_debugging && panes.inspector && panes.editor;
+        Self { columns, row, row_share, stack_share, has_strip, has_strip_under_lesson, has_debugger_under_editor }
     }
 }

@@ -2,6 +2,7 @@
 
 use egui::{Align, Layout, Modal, ScrollArea, Ui};
 
+use super::debugger::MOVES;
 use super::icons::Icon;
 use super::shortcuts::Action::{self, *};
 use super::theme::palette;
@@ -40,7 +41,7 @@ pub fn show(ui: &Ui, cx: &Cx) -> bool {
 /// What it does, and the keys.
 type Line = (&'static str, String);
 
-fn sections(ui: &Ui, cx: &Cx) -> [(&'static str, Vec<Line>); 6] {
+fn sections(ui: &Ui, cx: &Cx) -> [(&'static str, Vec<Line>); 7] {
     let of = |actions: &[Action]| {
         actions
             .iter()
@@ -78,6 +79,7 @@ fn sections(ui: &Ui, cx: &Cx) -> [(&'static str, Vec<Line>); 6] {
             [lesson, of(&[Present, Pen, Pointer, Erase, Larger, Smaller, Theme, Language])].concat(),
         ),
         (cx.tr("Panes", "패널"), of(&[Lesson, Editor, Inspector, Fields, Bare])),
+        (Debugger.name(cx), of(&[&[Debugger][..], &MOVES.map(Step)].concat())),
     ]
 }
 

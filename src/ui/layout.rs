@@ -17,11 +17,13 @@ impl Workbench {
     pub(super) fn lay_out(&mut self, ui: &mut Ui, cx: &mut Cx) {
         let was_typing = ui.ctx().text_edit_focused();
         self.inspector.prepare(ui, cx, self.is_bare);
+        let is_narrow = NARROW.contains(&ui.available_width());
+        self.debugger.prepare(cx, is_narrow);
         self.has_shown_panes |= !self.is_bare;
         if self.has_shown_panes {
             self.before_panes(ui, cx);
         }
-        if !self.is_bare && NARROW.contains(&ui.available_width()) {
+        if !self.is_bare && is_narrow {
             self.narrow_panes(ui, cx);
         } else if !self.is_bare {
             Panel::top("top bar").frame(bar(ui)).show(ui, |ui| self.top_bar(ui, cx));
@@ -34,6 +36,7 @@ impl Workbench {
             }
         }
         CentralPanel::no_frame().show(ui, |ui| self.picture_pane(ui, cx));
+        self.debugger.finish(cx);
 
         if IS_DESKTOP {
             open::take_drops(ui, cx);
@@ -85,11 +88,19 @@ impl Workbench {
             let panel = band(Panel::bottom(self.salt(ui, "inspector")), ui, 0.45);
             panel.show(ui, |ui| filled(ui, |ui| self.pane(ui, cx, Pane::Inspector)));
         }
+        if cx.playground.debugging().is_some() && !places.has_debugger_under_editor {
+            let panel = band(Panel::bottom(self.salt(ui, "debugger")), ui, 0.48);
+            panel.show(ui, |ui| filled(ui, |ui| self.pane(ui, cx, Pane::Debugger)));
+        }
     }
 
     /// From the top down.
     fn stack(&mut self, ui: &mut Ui, cx: &mut Cx, panes: &[Pane], places: &Arrangement) {
         let [others @ .., last] = panes else { return };
+        if places.has_debugger_under_editor && panes.contains(&Pane::Editor) {
+            let panel = band(Panel::bottom(self.salt(ui, "stacked debugger")), ui, 0.3);
+            panel.show(ui, |ui| filled(ui, |ui| self.pane(ui, cx, Pane::Debugger)));
+        }
         for (pane, name) in others.iter().zip(["first in the stack", "second in the stack"]) {
             let panel = band(Panel::top(self.salt(ui, name)), ui, places.stack_share);
             panel.show(ui, |ui| filled(ui, |ui| self.pane(ui, cx, *pane)));
@@ -105,7 +116,8 @@ impl Workbench {
         let frame = if pane == Pane::Fields { Frame::new().fill(palette(ui).pane) } else { theme::pane(ui) };
         CentralPanel::no_frame().frame(frame).show(ui, |ui| match pane {
             Pane::Lesson => self.lesson.show(ui, cx),
-            Pane::Editor => self.editor.show(ui, cx),
+            Pane::Editor => self.editor.show(ui, cx, &mut self.debugger.values),
+            Pane::Debugger => self.debugger.show(ui, cx),
             Pane::Inspector => self.inspector.show(ui, cx),
             Pane::Fields => self.fields_pane(ui, cx),
         });
@@ -121,8 +133,9 @@ impl Workbench {
     }
 
     fn picture_pane(&mut self, ui: &mut Ui, cx: &mut Cx) {
+        let is_picking = !self.is_bare && self.debugger.holds_pointer(cx);
         let picture;
-        (picture, self.room) = picture::show(ui, cx, self.annotator.tool.is_some());
+        (picture, self.room) = picture::show(ui, cx, self.annotator.tool.is_some(), is_picking);
         self.picture = picture.rect;
         if self.is_bare {
             self.inspector.over_bare_picture(ui, cx, picture.rect);

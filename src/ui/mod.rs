@@ -7,6 +7,7 @@ mod class;
 pub mod code;
 mod copy;
 mod cx;
+mod debugger;
 mod editor;
 mod export;
 mod fields;
@@ -92,6 +93,7 @@ pub struct Workbench {
     annotator: annotate::Annotator,
     toasts: Toasts,
     inspector: Inspector,
+    debugger: debugger::Debugger,
     lesson: lesson::LessonPane,
     editor: editor::Editor,
     pub class: Box<dyn ClassPanel>,
@@ -127,6 +129,7 @@ impl Workbench {
             annotator: Default::default(),
             toasts: Toasts::default(),
             inspector: Inspector::default(),
+            debugger: Default::default(),
             lesson: Default::default(),
             editor: Default::default(),
             class: Box::new(class),
@@ -177,6 +180,7 @@ impl Workbench {
 
     /// What is painted on the picture, which lies at `picture.rect`.
     fn over_picture(&mut self, ui: &mut Ui, cx: &mut Cx, picture: &egui::Response) {
+        self.debugger.over_picture(ui, cx, picture);
         self.inspector.over_picture(ui, cx, picture);
         self.guess.show(ui, cx, picture.rect);
     }

@@ -7,6 +7,7 @@ use super::icons::Icon;
 use super::layout::{bar, filled};
 use super::shortcuts::Action;
 use super::{Cx, Workbench, fields, theme, widgets};
+use crate::trace::Target;
 
 /// At these widths in points no pane fits beside the picture, and the tabs fit under it.
 pub const NARROW: std::ops::Range<f32> = 240.0..520.0;
@@ -19,6 +20,7 @@ const SHORT: f32 = 380.0;
 pub struct Narrow {
     /// None until the reader chooses; then none again within it, for the picture alone.
     chosen: Option<Option<Action>>,
+    traced: Option<Target>,
 }
 
 impl Workbench {
@@ -27,14 +29,27 @@ impl Workbench {
         if cx.panes.editor {
             self.narrow.chosen = Some(Some(Action::Editor));
         }
+        // A thread has been picked in the inspector.
+        let before = std::mem::replace(&mut self.narrow.traced, cx.playground.traced().cloned());
+        if self.narrow.traced.is_some()
+            && self.narrow.traced != before
+            && self.narrow.chosen == Some(Some(Action::Inspector))
+        {
+            self.narrow.chosen = Some(Some(Action::Debugger));
+        }
+        let is_debugging = cx.playground.debugging().is_some();
+        self.narrow.chosen.take_if(|tab| *tab == Some(Action::Debugger) && !is_debugging);
         let has_lesson = cx.playground.lesson().is_some();
-        let tabs = &[Action::Lesson, Action::Fields, Action::Editor, Action::Inspector][usize::from(!has_lesson)..];
+        let tabs = [Action::Lesson, Action::Fields, Action::Editor, Action::Debugger, Action::Inspector];
+        let tabs = &tabs[usize::from(!has_lesson)..];
         let mut shown =
             self.narrow.chosen.unwrap_or(Some(tabs[0])).map(|tab| if tabs.contains(&tab) { tab } else { tabs[0] });
 
         Panel::top("top bar").frame(bar(ui)).show(ui, |ui| self.narrow_top_bar(ui, cx));
         self.class.bar(ui, cx);
         Panel::bottom("tabs").frame(bar(ui)).show(ui, |ui| {
+            (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (0.0, 0.0);
+            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
             ui.columns(tabs.len(), |columns| {
                 for (ui, &tab) in columns.iter_mut().zip(tabs) {
                     if ui
@@ -44,6 +59,9 @@ impl Workbench {
                     {
                         shown = Some(tab).filter(|_| shown != Some(tab));
                         self.narrow.chosen = Some(shown);
+                        if shown == Some(Action::Debugger) && !is_debugging {
+                            cx.actions.push(Action::Debugger);
+                        }
                     }
                 }
             })
@@ -71,8 +89,12 @@ impl Workbench {
             Action::Lesson => Pane::Lesson,
             Action::Fields => Pane::Fields,
             Action::Editor => Pane::Editor,
+            Action::Debugger => Pane::Debugger,
             _ => Pane::Inspector,
         };
+        if pane == Pane::Editor && cx.playground.traced().is_some() {
+            Panel::bottom("steps").frame(bar(ui)).show(ui, |ui| self.debugger.show_steps(ui, cx));
+        }
         self.pane(ui, cx, pane);
         // Its own button has closed it.
         if tab == Action::Inspector && !cx.panes.inspector {

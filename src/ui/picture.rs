@@ -13,8 +13,9 @@ use crate::playground::Command;
 const SCROLL_PER_ZOOM: f32 = 400.0;
 
 /// Takes as much as it may of the room that is left, and returns that room's pixels too. Controls added over it
-/// afterwards get the pointer first, and under the teacher's pen it gets none.
-pub fn show(ui: &mut Ui, cx: &mut Cx, is_under_pen: bool) -> (Response, [u32; 2]) {
+/// afterwards get the pointer first, and under the teacher's pen it gets none. While pixels are picked, the
+/// shader's pointer stays where it was.
+pub fn show(ui: &mut Ui, cx: &mut Cx, is_under_pen: bool, is_picking: bool) -> (Response, [u32; 2]) {
     let scale = ui.pixels_per_point();
     let space = ui.available_rect_before_wrap().round_to_pixels(scale);
     let room = [space.width(), space.height()].map(|side| (side * scale).round().max(1.0) as u32);
@@ -27,7 +28,10 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, is_under_pen: bool) -> (Response, [u32; 2]
     if is_under_pen {
         send_pointer(cx, Pointer { over: false, down: false, ..cx.playground.pointer() });
     } else if rect.is_positive() {
-        point(ui, cx, &response, rect);
+        match is_picking {
+            true => send_pointer(cx, Pointer { down: false, ..cx.playground.pointer() }),
+            false => point(ui, cx, &response, rect),
+        }
         steer(ui, cx, &response, rect);
     }
     (response, room)

@@ -8,6 +8,7 @@ use egui::{Event, Key, KeyboardShortcut, Modifiers, Response, Ui};
 use super::icons::Icon;
 use super::{Cx, widgets};
 use crate::host::IS_DESKTOP;
+use crate::trace::Move;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
@@ -29,6 +30,8 @@ pub enum Action {
     OpenFolder,
     Lesson,
     Editor,
+    Debugger,
+    Step(Move),
     Inspector,
     Fields,
     Bare,
@@ -47,6 +50,10 @@ pub enum Action {
 
 const fn plain(key: Key) -> KeyboardShortcut {
     KeyboardShortcut::new(Modifiers::NONE, key)
+}
+
+const fn shift(key: Key) -> KeyboardShortcut {
+    KeyboardShortcut::new(Modifiers::SHIFT, key)
 }
 
 const fn command(key: Key) -> KeyboardShortcut {
@@ -78,6 +85,12 @@ const KEYS: &[(KeyboardShortcut, Action)] = &[
     (command(Key::O), Action::OpenFile),
     (plain(Key::L), Action::Lesson),
     (plain(Key::E), Action::Editor),
+    (plain(Key::D), Action::Debugger),
+    (shift(Key::N), Action::Step(Move::BackOver)),
+    (plain(Key::N), Action::Step(Move::Over)),
+    (shift(Key::J), Action::Step(Move::BackInto)),
+    (plain(Key::J), Action::Step(Move::Into)),
+    (plain(Key::U), Action::Step(Move::Out)),
     (plain(Key::I), Action::Inspector),
     (plain(Key::F), Action::Fields),
     (plain(Key::B), Action::Bare),
@@ -114,7 +127,8 @@ impl Action {
             let edits_text = matches!(action, Self::Undo | Self::Redo)
                 || !(modifiers.command || matches!(key, Key::F1 | Key::F5 | Key::F11));
             let is_taken = (is_typing && edits_text) || (has_focus && key == Key::Space);
-            let repeats = matches!(action, Self::StepBack | Self::StepForward | Self::Undo | Self::Redo);
+            let repeats =
+                matches!(action, Self::StepBack | Self::StepForward | Self::Step(_) | Self::Undo | Self::Redo);
             (action.is_offered() && !is_taken && (repeats || !repeat)).then_some(action)
         };
         ui.input(|input| input.events.iter().filter_map(action).collect())
@@ -150,6 +164,12 @@ impl Action {
             Self::OpenFolder => cx.tr("Open a course", "코스 열기"),
             Self::Lesson => cx.tr("Lesson", "수업"),
             Self::Editor => cx.tr("Editor", "편집기"),
+            Self::Debugger => cx.tr("Debugger", "디버거"),
+            Self::Step(Move::Over) => cx.tr("Next line", "다음 줄"),
+            Self::Step(Move::BackOver) => cx.tr("Previous line", "이전 줄"),
+            Self::Step(Move::Into) => cx.tr("Into the call", "호출 안으로"),
+            Self::Step(Move::BackInto) => cx.tr("Back, into calls too", "호출 안까지 거꾸로"),
+            Self::Step(Move::Out) => cx.tr("Out of the function", "함수 밖으로"),
             Self::Inspector => cx.tr("Inspector", "인스펙터"),
             Self::Fields => cx.tr("Fields", "필드"),
             Self::Bare => cx.tr("Only the picture", "화면만 보기"),

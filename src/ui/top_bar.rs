@@ -9,8 +9,8 @@ use super::theme::palette;
 use super::{Cx, Workbench, scenes, widgets};
 
 /// Widths of the bar, in points.
-const ROOM_FOR_NAME: f32 = 1100.0;
-const ROOM_FOR_TABS: f32 = 860.0;
+const ROOM_FOR_NAME: f32 = 1180.0;
+const ROOM_FOR_TABS: f32 = 940.0;
 
 impl Workbench {
     pub(super) fn top_bar(&mut self, ui: &mut Ui, cx: &mut Cx) {
@@ -55,6 +55,7 @@ fn pane_toggles(ui: &mut Ui, cx: &mut Cx, has_room: bool) {
     let panes = [
         cx.playground.lesson().map(|_| (Action::Lesson, cx.panes.lesson)),
         Some((Action::Editor, cx.panes.editor)),
+        Some((Action::Debugger, cx.playground.debugging().is_some())),
         Some((Action::Inspector, cx.panes.inspector)),
         Some((Action::Fields, cx.panes.fields)),
     ];

@@ -82,30 +82,30 @@ fn open_at(tab: &str) -> (Sandbox, Harness<'static, HeadlessUi>) {
     (sandbox, harness)
 }
 
-fn playground<'a>(harness: &'a Harness<HeadlessUi>) -> &'a Runtime {
+pub fn playground<'a>(harness: &'a Harness<HeadlessUi>) -> &'a Runtime {
     &harness.state().playground
 }
 
-fn apply(harness: &mut Harness<HeadlessUi>, command: Command) {
+pub fn apply(harness: &mut Harness<HeadlessUi>, command: Command) {
     harness.state_mut().playground.apply(command).unwrap();
     settle(harness);
 }
 
-fn sees(harness: &mut Harness<HeadlessUi>, text: &str) {
+pub fn sees(harness: &mut Harness<HeadlessUi>, text: &str) {
     until(harness, &format!("`{text}` shows"), |harness| {
         let mut nodes = harness.root().children_recursive().map(|node| node.accesskit_node());
         nodes.any(|node| node.label().or(node.value()).is_some_and(|name| name.replace('\u{a0}', " ").contains(text)))
     });
 }
 
-fn click(harness: &mut Harness<HeadlessUi>, label: &str) {
+pub fn click(harness: &mut Harness<HeadlessUi>, label: &str) {
     until(harness, &format!("`{label}` shows"), |harness| harness.query_by_label(label).is_some());
     settle(harness);
     harness.get_by_label(label).click();
     settle(harness);
 }
 
-fn place_of(harness: &Harness<HeadlessUi>, label: &str) -> Rect {
+pub fn place_of(harness: &Harness<HeadlessUi>, label: &str) -> Rect {
     harness.get_by_label(label).rect()
 }
 

@@ -6,6 +6,7 @@ mod class;
 mod clearing;
 mod cli;
 mod course;
+mod debugger_pane;
 mod docs;
 mod editor;
 mod engine;

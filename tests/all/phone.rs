@@ -8,7 +8,7 @@ use crate::headless_ui::{HeadlessUi, headless_ui, settle, until};
 use crate::support::{Sandbox, flat};
 
 /// As a browser reports it: a touch, and the pointer with it.
-fn swipe(harness: &mut Harness<HeadlessUi>, from: Pos2, by: Vec2) {
+pub fn swipe(harness: &mut Harness<HeadlessUi>, from: Pos2, by: Vec2) {
     for step in 0..=10 {
         let pos = from + by * step as f32 / 10.0;
         let button = |pressed| Event::PointerButton {

@@ -31,6 +31,8 @@ enum Scroll {
 pub struct TextArea {
     /// With the buffer's version and the number of columns that they are for.
     rows: Option<(Rows, u64, usize)>,
+    /// Free columns after each line, for the debugger's values.
+    room: Vec<usize>,
     runs: Vec<(Class, Range<usize>)>,
     /// The buffer's version and the bytes that the runs are for.
     coloured: (u64, Range<usize>),
@@ -103,6 +105,10 @@ impl TextArea {
             } else {
                 self.composing = None;
             }
+            let room = marks.values.room(ui, cx, path, buffer);
+            if room != self.room {
+                (self.room, self.rows) = (room, None);
+            }
             let mut area = ScrollArea::vertical().id_salt(path).auto_shrink(false).min_scrolled_height(0.0);
             if let Some(scroll) = self.scroll.take() {
                 let top = self.rows(buffer, columns).index_of(buffer.selection().caret) as f32 * grid.row_height;
@@ -115,7 +121,10 @@ impl TextArea {
 
     pub(super) fn rows(&mut self, buffer: &Buffer, columns: usize) -> Rows {
         self.rows.take_if(|(_, version, cut_for)| (*version, *cut_for) != (buffer.version(), columns));
-        self.rows.get_or_insert_with(|| (Rows::new(buffer.text(), columns), buffer.version(), columns)).0.clone()
+        self.rows
+            .get_or_insert_with(|| (Rows::leaving(buffer.text(), columns, &self.room), buffer.version(), columns))
+            .0
+            .clone()
     }
 
     fn offset_showing(&self, top: f32, scroll: Scroll, row_height: f32, height: f32) -> f32 {
@@ -155,6 +164,7 @@ impl TextArea {
             visible.map(|index| grid.lay_out(ui, buffer.text(), &self.runs, sheet.rows, index, rect.min)).collect();
         let underlined = self.composing.clone().or(draggable);
         marks.paint(ui, &response, buffer, grid, &laid, underlined);
+        marks.values.paint(ui, cx, response.rect, buffer, grid, &laid);
 
         if response.has_focus() {
             let caret = sheet.caret(ui, buffer);

@@ -11,6 +11,7 @@ use crate::diagnostic::Diagnostic;
 use crate::editing::Buffer;
 use crate::ui::Cx;
 use crate::ui::code::{Grid, LaidRow};
+use crate::ui::debugger::LineValues;
 use crate::ui::korean;
 use crate::ui::theme::palette;
 
@@ -19,6 +20,7 @@ pub struct Marks<'a> {
     pub is_code: bool,
     pub problems: Vec<&'a Diagnostic>,
     pub find: &'a mut Find,
+    pub values: &'a mut LineValues,
     pub language: Language,
 }
 

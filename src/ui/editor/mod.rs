@@ -21,6 +21,7 @@ use self::banners::Banners;
 use self::find::Find;
 use self::marks::Marks;
 use super::Cx;
+use super::debugger::LineValues;
 use crate::editing::{Selection, Workspace, files};
 
 /// With no more room than this for the text, the status line gives way.
@@ -68,8 +69,11 @@ impl Editor {
         }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx, values: &mut LineValues) {
         self.choose_file(cx);
+        if let Some((path, line)) = values.take_wanted() {
+            self.go_to(path, line, 1);
+        }
         let path = self.current.clone();
         let mut action = bars::tools(ui, cx, &mut self.workspace, &path);
         let document = self.workspace.document(&path);
@@ -84,6 +88,7 @@ impl Editor {
         }
         let mut marks = Marks {
             find: &mut self.find,
+            values,
             is_code: files::is_code(&path),
             problems: marks::problems(cx, &path),
             language: cx.playground.language(),

@@ -2,17 +2,19 @@
 
 use std::ops::Range;
 
-use egui::{RichText, ScrollArea, Slider, Ui};
+use egui::{RichText, ScrollArea, Sense, Slider, Ui};
 
 use super::controls::{self, brief, grouped};
 use super::probe;
 use super::row::{self, Cell};
+use super::writer::Writer;
 use crate::gpu::Readback;
 use crate::jobs::Latest;
 use crate::params::Shape;
 use crate::scene::table::{Column, Table};
-use crate::ui::Cx;
+use crate::trace::Target;
 use crate::ui::theme::palette;
+use crate::ui::{Cx, debugger};
 
 /// A buffer, the table and rows wanted of it, and the playground's frame.
 type Question = (wgpu::Buffer, Table, Range<u64>, u64);
@@ -29,9 +31,10 @@ impl BufferView {
     pub fn show(
         &mut self,
         ui: &mut Ui,
-        cx: &Cx,
+        cx: &mut Cx,
         tables: &[Table],
         buffer: &wgpu::Buffer,
+        writer: Option<Writer>,
         chooser: impl FnOnce(&mut Ui),
     ) {
         self.table = self.table.min(tables.len().saturating_sub(1));
@@ -40,9 +43,15 @@ impl BufferView {
             return controls::note(ui, cx.tr("64-bit numbers cannot be shown.", "64비트 수는 표시할 수 없습니다."));
         };
         let count = table.rows(buffer.size());
+        let thread_of = writer.filter(|_| table.is_array).and_then(|writer| writer.of_rows(cx));
         controls::strip(ui, |ui| {
             chooser(ui);
             self.heading(ui, cx, tables, count);
+            if let Some(pass) = writer.filter(|_| thread_of.is_some()).map(Writer::name) {
+                let [english, korean] =
+                    [format!("Click a row to trace it in {pass}."), format!("행을 누르면 {pass}에서 추적합니다.")];
+                controls::note(ui, &cx.playground.language().pick(english, korean));
+            }
         });
         // The header and the scroll bar take a row's height each.
         let in_sight = ((ui.available_height() / row::HEIGHT - 1.4) as u64).max(1).min(count);
@@ -63,7 +72,11 @@ impl BufferView {
         if let Some(((_, table, rows, _), Some(bytes))) = self.bytes.get() {
             ui.spacing_mut().item_spacing.y = 0.0;
             let cell = |row, column: &Column| table.cell(rows, bytes, row, column).unwrap_or_default();
-            if table.is_array { elements(ui, table, rows.clone(), cell) } else { members(ui, table, cell) }
+            if table.is_array {
+                elements(ui, cx, table, rows.clone(), thread_of, cell)
+            } else {
+                members(ui, table, cell)
+            }
         }
     }
 
@@ -93,7 +106,14 @@ impl BufferView {
 }
 
 /// A row for each element, and a column for each number in it.
-fn elements(ui: &mut Ui, table: &Table, rows: Range<u64>, cell: impl Fn(u64, &Column) -> Vec<f64>) {
+fn elements(
+    ui: &mut Ui,
+    cx: &mut Cx,
+    table: &Table,
+    rows: Range<u64>,
+    thread_of: Option<impl Fn(u64) -> Target>,
+    cell: impl Fn(u64, &Column) -> Vec<f64>,
+) {
     let titles = |column: &Column| -> Vec<_> {
         let title = |index| format!("{}{}", column.path, component(column.shape, index));
         (0..column.shape.count()).map(|index| title(index).trim_start_matches('.').to_owned()).collect()
@@ -116,7 +136,12 @@ fn elements(ui: &mut Ui, table: &Table, rows: Range<u64>, cell: impl Fn(u64, &Co
                     Cell::right(width, if column.shape.scalar.is_float() { brief(number) } else { number.to_string() });
                 if number.is_finite() { cell } else { cell.colour(palette(ui).error) }
             }));
-            let response = row::show(ui, row::stripe(ui, index), &cells);
+            let thread = thread_of.as_ref().map(|thread_of| thread_of(index));
+            let is_traced = thread.is_some() && thread.as_ref() == cx.playground.traced();
+            let response =
+                row::show(ui, if is_traced { palette(ui).accent_wash } else { row::stripe(ui, index) }, &cells);
+            let response = if thread.is_some() { response.interact(Sense::CLICK) } else { response };
+            thread.filter(|_| response.clicked()).into_iter().for_each(|thread| debugger::pick(cx, thread));
             let Some(pointer) = response.hover_pos() else { continue };
             let mut right = response.rect.left() + index_width;
             let under = widths.iter().position(|width| {

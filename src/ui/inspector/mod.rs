@@ -9,13 +9,14 @@ mod layout;
 mod plot;
 mod probe;
 mod resources;
-mod row;
+pub(super) mod row;
 mod texture;
 mod timing;
 mod translation;
 mod unrounded;
 mod variables;
 mod wipe;
+mod writer;
 
 use egui::{Align, Layout, Rect, Response, Ui};
 
@@ -81,7 +82,7 @@ impl Inspector {
         let Views { resources, variables, comparison, .. } = &mut self.views;
         variables.follow(ui, cx);
         let wanted = Inspection {
-            after_pass: None,
+            after_pass: resources.after_pass(playground).filter(|_| is_open && self.tab == Tab::Resources),
             shown: variables.shown.clone(),
             look: variables.shown.as_ref().map(|_| variables.gauge.look).unwrap_or_default(),
             is_timed: comparison.is_some() || (is_open && self.tab == Tab::Timing),

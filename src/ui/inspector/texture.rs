@@ -1,14 +1,15 @@
 //! A texture as a picture that can be magnified.
 
-use egui::emath::GuiRounding;
+use egui::emath::{GuiRounding, RectTransform};
 use egui::{Color32, Pos2, Rect, Response, ScrollArea, Sense, Slider, StrokeKind, Ui, Vec2, WidgetInfo, vec2};
 
 use super::controls;
 use super::gauge::{Gauge, Ranging};
 use super::probe::{self, Probe, Reading};
+use super::writer::Writer;
 use crate::gpu::{Crop, Look, texel_scalar};
 use crate::scene::format_name;
-use crate::ui::Cx;
+use crate::ui::{Cx, debugger};
 
 const CONTROLS_WIDTH: f32 = 236.0;
 /// A texture that is a line or a strip is stretched to this.
@@ -37,7 +38,14 @@ impl TextureView {
         Self { gauge, probe: Probe::default(), window: WHOLE, drawn: None }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx, source: &wgpu::TextureView, chooser: impl FnOnce(&mut Ui)) {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        cx: &mut Cx,
+        source: &wgpu::TextureView,
+        writer: Option<Writer>,
+        chooser: impl FnOnce(&mut Ui),
+    ) {
         let texture = source.texture();
         let (channels, slices) = (texture.format().components().into(), texture.depth_or_array_layers());
         self.gauge.look.slice = self.gauge.look.slice.min(slices - 1);
@@ -47,10 +55,16 @@ impl TextureView {
         let room = (ui.available_size() - vec2(CONTROLS_WIDTH, 0.0)).max(Vec2::splat(3.0 * THINNEST));
         let size = (texels * (room / texels).min_elem()).max(Vec2::splat(THINNEST));
         let (left, right) = controls::split(ui, size.x);
-        self.picture(ui, cx, source, Rect::from_min_size(left.min, size).round_to_pixels(ui.pixels_per_point()));
+        self.picture(
+            ui,
+            cx,
+            source,
+            writer,
+            Rect::from_min_size(left.min, size).round_to_pixels(ui.pixels_per_point()),
+        );
 
         let controls = |ui: &mut Ui| {
-            ui.horizontal(chooser);
+            ui.horizontal_wrapped(chooser);
             let depth = if slices > 1 { format!(" × {slices}") } else { String::new() };
             controls::note(ui, &format!("{} × {}{depth} · {}", texels.x, texels.y, format_name(texture.format())));
             if slices > 1 {
@@ -65,12 +79,17 @@ impl TextureView {
             } else if ui.button(cx.tr("Show it whole", "전체 보기")).clicked() {
                 self.window = WHOLE;
             }
+            if let Some(pass) = writer.map(Writer::name) {
+                let [english, korean] =
+                    [format!("Click one to trace it in {pass}."), format!("누르면 {pass}에서 추적합니다.")];
+                controls::note(ui, &cx.playground.language().pick(english, korean));
+            }
         };
         controls::within(ui, right, |ui| ScrollArea::vertical().auto_shrink(false).show(ui, controls));
     }
 
-    fn picture(&mut self, ui: &mut Ui, cx: &mut Cx, source: &wgpu::TextureView, rect: Rect) {
-        let response = ui.interact(rect, ui.make_persistent_id("texture"), Sense::DRAG);
+    fn picture(&mut self, ui: &mut Ui, cx: &mut Cx, source: &wgpu::TextureView, writer: Option<Writer>, rect: Rect) {
+        let response = ui.interact(rect, ui.make_persistent_id("texture"), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| WidgetInfo::labeled(egui::Role::Image, true, cx.tr("Texture", "텍스처")));
         let texels = Vec2::from(Crop::whole(source.texture()).size);
         self.steer(ui, &response, texels);
@@ -90,11 +109,19 @@ impl TextureView {
         }
         ui.painter().rect_stroke(rect, 0.0, ui.visuals().window_stroke, StrokeKind::Outside);
 
+        let (to_texture, size) = (RectTransform::from_to(rect, self.window), [texels.x as u32, texels.y as u32]);
+        let texel_at = |pointer: Pos2| probe::texel_at(source, (to_texture * pointer).to_vec2(), look.slice);
+        if let Some(place) = writer.and_then(|writer| writer.traced_place(cx, size, look.slice)) {
+            debugger::paint_mark(
+                &ui.painter_at(rect),
+                to_texture.inverse() * Pos2::from(place.map(|share| share as f32)),
+            );
+        }
+        if let Some((writer, pointer)) = writer.zip(response.interact_pointer_pos()).filter(|_| response.clicked()) {
+            debugger::pick(cx, writer.of_texel(texel_at(pointer), size));
+        }
         match response.hover_pos().filter(|_| !response.dragged()) {
-            Some(pointer) => {
-                let place = self.window.lerp_inside((pointer - rect.min) / rect.size()).to_vec2();
-                self.probe.show(ui, cx, source, probe::texel_at(source, place, look.slice), &Reading::texel());
-            }
+            Some(pointer) => self.probe.show(ui, cx, source, texel_at(pointer), &Reading::texel()),
             None => self.probe.rest(),
         }
     }

@@ -1,9 +1,9 @@
-//! Picks a fragment shader's variable to see as the picture.
+//! Picks a fragment or vertex shader's variable to see as the picture.
 
 use std::sync::Arc;
 
 use egui::{Align2, Button, Rect, RichText, ScrollArea, TextEdit, Ui};
-use naga::ScalarKind;
+use naga::{ScalarKind, ShaderStage};
 
 use super::controls;
 use super::gauge::{Gauge, Ranging};
@@ -61,8 +61,8 @@ impl VariableView {
                 None => controls::note(
                     ui,
                     cx.tr(
-                        "Pick a variable of a fragment shader to see it as the picture. The file stays as it is.",
-                        "프래그먼트 셰이더의 변수를 고르면 그 값이 화면에 그려집니다. 파일은 바뀌지 않습니다.",
+                        "Pick a variable of a fragment or vertex shader to see it as the picture. The file stays as it is.",
+                        "프래그먼트나 정점 셰이더의 변수를 고르면 그 값이 화면에 그려집니다. 파일은 바뀌지 않습니다.",
                     ),
                 ),
                 Some(title) => {
@@ -71,6 +71,13 @@ impl VariableView {
                         Some(problem) => controls::problem(ui, cx, problem),
                         None => {
                             self.gauge.show(ui, cx, self.reading().names);
+                            if self.variable().is_some_and(|variable| variable.stage == ShaderStage::Vertex) {
+                                let note = cx.tr(
+                                    "Each vertex's value, blended across its triangles.",
+                                    "정점마다 계산한 값을 삼각형 안에서 보간한 것입니다.",
+                                );
+                                controls::note(ui, note);
+                            }
                             controls::note(
                                 ui,
                                 cx.tr("Point at the picture to read it.", "화면을 가리키면 값이 보입니다."),
@@ -135,7 +142,12 @@ impl VariableView {
         ScrollArea::vertical().id_salt("variables").auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing = egui::vec2(3.0, 3.0);
             ui.spacing_mut().button_padding.x = 6.0;
-            for function in found.chunk_by(|a, b| a.function == b.function) {
+            let first_vertex = found.iter().find(|variable| variable.stage == ShaderStage::Vertex);
+            for function in found.chunk_by(|a, b| (&a.function, a.stage) == (&b.function, b.stage)) {
+                if first_vertex == function.first() {
+                    ui.add_space(4.0);
+                    widgets::caption(ui, cx.tr("Vertex stage", "정점 단계"));
+                }
                 ui.horizontal_wrapped(|ui| {
                     let colour = crate::ui::theme::palette(ui).syntax.function;
                     ui.label(RichText::new(format!("{} ", function[0].function)).monospace().color(colour));
