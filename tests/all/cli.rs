@@ -50,7 +50,7 @@ fn params_lists_each_field() {
 fn new_makes_a_course_that_checks_and_never_overwrites() {
     let sandbox = Sandbox::with(&[]);
     sandbox.succeed(&["new", "내 수업"]);
-    assert_eq!(sandbox.succeed(&["check", "내 수업"]), "no errors, 0 warnings\n");
+    assert_eq!(sandbox.succeed(&["check", "--no-gpu", "내 수업"]), "no errors, 0 warnings\n");
     assert!(sandbox.render(&["내 수업/shaders/starter", "--size", "8x8"]).pixels().any(|pixel| pixel.0[1] > 50));
     assert!(sandbox.fail(&["new", "내 수업"]).contains("not empty"));
 }

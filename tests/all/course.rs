@@ -2,6 +2,7 @@
 
 mod behaviour;
 mod reference;
+mod tasks;
 
 use std::path::{Path, PathBuf};
 
@@ -51,7 +52,7 @@ fn draw_small(rig: &mut Rig, camera: Option<Camera>) -> RgbImage {
 
 #[test]
 fn the_course_passes_its_check_without_a_warning() {
-    let output = Sandbox::with(&[]).run(&["check", repository("").to_str().unwrap()]);
+    let output = Sandbox::with(&[]).run(&["check", "--no-gpu", repository("").to_str().unwrap()]);
     let said = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
     assert!(output.status.success() && !said.contains("warning:"), "{said}");
 

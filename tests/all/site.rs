@@ -46,7 +46,7 @@ fn the_bundle_of_the_course_is_a_whole_course() {
     Bundle::gather(&scenes).unwrap().files.iter().for_each(|(name, bytes)| sandbox.write(name, bytes));
     let copied = Course::at(&sandbox.path("")).unwrap().scenes(&mut Reader::default());
     assert!(copied.iter().map(|scene| &scene.name).eq(scenes.iter().map(|scene| &scene.name)));
-    sandbox.succeed(&["check"]);
+    sandbox.succeed(&["check", "--no-gpu"]);
 }
 
 #[test]

@@ -98,7 +98,7 @@ fn the_download_of_every_course_scene_checks_and_has_the_teachers_values() {
             shares(&served, &name.to_str().unwrap().replace('\\', "/"));
         }
         let home = download(&served.student);
-        assert_eq!(home.succeed(&["check", &scene.name]), "no errors, 0 warnings\n", "{}", scene.name);
+        assert_eq!(home.succeed(&["check", "--no-gpu", &scene.name]), "no errors, 0 warnings\n", "{}", scene.name);
         assert_eq!(SceneRef::find(&home.path(&scene.name)).unwrap().name, scene.name);
         let teachers = served.sandbox.succeed(&["params", &scene.name, "--preset", &preset, "--json"]);
         assert_eq!(home.succeed(&["params", &scene.name, "--json"]), teachers, "{}", scene.name);

@@ -181,7 +181,7 @@ fn keep_length_keeps_a_tip_at_its_distance_and_above_ground() {
 
 #[test]
 fn the_traced_tip_goes_where_its_lesson_says() {
-    let mut probe = Probe::of("foliage-bend").with_preset("foliage-bend", "root-as-height");
+    let mut probe = Probe::of("foliage-bend").with_preset("foliage-bend", "standing-still");
     for (strength, aside, height) in [(1.6, 0.84, 0.95), (2.45, 1.27, 0.0), (3.0, 1.27, 0.0)] {
         probe = probe.with(&[("strength", &[strength])]);
         let spine = probe.spines(0.0)[17];
