@@ -28,8 +28,13 @@ pub trait Frontend: Debug + Sync {
     fn type_name(&self, ty: &TypeInner, module: &Module) -> String;
 
     /// What usually cures one of the validator's complaints.
-    fn cure(&self, _error: &ValidationError) -> Option<&'static str> {
+    fn cure(&self, _error: &ValidationError, _message: &str) -> Option<&'static str> {
         None
+    }
+
+    /// Declarations of the names that a shader may use without declaring them.
+    fn supplied(&self) -> String {
+        String::new()
     }
 }
 

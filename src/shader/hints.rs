@@ -7,11 +7,11 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::directives::{Directive, directives, disguised};
-use super::tokens::Token;
+use super::tokens::{Kind, Token};
 use super::{Composed, lookalikes};
 use crate::diagnostic::{Diagnostic, MAX_REPORTED};
 
-const NAMES: [&str; 15] = [
+pub const NAMES: [&str; 15] = [
     "default",
     "range",
     "log",
@@ -83,8 +83,7 @@ pub fn read(source: &Composed, comments: Vec<((&str, &str), Token)>, warnings: &
     let mut table = HintTable::new();
     for ((structure, name), comment) in comments {
         let hints = Arc::make_mut(table.entry((structure.into(), name.into())).or_default());
-        let body = comment.text[3..].strip_suffix("*/").unwrap_or(&comment.text[3..]);
-        for line in body.lines().map(|line| line.trim_start().trim_start_matches('*')) {
+        for line in lines(&comment) {
             let offset = line.as_ptr().addr() - source.text.as_ptr().addr();
             if let Some((bytes, found)) = disguised(line).filter(|_| warnings.len() < MAX_REPORTED) {
                 let message = format!("{found}, so this hint is not read");
@@ -104,7 +103,20 @@ pub fn read(source: &Composed, comments: Vec<((&str, &str), Token)>, warnings: &
     table
 }
 
+/// A comment's text, without its marks.
+pub fn lines<'a>(comment: &Token<'a>) -> impl Iterator<Item = &'a str> + use<'a> {
+    let body = &comment.text[if comment.kind == Kind::Doc { 3 } else { 2 }..];
+    body.strip_suffix("*/").unwrap_or(body).lines().map(|line| line.trim_start().trim_start_matches('*'))
+}
+
 impl Hints {
+    /// For their text: mistakes are passed over.
+    pub fn of_comments(comments: &[Token]) -> Self {
+        let mut hints = Self::default();
+        comments.iter().flat_map(lines).for_each(|line| hints.read_line(line, 0, &mut |_, _| ()));
+        hints
+    }
+
     fn read_line(&mut self, line: &str, offset: usize, warn: &mut impl FnMut(&Directive, String)) {
         let mut prose_start = 0;
         for directive in directives(line) {

@@ -2,12 +2,15 @@
 
 pub mod directives;
 pub mod frontend;
-mod glsl;
+mod further;
+pub(crate) mod glsl;
 pub mod highlight;
 pub mod hints;
 mod include;
+pub mod items;
 mod limits;
 pub mod lookalikes;
+pub mod mistakes;
 pub mod naga_mends;
 pub mod outline;
 pub mod reads;
@@ -47,9 +50,10 @@ impl Shader {
     /// Needs a deep stack: see [`crate::jobs::on_compiler_stack`].
     pub fn load(reader: &mut Reader, path: &Path) -> Result<Self, Diagnostic> {
         let frontend = frontend::of_file(reader, path);
-        let parsed = frontend.parse(reader, path).map_err(|problem| lookalikes::blame(problem, reader))?;
+        let parsed =
+            frontend.parse(reader, path).map_err(|problem| further::in_order(lookalikes::blame(problem, reader)))?;
         let Parsed { source, mut module, hints, conventions, warnings, assumptions } = parsed;
-        let info = check(frontend, &source, &mut module)?;
+        let info = check(frontend, &source, &mut module).map_err(further::in_order)?;
         Ok(Self { source, module, info, hints, conventions, warnings, assumptions, frontend })
     }
 
@@ -143,7 +147,7 @@ fn check(frontend: &dyn Frontend, source: &Composed, module: &mut Module) -> Res
     // The limits also bound how many copies of a function the mends make.
     if validated.is_err() && within_limits.is_ok() {
         naga_mends::for_validator(module).map_err(refuse)?;
-        validated = validate(frontend, source, module, Capabilities::all());
+        validated = further::validate_all(frontend, source, module);
     }
     let info = validated?;
     within_limits.and_then(|()| limits::check_values(source, module, &info))?;
@@ -156,17 +160,25 @@ fn validate(
     module: &Module,
     capabilities: Capabilities,
 ) -> Result<ModuleInfo, Diagnostic> {
-    Validator::new(naga_mends::VALIDATION, capabilities).validate(module).map_err(|error| {
-        // naga goes from the outermost cause and span to the innermost, which is the mistake itself.
-        let mut messages = causes(error.as_inner());
-        let place = error.spans().filter_map(|(span, _)| span.to_range()).last();
-        let mut problem = source.error(place, messages.pop().unwrap_or_default());
-        if let (None, ValidationError::EntryPoint { name, .. }) = (&problem.span, error.as_inner()) {
-            problem = source.error(tokens::declared_at(&source.text, "fn", name), problem.message);
-        }
-        problem.hints.extend(messages.into_iter().take(1));
-        type_errors::explain(problem, error.as_inner(), module, frontend)
-    })
+    let validated = Validator::new(naga_mends::VALIDATION, capabilities).validate(module);
+    validated.map_err(|error| explain_invalid(frontend, source, module, &error))
+}
+
+fn explain_invalid(
+    frontend: &dyn Frontend,
+    source: &Composed,
+    module: &Module,
+    error: &naga::WithSpan<ValidationError>,
+) -> Diagnostic {
+    // naga goes from the outermost cause and span to the innermost, which is the mistake itself.
+    let mut messages = causes(error.as_inner());
+    let place = error.spans().filter_map(|(span, _)| span.to_range()).last();
+    let mut problem = source.error(place, messages.pop().unwrap_or_default());
+    if let (None, ValidationError::EntryPoint { name, .. }) = (&problem.span, error.as_inner()) {
+        problem = source.error(tokens::declared_at(&source.text, "fn", name), problem.message);
+    }
+    problem.hints.extend(messages.into_iter().take(1));
+    type_errors::explain(problem, error.as_inner(), module, frontend)
 }
 
 /// One input or output of an entry point.

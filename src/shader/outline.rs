@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::Composed;
-use super::tokens::{Kind, tokens};
+use super::items::{items, name_after};
+use super::tokens::{Kind, Token, tokens};
 use crate::diagnostic::Diagnostic;
 use crate::sources::SourceFile;
 
@@ -62,41 +63,23 @@ impl<'a> Outline<'a> {
 
 /// Each name, as `function.local` for a local, with the bytes of its declaration.
 pub fn declarations(text: &str) -> Vec<(String, Range<usize>)> {
+    let code: Vec<_> = tokens(text).filter(|token| !token.is_comment() && token.kind != Kind::Directive).collect();
     let mut found = Vec::new();
-    let (mut depth, mut in_template) = (0, false);
-    // The name and start of the open declaration at module scope, and of the one inside it.
-    let (mut outer, mut inner) = (None::<(&str, usize)>, None::<(&str, usize)>);
-    let (mut item_start, mut keyword_start, mut last_return) = (None, None, None);
-    for token in tokens(text).filter(|token| !token.is_comment() && token.kind != Kind::Directive) {
-        let start = *item_start.get_or_insert(token.start);
-        match token.text {
-            "fn" | "struct" | "const" | "let" | "var" | "override" | "alias" => keyword_start = Some(token.start),
-            "<" | ">" => in_template = keyword_start.is_some() && token.text == "<",
-            "return" => inner = Some((token.text, token.start)),
-            "{" => depth += 1,
-            "}" | ";" => {
-                depth = (depth - i32::from(token.text == "}")).max(0);
-                let end = token.range().end;
-                if let (Some((function, _)), Some((local, start))) = (outer, inner.take()) {
-                    let declaration = (format!("{function}.{local}"), start..end);
-                    match local {
-                        "return" => last_return = Some(declaration),
-                        _ => found.push(declaration),
-                    }
-                }
-                if depth == 0 {
-                    found.extend(outer.take().map(|(name, start)| (name.to_owned(), start..end)));
-                    found.extend(last_return.take());
-                    item_start = None;
-                }
+    for item in items(text, &code) {
+        let Some(name) = item.name.map(|at| code[at].text) else { continue };
+        let mut last_return = None;
+        for statement in code[item.body()].split_inclusive(|token| matches!(token.text, ";" | "}")) {
+            let is_keyword = |token: &Token| matches!(token.text, "let" | "var" | "const" | "return");
+            let Some(at) = statement.iter().rposition(is_keyword) else { continue };
+            let bytes = statement[at].start..statement[statement.len() - 1].range().end;
+            if statement[at].text == "return" {
+                last_return = Some((format!("{name}.return"), bytes));
+            } else if let Some(local) = name_after(statement, at) {
+                found.push((format!("{name}.{}", statement[local].text), bytes));
             }
-            name if token.kind == Kind::Word && !in_template => match keyword_start.take() {
-                Some(_) if depth == 0 => outer = Some((name, start)),
-                Some(start) => inner = Some((name, start)),
-                None => {}
-            },
-            _ => {}
         }
+        found.push((name.to_owned(), item.bytes(&code)));
+        found.extend(last_return);
     }
     found
 }

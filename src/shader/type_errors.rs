@@ -18,7 +18,7 @@ pub fn explain(mut problem: Diagnostic, error: &ValidationError, module: &Module
     if let Some(message) = in_function.and_then(|(function, error)| describe(error, function, module, name)) {
         problem = Diagnostic { message, hints: Vec::new(), ..problem };
     }
-    match words.cure(error) {
+    match words.cure(error, &problem.message) {
         Some(cure) => Diagnostic { hints: vec![cure.into()], ..problem },
         None => problem,
     }

@@ -9,14 +9,16 @@ mod lower;
 mod preprocess;
 mod problem;
 mod syntax;
-mod types;
+pub(crate) mod types;
 
 use std::path::Path;
 
 use naga::{Module, TypeInner};
 
 use self::lower::Note;
+pub use self::lower::functions_with_signatures;
 use self::problem::Problem;
+pub use self::syntax::{KEYWORDS, QUALIFIERS};
 use super::Composed;
 use super::frontend::{Conventions, Frontend, Parsed};
 use super::hints::{self, HintTable};
@@ -47,6 +49,10 @@ impl Frontend for Glsl {
     /// Types are checked before there is any IR, so naga names one only for a limit of its own.
     fn type_name(&self, ty: &TypeInner, module: &Module) -> String {
         super::wgsl::Wgsl.type_name(ty, module)
+    }
+
+    fn supplied(&self) -> String {
+        host::declarations()
     }
 }
 

@@ -38,7 +38,8 @@ impl ComputeToys {
     /// By a `screen` that is painted and never declared.
     pub fn recognises(reader: &mut Reader, path: &Path) -> bool {
         let paints = |code: &[&str]| code.windows(3).any(|call| call == ["textureStore", "(", "screen"]);
-        let source = Composed::read(reader, path).ok().filter(|source| source.text.contains("textureStore"));
+        let may_paint = |source: &Composed| ["textureStore", "screen"].iter().all(|word| source.text.contains(word));
+        let source = Composed::read(reader, path).ok().filter(may_paint);
         source.is_some_and(|source| {
             let code = code(&source.text);
             paints(&code) && undeclared(&code).contains("screen")
@@ -49,11 +50,7 @@ impl ComputeToys {
 impl Frontend for ComputeToys {
     fn parse(&self, reader: &mut Reader, path: &Path) -> Result<Parsed, Diagnostic> {
         let mut source = Composed::read(reader, path)?;
-        let mut prelude = Vec::from(PRELUDE.map(|(name, declaration)| (name.to_owned(), declaration.to_owned())));
-        for (name, scalar) in [("int", "i32"), ("uint", "u32"), ("float", "f32")] {
-            prelude.push((name.into(), format!("alias {name} = {scalar};")));
-            prelude.extend((2..=4).map(|n| (format!("{name}{n}"), format!("alias {name}{n} = vec{n}<{scalar}>;"))));
-        }
+        let mut prelude = prelude();
         let wanted = undeclared(&code(&source.text));
         prelude.retain(|(name, _)| wanted.contains(name.as_str()));
         source.push_generated(&prelude.into_iter().map(|(_, declaration)| declaration).collect::<String>());
@@ -68,9 +65,23 @@ impl Frontend for ComputeToys {
         Wgsl.type_name(ty, module)
     }
 
-    fn cure(&self, error: &naga::valid::ValidationError) -> Option<&'static str> {
-        Wgsl.cure(error)
+    fn cure(&self, error: &naga::valid::ValidationError, message: &str) -> Option<&'static str> {
+        Wgsl.cure(error, message)
     }
+
+    fn supplied(&self) -> String {
+        prelude().into_iter().map(|(_, declaration)| declaration + "\n").collect()
+    }
+}
+
+/// Each name with its declaration.
+fn prelude() -> Vec<(String, String)> {
+    let mut prelude = Vec::from(PRELUDE.map(|(name, declaration)| (name.to_owned(), declaration.to_owned())));
+    for (name, scalar) in [("int", "i32"), ("uint", "u32"), ("float", "f32")] {
+        prelude.push((name.into(), format!("alias {name} = {scalar};")));
+        prelude.extend((2..=4).map(|n| (format!("{name}{n}"), format!("alias {name}{n} = vec{n}<{scalar}>;"))));
+    }
+    prelude
 }
 
 fn code(text: &str) -> Vec<&str> {

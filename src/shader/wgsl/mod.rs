@@ -3,6 +3,7 @@
 mod compute_toys;
 mod doc_comments;
 mod parse_errors;
+mod recovery;
 
 use std::path::Path;
 
@@ -14,7 +15,7 @@ use naga::{Module, TypeInner};
 
 pub use self::compute_toys::ComputeToys;
 use super::frontend::{Conventions, Frontend, Parsed};
-use super::{Composed, hints, limits, naga_mends, tokens};
+use super::{Composed, hints, limits, mistakes, naga_mends, tokens};
 use crate::diagnostic::Diagnostic;
 use crate::sources::Reader;
 
@@ -30,8 +31,7 @@ impl Wgsl {
             source.push_generated("alias texture_external = texture_2d<f32>;");
         }
         limits::check_text(&source)?;
-        let module =
-            naga_mends::parse_wgsl(&source.text).map_err(|first| parse_errors::with_further(first, &source))?;
+        let module = naga_mends::parse_wgsl(&source.text).map_err(|first| recovery::with_further(first, &source))?;
         let mut warnings = Vec::new();
         let hints = hints::read(&source, doc_comments::find(&source.text), &mut warnings);
         Ok(Parsed { source, module, hints, conventions, warnings, assumptions: Vec::new() })
@@ -62,7 +62,7 @@ impl Frontend for Wgsl {
         module.to_ctx().type_resolution_to_string(&naga::proc::TypeResolution::Value(inner))
     }
 
-    fn cure(&self, error: &ValidationError) -> Option<&'static str> {
+    fn cure(&self, error: &ValidationError, message: &str) -> Option<&'static str> {
         use ValidationError::{EntryPoint, Function, GlobalVariable};
         Some(match error {
             Function { source, .. } | EntryPoint { source: EntryPointError::Function(source), .. } => match source {
@@ -75,7 +75,7 @@ impl Frontend for Wgsl {
                 } if lhs_type.scalar() != rhs_type.scalar() => {
                     "WGSL converts nothing by itself; convert one side, as in `f32(n)`"
                 }
-                _ => return None,
+                _ => return mistakes::explain(message),
             },
             GlobalVariable { source: GlobalVariableError::InvalidBinding, .. } => {
                 "a uniform, buffer, texture or sampler needs `@group(0) @binding(N)` before `var`; nothing else takes them"
@@ -86,7 +86,7 @@ impl Frontend for Wgsl {
             EntryPoint { source: EntryPointError::Result(VaryingError::MissingBinding), .. } => {
                 "write `-> @location(0) vec4f` for a colour, or `-> @builtin(position) vec4f` for a vertex"
             }
-            _ => return None,
+            _ => return mistakes::explain(message),
         })
     }
 }

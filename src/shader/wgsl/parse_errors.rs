@@ -1,50 +1,16 @@
 //! naga's complaints about WGSL text, with the likely cure for what beginners get wrong.
 
 use std::collections::BTreeSet;
-use std::ops::Range;
 
 use naga::keywords::wgsl::BUILTIN_IDENTIFIERS;
 
 use crate::diagnostic::Diagnostic;
-use crate::shader::Composed;
-use crate::shader::naga_mends::{MAX_REPARSED_BYTES, ParseFailure, parse_wgsl};
+use crate::shader::naga_mends::ParseFailure;
 use crate::shader::tokens::{Kind, Token, tokens};
+use crate::shader::{Composed, mistakes};
 
 /// Labels that only say the message again.
-const ECHOES: [&str; 2] = ["invalid accessor", "unknown identifier"];
-
-/// Each takes one more parse.
-const MAX_FURTHER: usize = 20;
-
-/// naga stops at the first mistake. With that function's body left out, it gets to the next.
-pub fn with_further(first: ParseFailure, source: &Composed) -> Diagnostic {
-    let (mut text, mut place) = (source.text.clone(), first.span());
-    let mut problem = explain(first, source);
-    while problem.more.len() < MAX_FURTHER.min(MAX_REPARSED_BYTES / text.len().max(1))
-        && let Some(body) = place.to_range().and_then(|place| body_around(&text, place.start))
-    {
-        text.replace_range(body.clone(), &" ".repeat(body.len()));
-        let Err(next) = parse_wgsl(&text) else { break };
-        place = next.span();
-        problem.more.push(explain(next, source));
-    }
-    problem
-}
-
-/// What stands between the braces of the function whose body holds this byte.
-fn body_around(text: &str, at: usize) -> Option<Range<usize>> {
-    let (mut depth, mut start, mut is_function) = (0, 0, false);
-    for token in tokens(text) {
-        match (token.text, depth) {
-            ("fn" | "struct", 0) => is_function = token.text == "fn",
-            ("{", 0) => start = token.start + 1,
-            ("}", 1) if token.start >= at => return (is_function && start <= at).then_some(start..token.start),
-            _ => {}
-        }
-        depth += i32::from(token.text == "{") - i32::from(token.text == "}");
-    }
-    None
-}
+const ECHOES: [&str; 3] = ["invalid accessor", "unknown identifier", "see msg"];
 
 pub fn explain(failure: ParseFailure, source: &Composed) -> Diagnostic {
     let range = failure.span().to_range();
@@ -60,7 +26,7 @@ pub fn explain(failure: ParseFailure, source: &Composed) -> Diagnostic {
     if source.text.contains("[[stage(") {
         problem.hints.push("this is WGSL as it was before 2022; `[[stage(fragment)]]` is now `@fragment`".into());
     } else if let Some(range) = range {
-        problem.hints.extend(cure(message, source, range.start));
+        problem.hints.extend(cure(message, source, range.start).or_else(|| mistakes::explain(message).map(Into::into)));
     }
     source.left_unfinished_before(&problem, reached_the_end).unwrap_or(problem)
 }
@@ -70,6 +36,13 @@ fn cure(message: &str, source: &Composed, at: usize) -> Option<String> {
     let index = code.iter().position(|token| token.start == at)?;
     let found = &code[index];
     if message.starts_with("no definition in scope") {
+        let declares = |pair: &[Token]| matches!(pair[0].text, "let" | "var" | "const") && pair[1].text == found.text;
+        if code.windows(2).any(declares) {
+            return Some(format!(
+                "`{}` exists only from its declaration to the end of the braces around that",
+                found.text
+            ));
+        }
         let words = code.iter().filter(|token| token.kind == Kind::Word).map(|token| token.text);
         let spelling = wgsl_spelling(found.text).map(|spelling| format!("WGSL writes this as `{spelling}`"));
         return spelling.or_else(|| nearest(found.text, words.chain(BUILTIN_IDENTIFIERS.iter().copied())));

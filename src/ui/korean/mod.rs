@@ -10,6 +10,7 @@ use std::sync::LazyLock;
 use super::Cx;
 use crate::course::lesson::Language;
 use crate::diagnostic::Diagnostic;
+use crate::shader::mistakes;
 
 /// The messages in Sward's source.
 pub const OWN: &str = include_str!("sward.txt");
@@ -23,6 +24,7 @@ const MAX_DEPTH: usize = 6;
 /// The longest first, so that the most specific wins.
 static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
     let mut all: Vec<_> = [OWN, LIBRARIES].into_iter().flat_map(entries).collect();
+    all.extend(mistakes::all().map(|mistake| Entry { english: vec![mistake.english], korean: mistake.korean }));
     all.sort_by_key(|entry| std::cmp::Reverse(entry.english.iter().map(|part| part.len()).sum::<usize>()));
     all
 });

@@ -42,6 +42,12 @@ pub fn names<'a>() -> impl Iterator<Item = &'a str> {
     HOSTS.iter().flat_map(|host| host.declarations).map(|(name, _)| *name)
 }
 
+/// Of every host.
+pub fn declarations() -> String {
+    let all = HOSTS.iter().flat_map(|host| host.declarations).map(|(_, declaration)| *declaration);
+    [opengl::SCREEN].into_iter().chain(all).collect::<Vec<_>>().join("\n")
+}
+
 /// `own` is what the tokens declare.
 pub fn surround(
     tokens: &[Token],

@@ -220,7 +220,12 @@ static ALL: &[BuiltIn] = &[
 ];
 
 pub fn names<'a>() -> impl Iterator<Item = &'a str> {
-    ALL.iter().map(|built_in| built_in.0).filter(|name| !name.starts_with('_'))
+    functions_with_signatures().map(|(name, _)| name)
+}
+
+/// A name may come more than once.
+pub fn functions_with_signatures<'a>() -> impl Iterator<Item = (&'a str, &'a str)> {
+    ALL.iter().map(|built_in| (built_in.0, built_in.1)).filter(|(name, _)| !name.starts_with('_'))
 }
 
 pub fn named(name: &str, in_formula: bool) -> &'static [BuiltIn] {

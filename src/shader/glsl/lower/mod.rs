@@ -26,6 +26,7 @@ use std::rc::Rc;
 use naga::{Binding, BuiltIn, Expression as Ir, Module, Span, Statement as Step};
 
 use self::code::Code;
+pub use self::library::functions_with_signatures;
 use self::places::Operand;
 use self::scopes::{Scopes, Symbol};
 pub use self::uniforms::Note;

@@ -8,7 +8,7 @@ use crate::shader::glsl::problem::{Outcome, Problem};
 use crate::shader::glsl::types::Type;
 use crate::shader::limits::MAX_FUNCTION_TOKENS;
 
-const QUALIFIERS: [&str; 25] = [
+pub const QUALIFIERS: [&str; 25] = [
     "const",
     "uniform",
     "in",

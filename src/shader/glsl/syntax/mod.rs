@@ -11,6 +11,7 @@ use std::rc::Rc;
 
 use naga::Span;
 
+pub use self::declarations::QUALIFIERS;
 use self::tree::{Expression, Name, Statement};
 use super::lexer::{Token, generated};
 use super::problem::{Outcome, Problem};
@@ -19,7 +20,7 @@ use crate::diagnostic::MAX_REPORTED;
 use crate::shader::lookalikes::Lookalike;
 
 /// Reserved in every version. The other keywords are names in WebGL 1, and are told by where they stand.
-const KEYWORDS: [&str; 20] = [
+pub const KEYWORDS: [&str; 20] = [
     "if", "else", "for", "while", "do", "switch", "case", "default", "break", "continue", "return", "discard",
     "struct", "const", "uniform", "in", "out", "inout", "true", "false",
 ];
