@@ -1,0 +1,71 @@
+//! Times language help: `cargo bench --bench language -- [LINES]`, by default in a shader of 5,000 lines.
+//!
+//! The shader is the course's `meadow`, over and over under other names. Each question is asked of newly changed text,
+//! in which a function is half typed, as it would be after a key.
+
+use std::collections::HashSet;
+use std::error::Error;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use sward::analysis::{Analysis, Includers};
+use sward::course::Course;
+use sward::shader::Composed;
+use sward::shader::outline::declarations;
+use sward::shader::tokens::tokens;
+use sward::sources::{Overlay, Reader};
+
+const TURNS: usize = 50;
+const TYPED: &str = "struct Wind { strength: f32 }\nfn typed(wind: Wind) -> f32 {\n    if true { mix(wind.strength, s";
+
+type Question = fn(&mut Analysis, &Path, usize) -> bool;
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let lines = std::env::args().skip(1).find(|arg| arg != "--bench").map_or(Ok(5000), |lines| lines.parse())?;
+    let (folder, shader) = (tempfile::tempdir()?, long_shader(lines)?);
+    let path = folder.path().join("scene").join("main.wgsl");
+    println!("{} lines, {} KiB", shader.lines().count(), shader.len() >> 10);
+    let (end, member) = (TYPED.len(), TYPED.len() - ", s".len());
+    let questions: [(&str, usize, Question); 7] = [
+        ("complete a name", end, |analysis, path, at| analysis.complete(path, at).is_some()),
+        ("complete a member", member, |analysis, path, at| analysis.complete(path, at).is_some()),
+        ("signature", end, |analysis, path, at| analysis.call(path, at).is_some()),
+        ("hover", member, |analysis, path, at| analysis.hover(path, at).is_some()),
+        ("definition", member, |analysis, path, at| analysis.definition(path, at).is_some()),
+        ("references", member, |analysis, path, at| analysis.references(path, at).len() == 2),
+        ("rename", member, |analysis, path, at| analysis.rename(path, at, "force").is_ok()),
+    ];
+    for (name, offset, question) in questions {
+        let mut times = Vec::new();
+        for turn in 0..TURNS {
+            let before = format!("// {turn}\n{shader}");
+            let overlay = Overlay::from([(path.clone(), format!("{before}{TYPED}").into())]);
+            let (reader, includers, started) =
+                (&mut Reader::with_overlay(overlay), &Includers::default(), Instant::now());
+            let analysis = &mut Analysis { reader, includers, language: Default::default(), main: None };
+            if !question(analysis, &path, before.len() + offset) {
+                return Err(format!("{name}: no answer").into());
+            }
+            times.push(started.elapsed());
+        }
+        times.sort();
+        let ms = |time: Duration| time.as_secs_f64() * 1000.0;
+        println!("{name:18} median {:5.1} ms, worst {:5.1} ms", ms(times[TURNS / 2]), ms(times[TURNS - 1]));
+    }
+    Ok(())
+}
+
+fn long_shader(lines: usize) -> Result<String, Box<dyn Error>> {
+    let meadow = Composed::read(&mut Reader::default(), &Course::embedded().scene("meadow").shader)?.text;
+    let declared: HashSet<_> = declarations(&meadow).into_iter().map(|(name, _)| name).collect();
+    let mut shader = String::new();
+    for copy in 0..lines.div_ceil(meadow.lines().count()) {
+        let mut copied = 0;
+        for token in tokens(&meadow).filter(|token| declared.contains(token.text)) {
+            shader += &format!("{}_{copy}", &meadow[copied..token.range().end]);
+            copied = token.range().end;
+        }
+        shader += &meadow[copied..];
+    }
+    Ok(shader)
+}
