@@ -59,7 +59,9 @@ struct UndoStep {
 pub struct Buffer {
     text: String,
     line_starts: Vec<usize>,
-    selection: Selection,
+    pub(super) selection: Selection,
+    /// The offsets of the closing brackets and quotes that nobody has typed yet.
+    pub(super) closers: Vec<usize>,
     undo: Vec<UndoStep>,
     redo: Vec<UndoStep>,
     run: Option<Run>,
@@ -73,6 +75,7 @@ impl Buffer {
             text: String::new(),
             line_starts: vec![0],
             selection: Selection::default(),
+            closers: Vec::new(),
             undo: Vec::new(),
             redo: Vec::new(),
             run: None,
@@ -233,6 +236,10 @@ impl Buffer {
             *start = *start - bytes.len() + text.len();
         }
         self.line_starts.splice(first + 1..last + 1, text.match_indices('\n').map(|(at, _)| bytes.start + at + 1));
+        self.closers.retain(|closer| !bytes.contains(closer));
+        for closer in self.closers.iter_mut().filter(|closer| **closer >= bytes.end) {
+            *closer = *closer - bytes.len() + text.len();
+        }
         self.text.replace_range(bytes, text);
         static VERSIONS: AtomicU64 = AtomicU64::new(1);
         self.version = VERSIONS.fetch_add(1, Ordering::Relaxed);

@@ -1,11 +1,13 @@
 //! Editing text files, apart from any interface: the buffer, its file on disk, and the drafts of unsaved text.
 
+mod brackets;
 mod buffer;
 mod disk_watch;
 mod document;
 mod drafts;
 pub mod files;
 mod legacy;
+mod linked;
 mod motion;
 mod number;
 mod rows;

@@ -31,7 +31,15 @@ impl Buffer {
             Motion::Right if !extend && !selection.is_empty() => selection.range().end,
             _ => self.reach(motion),
         };
-        self.select(Selection { anchor: if extend { selection.anchor } else { caret }, caret });
+        self.move_to(caret, extend);
+    }
+
+    /// As the user does. A closer that the caret leaves behind is then text like any other.
+    pub fn move_to(&mut self, caret: usize, extend: bool) {
+        let line = self.line_of(self.selection().caret);
+        self.select(Selection { anchor: if extend { self.selection().anchor } else { caret }, caret });
+        let has_left_line = self.line_of(self.selection().caret) != line;
+        self.closers.retain(|closer| !has_left_line && *closer >= caret);
     }
 
     pub(super) fn reach(&self, motion: Motion) -> usize {

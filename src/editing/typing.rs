@@ -33,7 +33,9 @@ impl Buffer {
     /// Erases the selection, or else as far as the motion goes.
     pub fn erase(&mut self, motion: Motion) {
         let mut span = self.selection();
-        if span.is_empty() {
+        if span.is_empty() && motion == Motion::Left && self.is_in_empty_pair() {
+            span = Selection::of(span.caret - 1..span.caret + 1);
+        } else if span.is_empty() {
             let before = &self.text()[self.line_at(span.caret).start..span.caret];
             span.anchor = match motion {
                 Motion::Left if !before.is_empty() && before.bytes().all(|byte| byte == b' ') => {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::disk_watch::DiskWatch;
 use super::drafts::Drafts;
+use super::linked::Linked;
 use super::{Document, Saved, Stored, files};
 use crate::course::lesson::Language;
 use crate::diagnostic::Diagnostic;
@@ -48,6 +49,7 @@ pub struct Workspace {
     /// The watched files, each with the text it was known to hold. There is no watcher while there are none.
     watched: Vec<(PathBuf, Stored)>,
     watch: Option<DiskWatch>,
+    pub(super) linked: Linked,
 }
 
 impl Workspace {
@@ -103,6 +105,7 @@ impl Workspace {
                 news.has_new_text = true;
             }
         }
+        showing.into_iter().for_each(|path| self.follow_undo(path));
         for (path, entry) in &mut self.entries {
             let document = &entry.document;
             let is_in_conflict = document.conflict().is_some();

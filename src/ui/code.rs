@@ -112,6 +112,15 @@ impl LaidRow {
     }
 }
 
+/// A little code as one piece of text.
+pub fn coloured(ui: &Ui, text: &str) -> LayoutJob {
+    let (mut job, font) = (LayoutJob::default(), TextStyle::Monospace.resolve(ui.style()));
+    for (class, bytes) in highlight(text) {
+        job.append(&text[bytes], 0.0, TextFormat::simple(font.clone(), colour(palette(ui), class)));
+    }
+    job
+}
+
 fn colour(palette: &Palette, class: Class) -> Color32 {
     let syntax = &palette.syntax;
     match class {

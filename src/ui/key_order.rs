@@ -25,7 +25,8 @@ fn effect(event: &Event) -> Option<Effect> {
     match event {
         Event::PointerButton { .. } => Some(Effect::MovesFocus),
         Event::Key { key, pressed: true, modifiers, .. } => {
-            let moves = modifiers.command || matches!(key, Key::Tab | Key::Enter | Key::Escape | Key::F8);
+            let moves =
+                modifiers.command || matches!(key, Key::Tab | Key::Enter | Key::Escape | Key::F2 | Key::F8 | Key::F12);
             Some(if moves { Effect::MovesFocus } else { Effect::Types })
         }
         Event::Text(_) | Event::Paste(_) | Event::Ime(_) => Some(Effect::Types),

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::Editor;
+use super::names::NameAction;
 use crate::course::STARTER;
 use crate::diagnostic::Diagnostic;
 use crate::editing::{LegacyEncoding, Saved, files};
@@ -16,7 +17,11 @@ pub enum Action {
     Undo,
     Redo,
     Find,
-    GoToProblem,
+    /// A line and a column, from 1.
+    GoTo(PathBuf, usize, usize),
+    /// The one after that at the caret, or else the first.
+    GoToNextProblem,
+    Name(NameAction),
     /// Back to the file as it is on disk. It also settles a conflict.
     Revert,
     KeepMine,
@@ -37,7 +42,10 @@ impl Editor {
         let yours = cx.tr("Your version is kept as", "내가 쓴 내용을 보관했습니다:");
         match action {
             Action::Open(path) => self.turn_to(path),
-            Action::Save => self.save(cx, &path),
+            Action::Save => {
+                let linked = self.workspace.linked_to(&path);
+                linked.iter().chain([&path]).for_each(|path| self.save(cx, path));
+            }
             Action::Undo | Action::Redo => {
                 if action == Action::Undo {
                     document.buffer.undo()
@@ -47,12 +55,20 @@ impl Editor {
                 self.areas.entry(path).or_default().follow_caret();
             }
             Action::Find => self.find.open(&document.buffer),
-            Action::GoToProblem => {
-                let mut placed = cx.playground.diagnostics().iter();
-                if let Some((file, span)) = placed.find_map(|problem| problem.file.clone().zip(problem.span.as_ref())) {
-                    self.go_to(file, span.line, span.column).take_focus();
+            Action::GoTo(path, line, column) => self.jump(path, line, column),
+            Action::GoToNextProblem => {
+                let (buffer, caret) = (&document.buffer, document.buffer.selection().caret);
+                let here = (&path, buffer.line_of(caret) + 1, buffer.column_of(caret) + 1);
+                let placed = cx.playground.diagnostics().iter().filter_map(|problem| {
+                    problem.file.as_ref().zip(problem.span.as_ref()).map(|(file, span)| (file, span.line, span.column))
+                });
+                let placed: Vec<_> = placed.collect();
+                let next = placed.iter().position(|place| *place == here).map_or(0, |at| (at + 1) % placed.len());
+                if let Some(&(file, line, column)) = placed.get(next) {
+                    self.go_to(file.clone(), line, column).take_focus();
                 }
             }
+            Action::Name(action) => self.act_on_name(cx, action),
             Action::WriteLesson => self.write_lesson(cx),
             Action::StartFromExample => {
                 document.buffer.set_text(STARTER);

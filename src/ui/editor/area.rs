@@ -6,6 +6,7 @@ use std::path::Path;
 use egui::output::IMEOutput;
 use egui::{EventFilter, IMEPurpose, Id, Pos2, Rect, Response, ScrollArea, Sense, Ui, WidgetInfo, vec2};
 
+use super::assist::{Assist, Sight};
 use super::marks::Marks;
 use super::pointer::Drag;
 use crate::editing::{Buffer, Rows};
@@ -44,6 +45,9 @@ pub struct TextArea {
     /// The syllable that an input method is still forming.
     pub(super) composing: Option<Range<usize>>,
     pub(super) drag: Option<Drag>,
+    pub(super) assist: Assist,
+    /// Of the text, as it was last shown.
+    pub(super) response: Option<Response>,
 }
 
 /// The wrapped text with its place on the screen.
@@ -101,7 +105,7 @@ impl TextArea {
                 // By this egui tells that keys are being typed, and are not shortcuts.
                 egui::text_edit::TextEditState::default().store(ui.ctx(), Self::id());
                 ui.memory_mut(|memory| memory.set_focus_lock_filter(Self::id(), KEYS));
-                self.take_keys(ui, buffer, marks.find, &grid, columns, size.y);
+                self.take_keys(ui, buffer, marks, &grid, columns, size.y);
             } else {
                 self.composing = None;
             }
@@ -116,6 +120,10 @@ impl TextArea {
             }
             let shown = area.show(ui, |ui| self.show_rows(ui, cx, buffer, marks, &grid, columns));
             self.offset = shown.state.clamped_offset().y;
+            let sight = shown.inner;
+            let is_typing = sight.response.has_focus() && self.composing.is_none();
+            self.wants_focus |= self.assist.show(ui, cx, path, buffer, &sight, is_typing);
+            self.response = Some(sight.response);
         });
     }
 
@@ -136,7 +144,15 @@ impl TextArea {
         .max(0.0)
     }
 
-    fn show_rows(&mut self, ui: &mut Ui, cx: &Cx, buffer: &mut Buffer, marks: &mut Marks, grid: &Grid, columns: usize) {
+    fn show_rows(
+        &mut self,
+        ui: &mut Ui,
+        cx: &Cx,
+        buffer: &mut Buffer,
+        marks: &mut Marks,
+        grid: &Grid,
+        columns: usize,
+    ) -> Sight {
         let rows = self.rows(buffer, columns);
         let height = rows.all().len() as f32 * grid.row_height + ui.available_height() * 0.5;
         let (_, rect) = ui.allocate_space(vec2(ui.available_width(), height.max(ui.available_height())));
@@ -166,8 +182,8 @@ impl TextArea {
         marks.paint(ui, &response, buffer, grid, &laid, underlined);
         marks.values.paint(ui, cx, response.rect, buffer, grid, &laid);
 
+        let caret = sheet.caret(ui, buffer);
         if response.has_focus() {
-            let caret = sheet.caret(ui, buffer);
             ui.painter().vline(caret.left(), caret.y_range(), ui.visuals().text_cursor.stroke);
             let ime = IMEOutput {
                 purpose: IMEPurpose::Normal,
@@ -177,6 +193,11 @@ impl TextArea {
             };
             ui.output_mut(|output| output.ime = Some(ime));
         }
+        let character_at = |place: Pos2| {
+            let row = laid.iter().find(|row| row.rect.contains(place))?;
+            Some(row.offset_at(place.x - grid.column_width / 2.0))
+        };
+        Sight { pointed: response.hover_pos().and_then(character_at), response, caret, column_width: grid.column_width }
     }
 }
 

@@ -5,19 +5,25 @@ use std::path::Path;
 use egui::{Button, Label, RichText, Sides, Ui};
 
 use super::actions::Action;
+use super::names::NameAction;
+use crate::diagnostic::Diagnostic;
 use crate::editing::{Document, Workspace, files};
 use crate::sources;
 use crate::ui::icons::Icon;
 use crate::ui::theme::palette;
 use crate::ui::{Cx, widgets};
 
-pub fn tools(ui: &mut Ui, cx: &Cx, workspace: &mut Workspace, path: &Path) -> Option<Action> {
+pub fn tools(ui: &mut Ui, cx: &Cx, workspace: &mut Workspace, path: &Path, can_go_back: bool) -> Option<Action> {
     let document = workspace.document(path);
     let name = files::short_name(cx.playground.place(), path) + if document.is_modified() { " •" } else { "" };
     let (picker, mut action) = Sides::new().shrink_left().show(
         ui,
         |ui| widgets::drop_down(ui, name, cx.tr("File", "파일")),
-        |ui| buttons(ui, cx, document),
+        |ui| {
+            let action = buttons(ui, cx, document);
+            let goes_back = can_go_back && widgets::icon_button(ui, Icon::Left, NameAction::GoBack.label(cx)).clicked();
+            action.or(goes_back.then_some(Action::Name(NameAction::GoBack)))
+        },
     );
     widgets::menu(&picker).show(|ui| {
         widgets::menu_list(ui, |ui| action = file_list(ui, cx, workspace, path));
@@ -55,7 +61,8 @@ fn buttons(ui: &mut Ui, cx: &Cx, document: &Document) -> Option<Action> {
 }
 
 fn menu(ui: &mut Ui, cx: &Cx, document: &Document) -> Option<Action> {
-    let (mut action, path) = (None, document.path());
+    let (mut action, path) = (NameAction::menu(ui, cx), document.path());
+    ui.separator();
     let is_on_disk = !sources::is_embedded(path);
     let backs_up = cx.tr("Your version is kept as a backup.", "내가 쓴 내용은 백업으로 남습니다.");
     if is_on_disk {
@@ -124,17 +131,24 @@ pub fn status(ui: &mut Ui, cx: &Cx, document: &Document) -> Option<Action> {
     let [encoding, ending] = document.form();
     let place = format!("{}:{}", buffer.line_of(caret) + 1, buffer.column_of(caret) + 1);
     let small = |text: &str, colour| Label::new(RichText::new(text).small().color(colour)).truncate();
-    let left = |ui: &mut Ui| match cx.playground.diagnostics().iter().find(|problem| problem.span.is_some()) {
+    let placed: Vec<_> = cx.playground.diagnostics().iter().filter(|problem| problem.span.is_some()).collect();
+    let is_here = |problem: &&Diagnostic| {
+        problem.file.as_deref() == Some(document.path())
+            && problem.span.as_ref().is_some_and(|span| span.line == buffer.line_of(caret) + 1)
+    };
+    let shown = placed.iter().position(is_here).unwrap_or(0);
+    let left = |ui: &mut Ui| match placed.get(shown) {
         Some(problem) => {
+            let count = if placed.len() > 1 { format!("{}/{}  ", shown + 1, placed.len()) } else { String::new() };
             let colour = if problem.is_error() { palette.error } else { palette.warning };
             let label = ui.add(
-                Button::new(RichText::new(cx.say(&problem.message)).small().color(colour))
+                Button::new(RichText::new(count + &cx.say(&problem.message)).small().color(colour))
                     .small()
                     .frame(false)
                     .truncate(),
             );
             let label = label.accessible_name(cx.tr("Go to the problem", "문제가 있는 곳으로"));
-            label.on_hover_cursor(egui::CursorIcon::PointingHand).clicked().then_some(Action::GoToProblem)
+            label.on_hover_cursor(egui::CursorIcon::PointingHand).clicked().then_some(Action::GoToNextProblem)
         }
         None => {
             ui.add(small(cx.tr("Drag a number to change it", "숫자를 좌우로 끌면 값이 바뀝니다"), palette.weak));

@@ -56,7 +56,7 @@ impl Find {
             return;
         }
         if std::mem::take(&mut self.wants_focus) {
-            self.select_query(ui);
+            focus_and_select(ui, Self::id(), &self.query);
         }
         let selection = buffer.selection().range();
         let matches = self.matches(buffer);
@@ -111,15 +111,16 @@ impl Find {
             area.take_focus();
         }
     }
-
-    fn select_query(&self, ui: &Ui) {
-        ui.memory_mut(|memory| memory.request_focus(Self::id()));
-        let mut state = TextEdit::load_state(ui.ctx(), Self::id()).unwrap_or_default();
-        state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(self.query.chars().count()))));
-        state.store(ui.ctx(), Self::id());
-    }
 }
 
-fn text_box(ui: &mut Ui, text: &mut String, id: Id, name: &str) -> egui::Response {
+/// So that typing replaces what a text box holds.
+pub fn focus_and_select(ui: &Ui, id: Id, text: &str) {
+    ui.memory_mut(|memory| memory.request_focus(id));
+    let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
+    state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()))));
+    state.store(ui.ctx(), id);
+}
+
+pub fn text_box(ui: &mut Ui, text: &mut String, id: Id, name: &str) -> egui::Response {
     ui.add(TextEdit::singleline(text).id(id).hint_text(name).desired_width(f32::INFINITY)).accessible_name(name)
 }

@@ -3,7 +3,7 @@
 use egui::{Event, ImeEvent, Key, Modifiers, Pos2, Ui};
 
 use super::area::{Sheet, TextArea};
-use super::find::Find;
+use super::marks::Marks;
 use crate::editing::{Buffer, Motion, Row, Run, Selection};
 use crate::ui::code::Grid;
 
@@ -12,7 +12,7 @@ impl TextArea {
         &mut self,
         ui: &Ui,
         buffer: &mut Buffer,
-        find: &mut Find,
+        marks: &mut Marks,
         grid: &Grid,
         columns: usize,
         height: f32,
@@ -21,8 +21,14 @@ impl TextArea {
             let before = (buffer.version(), buffer.selection());
             let goal_x = self.goal_x;
             match event {
-                Event::Ime(ime) => self.compose(buffer, ime),
-                Event::Text(text) if !text.contains(['\r', '\n']) => buffer.type_text(&text),
+                _ if self.composing.is_none() && self.assist.take(&event, buffer) => {
+                    ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Escape));
+                }
+                Event::Ime(ime) => self.compose(buffer, ime, marks.is_code),
+                Event::Text(text) if !text.contains(['\r', '\n']) => {
+                    self.assist.note_typed(&text);
+                    buffer.type_code(&text, marks.is_code);
+                }
                 Event::Paste(text) => buffer.paste(&text),
                 Event::Copy | Event::Cut => {
                     ui.ctx().copy_text(buffer.text()[buffer.clipboard_range()].to_owned());
@@ -32,7 +38,7 @@ impl TextArea {
                 }
                 Event::Key { key: Key::Escape, pressed: true, .. } => {
                     ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Escape));
-                    if !find.close() {
+                    if !marks.find.close() {
                         ui.memory_mut(|memory| memory.surrender_focus(Self::id()));
                     }
                 }
@@ -63,7 +69,7 @@ impl TextArea {
     }
 
     /// The forming syllable stands in the text, so that nothing is lost when the focus goes.
-    fn compose(&mut self, buffer: &mut Buffer, event: ImeEvent) {
+    fn compose(&mut self, buffer: &mut Buffer, event: ImeEvent, is_code: bool) {
         let (text, is_forming) = match event {
             ImeEvent::Preedit { text, .. } => (text, true),
             ImeEvent::Commit(text) => (text, false),
@@ -88,7 +94,18 @@ impl TextArea {
         // Enter comes as a key too.
         let text = text.replace(['\r', '\n'], "");
         self.composing = (is_forming && !text.is_empty()).then_some(bytes.start..bytes.start + text.len());
-        buffer.replace(bytes, &text, Some(Run::Typing));
+        // A bracket can end a syllable and come with it, and some keyboards send every key this way.
+        let is_key = |last: char| !is_forming && last.is_ascii_punctuation();
+        let (syllables, key) = text.split_at(text.strip_suffix(is_key).map_or(text.len(), str::len));
+        if key.is_empty() || !syllables.is_empty() || buffer.selection().is_empty() {
+            buffer.replace(bytes, syllables, Some(Run::Typing));
+        }
+        if !key.is_empty() {
+            buffer.type_code(key, is_code);
+        }
+        if !is_forming && text.is_ascii() {
+            self.assist.note_typed(&text);
+        }
     }
 }
 
@@ -98,7 +115,7 @@ fn is_just_before_caret(buffer: &Buffer, bytes: &std::ops::Range<usize>) -> bool
 
 /// Returns the distance from the left edge that the caret keeps to.
 fn move_by_rows(ui: &Ui, buffer: &mut Buffer, sheet: &Sheet, by: isize, goal_x: Option<f32>, extend: bool) -> f32 {
-    let Selection { anchor, caret } = buffer.selection();
+    let caret = buffer.selection().caret;
     let x = goal_x.unwrap_or_else(|| sheet.caret(ui, buffer).left());
     let is_blank = |row: usize| sheet.rows.all().get(row).is_some_and(Row::is_blank);
     let past_blank = |row: usize| if is_blank(row) { row.saturating_add_signed(by.signum()) } else { row };
@@ -107,7 +124,7 @@ fn move_by_rows(ui: &Ui, buffer: &mut Buffer, sheet: &Sheet, by: isize, goal_x: 
         Some(_) => buffer.text().len(),
         None => 0,
     };
-    buffer.select(Selection { anchor: if extend { anchor } else { caret }, caret });
+    buffer.move_to(caret, extend);
     x
 }
 

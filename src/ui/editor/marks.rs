@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::path::Path;
 
-use egui::{Color32, Rect, Response, RichText, Shape, StrokeKind, Ui, pos2};
+use egui::{Color32, Rect, Response, Shape, StrokeKind, Ui, pos2};
 
 use super::find::Find;
 use crate::course::lesson::Language;
@@ -13,6 +13,7 @@ use crate::ui::Cx;
 use crate::ui::code::{Grid, LaidRow};
 use crate::ui::debugger::LineValues;
 use crate::ui::korean;
+use crate::ui::problems::with_code;
 use crate::ui::theme::palette;
 
 pub struct Marks<'a> {
@@ -98,8 +99,8 @@ fn bytes_of(problem: &Diagnostic, buffer: &Buffer) -> Option<Range<usize>> {
 
 fn explain(ui: &mut Ui, language: Language, problem: &Diagnostic, colour: Color32) {
     ui.set_max_width(ui.spacing().tooltip_width);
-    ui.label(RichText::new(korean::say(language, &problem.message)).color(colour));
-    problem.hints.iter().for_each(|hint| drop(ui.label(korean::say(language, hint))));
+    ui.label(with_code(ui, &korean::say(language, &problem.message), colour));
+    problem.hints.iter().for_each(|hint| drop(ui.label(with_code(ui, &korean::say(language, hint), palette(ui).text))));
 }
 
 fn squiggle(rect: Rect, colour: Color32) -> Shape {

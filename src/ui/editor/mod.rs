@@ -2,11 +2,13 @@
 
 mod actions;
 mod area;
+mod assist;
 mod banners;
 mod bars;
 mod find;
 mod keys;
 mod marks;
+mod names;
 mod pointer;
 
 use std::collections::HashMap;
@@ -20,8 +22,9 @@ use self::area::TextArea;
 use self::banners::Banners;
 use self::find::Find;
 use self::marks::Marks;
-use super::Cx;
+use self::names::{NameAction, Names};
 use super::debugger::LineValues;
+use super::{Cx, widgets};
 use crate::editing::{Selection, Workspace, files};
 
 /// With no more room than this for the text, the status line gives way.
@@ -36,6 +39,7 @@ pub struct Editor {
     areas: HashMap<PathBuf, TextArea>,
     find: Find,
     banners: Banners,
+    names: Names,
     /// The last lesson step whose code was turned to.
     followed_step: u64,
     /// Carried out after the text has taken its keys.
@@ -65,7 +69,9 @@ impl Editor {
             // At once, so that the very next key goes to the query.
             self.find.open(&self.workspace.document(&self.current).buffer);
         } else if ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::F8)) {
-            self.action = Some(Action::GoToProblem);
+            self.action = Some(Action::GoToNextProblem);
+        } else if let Some(action) = TextArea::has_focus(ui).then(|| NameAction::pressed(ui)).flatten() {
+            self.action = Some(Action::Name(action));
         }
     }
 
@@ -75,7 +81,7 @@ impl Editor {
             self.go_to(path, line, 1);
         }
         let path = self.current.clone();
-        let mut action = bars::tools(ui, cx, &mut self.workspace, &path);
+        let mut action = bars::tools(ui, cx, &mut self.workspace, &path, self.names.can_go_back());
         let document = self.workspace.document(&path);
         let area = self.areas.entry(path.clone()).or_default();
         action = action.or(self.banners.show(ui, cx, document));
@@ -86,6 +92,7 @@ impl Editor {
         if ui.available_height() > SHORT {
             action = action.or(status.show(ui, |ui| bars::status(ui, cx, document)).inner);
         }
+        action = action.or(self.names.show_uses(ui, cx));
         let mut marks = Marks {
             find: &mut self.find,
             values,
@@ -94,6 +101,14 @@ impl Editor {
             language: cx.playground.language(),
         };
         area.show(ui, cx, &path, &mut document.buffer, &mut marks);
+        if let Some(response) = area.response.take() {
+            egui::Popup::context_menu(&response)
+                .style(widgets::menu_style)
+                .show(|ui| action = NameAction::menu(ui, cx));
+            if response.clicked() && ui.input(|input| input.modifiers.command) {
+                action = Some(Action::Name(NameAction::GoToDefinition));
+            }
+        }
         if let Some(problem) = document.buffer.take_refusal() {
             cx.notify(Err(problem.in_file(&path)));
         }
@@ -102,6 +117,7 @@ impl Editor {
             self.act(cx, action);
             ui.ctx().request_repaint();
         }
+        self.show_renaming(ui, cx);
         self.sync(ui, cx);
     }
 

@@ -47,12 +47,15 @@ impl TextArea {
 
         if is_pressed && response.hovered() {
             let place = origin.unwrap_or(place);
-            let caret = offset_at(buffer, place);
-            buffer.select(Selection { anchor: if shift { buffer.selection().anchor } else { caret }, caret });
+            buffer.move_to(offset_at(buffer, place), shift);
             self.drag = Some(number_at(buffer, place).map_or(Drag::Selecting, Drag::Undecided));
             (self.goal_x, self.composing) = (None, None);
             response.request_focus();
             ui.memory_mut(|memory| memory.interrupt_ime());
+        }
+        if response.secondary_clicked() && !buffer.selection().range().contains(&offset_at(buffer, place)) {
+            // The menu that this opens is about the name at the caret.
+            buffer.move_to(offset_at(buffer, place), false);
         }
         if response.triple_clicked() {
             buffer.select(Selection::at(offset_at(buffer, place)));
