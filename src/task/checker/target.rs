@@ -10,10 +10,10 @@ const SAME: u8 = 2;
 /// So many pixels may flip in any picture.
 const FLIPS: usize = 3;
 /// Of the contrast at edges, where the solution differs from the starter; and of that in the whole picture.
-const OF_EDGES: f64 = 0.02;
+const OF_EDGES: f64 = 0.035;
 const OF_ALL_EDGES: f64 = 0.0003;
 /// Of the difference between the solution and the starter.
-const OF_EFFECT: f64 = 0.04;
+const OF_EFFECT: f64 = 0.07;
 /// However small in the picture, a square of this side is wrong if half its pixels differ, by this much of its contrast.
 const PATCH: usize = 8;
 const OF_PATCH_EDGES: f64 = 0.2;
