@@ -1,7 +1,7 @@
 //! The code that a step points at, as a scene has it.
 
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::lesson::{Direction, Step};
 use crate::scene::Scene;
@@ -34,10 +34,18 @@ impl Pointed<'_> {
 
 /// In the step's order, with neighbours joined. A name that the shader has lost is left out: the lesson's check says so.
 pub fn pointed_code<'a>(scene: &'a Scene, step: &'a Step) -> Vec<Pointed<'a>> {
+    chosen_code(scene, step, |_, _| true)
+}
+
+/// The same, of the declarations that are chosen by their file and name.
+pub fn chosen_code<'a>(scene: &'a Scene, step: &'a Step, is_chosen: impl Fn(&Path, &str) -> bool) -> Vec<Pointed<'a>> {
     let (mut all, outline) = (Vec::<Pointed>::new(), Outline::new(&scene.shader.source));
     for direction in step.directions() {
         let Direction::Code(name) = direction else { continue };
         let Ok((file, bytes)) = outline.find(name) else { continue };
+        if !is_chosen(&file.path, name.split('.').next().unwrap_or(name)) {
+            continue;
+        }
         let text = &*file.text;
         let start = text[..bytes.start].rfind('\n').map_or(0, |at| at + 1);
         let end = text[bytes.end..].find(['\r', '\n']).map_or(text.len(), |at| bytes.end + at);
@@ -61,7 +69,10 @@ pub struct Excerpt {
 }
 
 pub fn excerpts(scene: &Scene, step: &Step) -> Vec<Excerpt> {
-    let pointed = pointed_code(scene, step);
+    excerpts_of(&pointed_code(scene, step))
+}
+
+pub fn excerpts_of(pointed: &[Pointed]) -> Vec<Excerpt> {
     let excerpt = |group: &[Pointed]| Excerpt {
         path: group[0].file.path.to_path_buf(),
         function: group[0].function.map(str::to_owned),

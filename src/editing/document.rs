@@ -1,5 +1,6 @@
 //! One file being edited, and how its text and the disk's are kept from overwriting each other.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -9,16 +10,22 @@ use similar::udiff::UnifiedHunkHeader;
 use web_time::Instant;
 
 use super::drafts::Draft;
+use super::hidden::Hidden;
 use super::{Buffer, LegacyEncoding, Stored};
 use crate::diagnostic::Diagnostic;
 use crate::sources::{self, MAX_TEXT_BYTES, Reader, SourceFile};
+use crate::task::Task;
 
 /// Lines are compared on the UI thread, in time that grows with the square of their number where all differ.
 const MAX_MERGED_BYTES: usize = 512 << 10;
 
 #[derive(Debug)]
 pub struct Document {
+    /// Without what is hidden.
     pub buffer: Buffer,
+    hidden: Hidden,
+    /// A task's answer has no file, and is never unsaved: the playground keeps it.
+    is_answer: bool,
     path: PathBuf,
     /// What the text was last read from, or written as.
     base: Stored,
@@ -37,15 +44,53 @@ pub enum Saved {
 
 impl Document {
     pub fn open(path: &Path) -> Self {
-        let read = Stored::read(&mut Reader::default(), path);
-        let base = read.clone().unwrap_or_default();
-        Self { buffer: Buffer::new(&base.text), path: path.to_owned(), base, conflict: None, unreadable: read.err() }
+        let (read, is_answer) =
+            (Stored::read(&mut Reader::default(), path), Task::is_answer(path) && !sources::exists(path));
+        let unreadable = read.as_ref().err().filter(|_| !is_answer).cloned();
+        Self { unreadable, is_answer, ..Self::new(path, read.unwrap_or_default()) }
+    }
+
+    pub(super) fn of_answer(path: &Path, text: &str) -> Self {
+        Self { buffer: Buffer::new(text), is_answer: true, ..Self::new(path, Stored::default()) }
+    }
+
+    fn new(path: &Path, base: Stored) -> Self {
+        let (buffer, hidden) = (Buffer::new(&base.text), Hidden::default());
+        Self { buffer, hidden, is_answer: false, path: path.to_owned(), base, conflict: None, unreadable: None }
+    }
+
+    pub fn is_answer(&self) -> bool {
+        self.is_answer
+    }
+
+    /// With what is hidden.
+    pub fn text(&self) -> Cow<'_, str> {
+        self.hidden.put_into(self.buffer.text())
+    }
+
+    fn set_text(&mut self, text: &str) {
+        self.buffer.set_text(&self.hidden.take_from(text));
+    }
+
+    /// Keeps the bodies of just these functions out of the buffer. Where that changes it, its history is lost.
+    pub fn hide(&mut self, functions: Vec<String>) {
+        if functions != self.hidden.functions {
+            let text = self.text().into_owned();
+            self.hidden = Hidden::new(functions);
+            let shown = self.hidden.take_from(&text);
+            if shown != self.buffer.text() {
+                self.buffer = Buffer::new(&shown);
+            }
+        }
+    }
+
+    pub fn hides_code(&self) -> bool {
+        !self.hidden.is_empty()
     }
 
     /// Undo leads back to the text that the draft started from.
     pub(super) fn from_draft(path: &Path, draft: Draft) -> Self {
-        let buffer = Buffer::new(&draft.base.text);
-        let mut document = Self { buffer, path: path.to_owned(), base: draft.base, conflict: None, unreadable: None };
+        let mut document = Self::new(path, draft.base);
         document.buffer.set_text(&draft.text);
         document.look_at_disk();
         document
@@ -53,7 +98,7 @@ impl Document {
 
     /// None if the disk holds everything.
     pub(super) fn draft(&self) -> Option<Draft> {
-        let text = || self.buffer.text().into();
+        let text = || self.text().into();
         self.is_modified().then(|| Draft {
             path: self.path.display().to_string(),
             base: self.base.clone(),
@@ -84,7 +129,7 @@ impl Document {
     }
 
     pub fn is_modified(&self) -> bool {
-        self.conflict.is_some() || self.buffer.text() != &*self.base.text
+        !self.is_answer && (self.conflict.is_some() || *self.text() != *self.base.text)
     }
 
     pub fn conflict(&self) -> Option<&Stored> {
@@ -103,7 +148,7 @@ impl Document {
     /// Makes unsaved text of such a file. Saving it writes UTF-8, and leaves a backup.
     pub fn read_as(&mut self, encoding: LegacyEncoding) -> Result<(), Diagnostic> {
         let text = encoding.decode(&Reader::default().bytes(&self.path)?);
-        self.buffer.set_text(&SourceFile::decode(&self.path, text.as_bytes())?.text);
+        self.set_text(&SourceFile::decode(&self.path, text.as_bytes())?.text);
         Ok(())
     }
 
@@ -113,10 +158,13 @@ impl Document {
 
     /// Takes in what the file holds now. It replaces the text only where that loses nothing.
     pub fn see(&mut self, disk: Result<Stored, Diagnostic>) {
+        if self.is_answer {
+            return;
+        }
         self.unreadable = disk.as_ref().err().cloned();
         match disk {
             Err(_) => self.conflict = None,
-            Ok(disk) if disk.text == self.base.text || &*disk.text == self.buffer.text() => self.rest_on(disk),
+            Ok(disk) if disk.text == self.base.text || *disk.text == *self.text() => self.rest_on(disk),
             Ok(disk) if self.is_modified() => self.conflict = Some(disk),
             Ok(disk) => self.adopt(disk),
         }
@@ -150,13 +198,13 @@ impl Document {
 
     /// Both changes together, where they touch different lines.
     pub fn merged(&self) -> Option<String> {
-        merge_lines(&self.base.text, self.buffer.text(), &self.conflict.as_ref()?.text)
+        merge_lines(&self.base.text, &self.text(), &self.conflict.as_ref()?.text)
     }
 
     /// Brings the outside change into the unsaved text, if [`Self::merged`] can.
     pub fn merge(&mut self) {
         if let (Some(text), Some(disk)) = (self.merged(), self.conflict.clone()) {
-            self.buffer.set_text(&text);
+            self.set_text(&text);
             self.rest_on(disk);
         }
     }
@@ -186,7 +234,7 @@ impl Document {
         if self.is_opaque() || (self.unreadable.is_none() && on_disk.text != original.text) {
             backups.push(sources::back_up(&self.path)?);
         }
-        if (self.is_modified() || self.unreadable.is_some()) && !self.buffer.text().is_empty() {
+        if (self.is_modified() || self.unreadable.is_some()) && !self.text().is_empty() {
             backups.push(sources::keep_backup(&self.path, &self.bytes())?);
         }
         sources::write_atomically(&self.path, &original.encode(&original.text))?;
@@ -200,7 +248,7 @@ impl Document {
     }
 
     fn bytes(&self) -> Vec<u8> {
-        self.base.encode(self.buffer.text())
+        self.base.encode(&self.text())
     }
 
     fn write(&mut self) -> Result<(), Diagnostic> {
@@ -211,12 +259,12 @@ impl Document {
         }
         sources::write_atomically(&self.path, &bytes)?;
         self.buffer.end_run();
-        self.rest_on(Stored { text: self.buffer.text().into(), ..self.base });
+        self.rest_on(Stored { text: self.text().into(), ..self.base });
         Ok(())
     }
 
     fn adopt(&mut self, disk: Stored) {
-        self.buffer.set_text(&disk.text);
+        self.set_text(&disk.text);
         self.rest_on(disk);
     }
 

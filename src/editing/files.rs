@@ -7,23 +7,33 @@ use crate::course::{Course, SceneRef};
 use crate::file_kind::FileKind;
 use crate::playground::Playground;
 use crate::shader::Composed;
-use crate::sources::{EMBEDDED_ROOT, Reader};
+use crate::sources::{EMBEDDED_ROOT, Reader, exists};
+use crate::task::Task;
 
 pub fn is_code(path: &Path) -> bool {
     FileKind::of(path).is_some_and(|kind| kind.is_shader_code() || kind == FileKind::Ron)
 }
 
-/// The main shader, its includes and `scene.ron`, as far as any build has got.
+/// A task's answer, the main shader, its includes and `scene.ron`, as far as any build has got.
 pub fn scene_files(playground: &Playground) -> Vec<PathBuf> {
     let built = playground.scene().into_iter().flat_map(|scene| scene.files()).map(|file| &*file.path);
     let read = playground.build_inputs().iter().map(|(path, _)| path.as_path()).filter(|path| is_code(path));
-    let mut files = vec![playground.place().shader.clone()];
-    for path in built.chain(read) {
+    let mut files = Vec::from_iter(playground.task().map(Task::path));
+    files.push(playground.place().shader.clone());
+    for path in built.filter(|path| !Task::is_answer(path) || exists(path)).chain(read) {
         if !files.iter().any(|known| known == path) {
             files.push(path.to_owned());
         }
     }
     files
+}
+
+/// Gives the scene's files as they are built: with unsaved text, and with a task's answer in place of its solution.
+pub fn reader(playground: &Playground) -> Reader {
+    let mut reader = Reader::with_overlay(playground.overlay().clone());
+    // What is wrong with the answer is among the playground's problems.
+    playground.answer().iter().for_each(|answer| _ = answer.put_into(&mut reader, &playground.place().shader));
+    reader
 }
 
 /// What the built-in course holds at the same place.

@@ -6,6 +6,7 @@ mod disk_watch;
 mod document;
 mod drafts;
 pub mod files;
+mod hidden;
 mod legacy;
 mod linked;
 mod motion;

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::disk_watch::DiskWatch;
 use super::drafts::Drafts;
@@ -12,14 +13,15 @@ use crate::diagnostic::Diagnostic;
 use crate::host::Wake;
 use crate::playground::{Command, Playground};
 use crate::runtime::Runtime;
-use crate::sources;
+use crate::sources::{self, SourceFile};
 
 struct Entry {
     document: Document,
     /// The buffer's version and whether it was modified, when the overlay and the draft were last made to match.
     published: (u64, bool),
-
     was_in_conflict: bool,
+    /// For a task's answer, the playground's text at the last look. What is typed reaches it at the end of the frame.
+    answer: Option<Arc<str>>,
 }
 
 /// What [`Workspace::sync`] found.
@@ -106,6 +108,7 @@ impl Workspace {
             }
         }
         showing.into_iter().for_each(|path| self.follow_undo(path));
+        news.commands.extend(self.sync_answer(playground));
         for (path, entry) in &mut self.entries {
             let document = &entry.document;
             let is_in_conflict = document.conflict().is_some();
@@ -127,6 +130,24 @@ impl Workspace {
         }
         self.watch_files(showing, wake);
         news
+    }
+
+    /// Gives what was typed, or else takes in a text that has come from another window or language.
+    fn sync_answer(&mut self, playground: &Playground) -> Option<Command> {
+        let (task, SourceFile { path, text }) = (playground.task()?, &playground.answer()?.file);
+        let Some(entry) = self.entries.get_mut(&**path).filter(|entry| entry.answer.is_some()) else {
+            let entry = Entry { answer: Some(text.clone()), ..Entry::new(Document::of_answer(path, text)) };
+            self.entries.insert(path.to_path_buf(), entry);
+            return None;
+        };
+        let (is_new, buffer) = (entry.answer.replace(text.clone()).as_ref() != Some(text), &mut entry.document.buffer);
+        if entry.published.0 != buffer.version() {
+            return Some(Command::Answer(task.id.clone(), buffer.text().into()));
+        }
+        if is_new && buffer.text() != &**text {
+            buffer.set_text(text);
+        }
+        None
     }
 
     /// When the course is copied, the playground takes the overlay along, and the documents must follow.
@@ -171,7 +192,7 @@ impl Workspace {
 
     fn watch_files(&mut self, showing: Option<&Path>, wake: impl FnOnce() -> Wake) {
         let wanted = self.entries.iter().filter(|(path, entry)| entry.published.1 || showing == Some(path));
-        let on_disk = wanted.filter(|(path, _)| !sources::is_embedded(path));
+        let on_disk = wanted.filter(|(path, entry)| !sources::is_embedded(path) && !entry.document.is_answer());
         let watched: Vec<_> = on_disk.map(|(path, entry)| (path.clone(), entry.document.base().clone())).collect();
         if watched.is_empty() {
             self.watch = None;
@@ -186,6 +207,6 @@ impl Workspace {
 impl Entry {
     fn new(document: Document) -> Self {
         // No buffer has version 0, so the first sync publishes it.
-        Self { document, published: (0, false), was_in_conflict: false }
+        Self { document, published: (0, false), was_in_conflict: false, answer: None }
     }
 }

@@ -7,6 +7,7 @@ mod cache;
 mod costs;
 pub mod cover;
 mod device;
+mod difference;
 mod draw;
 mod encode;
 mod frame;
@@ -33,6 +34,7 @@ mod watchdog;
 mod webgl;
 
 pub use self::device::{Gpu, GpuOptions};
+pub use self::difference::Difference;
 pub use self::frame::{Effort, Frame, Pace, Parts};
 pub use self::instance::Instance;
 pub use self::look::{Channels, Crop, Look, Survey, round_up, texel_value};

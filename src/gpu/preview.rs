@@ -189,7 +189,7 @@ impl Pipelines {
     }
 }
 
-fn fill(gpu: &Gpu, view: &wgpu::TextureView, pipeline: &wgpu::RenderPipeline, bindings: &wgpu::BindGroup) {
+pub(super) fn fill(gpu: &Gpu, view: &wgpu::TextureView, pipeline: &wgpu::RenderPipeline, bindings: &wgpu::BindGroup) {
     let mut encoder = gpu.device.create_command_encoder(&Default::default());
     let mut pass = super::cover::begin(&mut encoder, view, Some([0.0; 4]));
     pass.set_pipeline(pipeline);

@@ -76,7 +76,7 @@ impl Playground {
         self.now = now;
         self.clock.advance(now, longest_step.min(self.longest_step()));
         let (size, scale) = (self.unscaled_size(), self.chosen_scale());
-        let is_compared = self.open.inspection.comparison.is_some();
+        let is_compared = self.open.inspection.comparison.is_some() || self.task().is_some();
         let is_recorded = self.is_recorded();
         let pointer = self.open.frames.unseen_press.take().unwrap_or(self.pointer);
         let live = FrameRequest {
@@ -136,12 +136,22 @@ impl Playground {
         self.can_draw() && first.can_draw() && (frames.is_stale || (goes_on && !frames.is_frozen))
     }
 
-    /// What to draw beside the frame that the first side has just started, on its clock, camera and pointer.
-    pub fn frame_beside(&mut self, first: &Self, room: [u32; 2], now: Duration) -> Option<FrameRequest> {
+    /// What to draw beside the frame that the first side has just started, on its clock, camera and pointer. A
+    /// task's target has its values and size too.
+    pub fn frame_beside(
+        &mut self,
+        first: &Self,
+        room: [u32; 2],
+        is_target: bool,
+        now: Duration,
+    ) -> Option<FrameRequest> {
         let (beside, _) = first.open.frames.last.as_ref().filter(|_| self.open.is_running)?;
         let (values, size) = (self.open.settings.values.clone(), self.open.settings.scaled(first.framing().size(room)));
         let pointer = if first.follows_pointer() { beside.pointer } else { first.pointer };
-        let request = FrameRequest { values, size, pointer, replays_values: false, ..*beside };
+        let request = match is_target {
+            true => FrameRequest { pointer, ..beside.clone() },
+            false => FrameRequest { values, size, pointer, replays_values: false, ..*beside },
+        };
         let frames = &mut self.open.frames;
         (frames.is_stale, frames.started, frames.last) = (false, Some(now), Some((request.clone(), 1.0)));
         (self.clock, self.pointer) = (first.clock, first.pointer);

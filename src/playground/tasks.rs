@@ -44,6 +44,11 @@ impl Playground {
         self.attempts.get(&self.task()?.id)
     }
 
+    /// With the answer as it stands.
+    pub fn has_passed(&self, id: &str) -> bool {
+        self.attempts.get(id).is_some_and(Attempt::is_passed)
+    }
+
     pub fn status(&self) -> Status {
         if self.attempt().is_some_and(Attempt::is_passed) {
             Status::Passed

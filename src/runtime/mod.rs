@@ -187,7 +187,7 @@ impl Runtime {
         if self.is_busy() {
             self.submit();
         } else if self.needs_frame() {
-            let longest_step = self.other_side().map_or(f64::INFINITY, |other| other.longest_step());
+            let longest_step = self.second_side().map_or(f64::INFINITY, |other| other.longest_step());
             let request = self.playground.next_frame(self.now(), longest_step);
             self.player.start(request, self.playground.timeline());
             self.other_side.iter_mut().for_each(|other| other.start(&self.playground, room));
@@ -270,6 +270,10 @@ impl Runtime {
     fn update_frames(&mut self) {
         self.poll_player(None);
         self.other_side.iter_mut().for_each(|other| other.runtime.poll_player(Some(self.playground.timeline())));
+        if self.draw_difference() {
+            self.has_inspector_news = true;
+            (self.outbox.1)();
+        }
         self.settle();
     }
 
@@ -281,7 +285,9 @@ impl Runtime {
         if let Some(effort) = self.player.take_effort() {
             log::trace!("picture: {effort:?}");
             self.effort = effort;
-            effort.gpu.into_iter().for_each(|time| self.handle(Event::Took(time)));
+            // A target is drawn at the same scale, and may cost far more than a starter.
+            let target = self.target().and_then(|target| target.effort.gpu).unwrap_or_default();
+            effort.gpu.into_iter().for_each(|time| self.handle(Event::Took(time + target)));
         }
     }
 
@@ -339,7 +345,7 @@ impl Runtime {
     }
 
     fn sides(&self) -> impl Iterator<Item = &Self> {
-        std::iter::once(self).chain(self.other_side())
+        std::iter::once(self).chain(self.second_side())
     }
 
     /// Whether a frame is under way or still on the GPU, so that another cannot start.
@@ -354,7 +360,7 @@ impl Runtime {
 
     /// Whether another picture is to come, the room staying the same.
     pub fn needs_frame(&self) -> bool {
-        let other_wants = || self.other_side().is_some_and(|other| other.wants_frame_beside(self));
+        let other_wants = || self.second_side().is_some_and(|other| other.wants_frame_beside(self));
         self.wants_frame() || other_wants() || self.sides().any(|side| side.player.is_drawing())
     }
 

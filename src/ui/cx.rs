@@ -33,6 +33,8 @@ pub struct Panes {
     pub reveal: Option<(PathBuf, usize, usize)>,
     /// Set it to offer a copy of the built-in course on disk.
     pub offer_copy: bool,
+    /// Set it to offer the answers as a file.
+    pub offer_homework: bool,
     /// Set it to have the editor save all unsaved text.
     pub save_all: bool,
 }

@@ -133,6 +133,9 @@ impl Workbench {
     }
 
     fn picture_pane(&mut self, ui: &mut Ui, cx: &mut Cx) {
+        if !self.is_bare {
+            self.task.around_picture(ui, cx);
+        }
         let is_picking = !self.is_bare && self.debugger.holds_pointer(cx);
         let picture;
         (picture, self.room) = picture::show(ui, cx, self.annotator.tool.is_some(), is_picking);

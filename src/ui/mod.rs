@@ -31,6 +31,7 @@ mod quality;
 mod scenes;
 mod screenshot;
 mod shortcuts;
+pub mod task;
 mod teacher_note;
 mod textures;
 pub mod theme;
@@ -96,6 +97,8 @@ pub struct Workbench {
     debugger: debugger::Debugger,
     lesson: lesson::LessonPane,
     editor: editor::Editor,
+    task: task::TaskView,
+    pub homework: task::Homework,
     pub class: Box<dyn ClassPanel>,
 }
 
@@ -132,6 +135,8 @@ impl Workbench {
             debugger: Default::default(),
             lesson: Default::default(),
             editor: Default::default(),
+            task: Default::default(),
+            homework: Default::default(),
             class: Box::new(class),
         }
     }
@@ -166,6 +171,7 @@ impl Workbench {
 
     /// Once a frame, before any pane and whether or not it is open.
     fn before_panes(&mut self, ui: &mut Ui, cx: &mut Cx) {
+        self.task.follow(ui, cx);
         self.editor.before_panes(ui, cx);
         self.lesson.take_keys(ui, cx);
     }
@@ -180,6 +186,7 @@ impl Workbench {
 
     /// What is painted on the picture, which lies at `picture.rect`.
     fn over_picture(&mut self, ui: &mut Ui, cx: &mut Cx, picture: &egui::Response) {
+        self.task.over_picture(ui, cx, picture.rect);
         self.debugger.over_picture(ui, cx, picture);
         self.inspector.over_picture(ui, cx, picture);
         self.guess.show(ui, cx, picture.rect);
@@ -190,6 +197,7 @@ impl Workbench {
         if IS_DESKTOP {
             self.export.show(ui, cx);
         }
+        self.homework.show(ui, cx);
         self.class.window(ui, cx);
     }
 }

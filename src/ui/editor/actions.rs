@@ -33,6 +33,8 @@ pub enum Action {
     WriteLesson,
     /// Fills a new shader with the starter scene.
     StartFromExample,
+    /// Replaces a task's answer, as one step to undo.
+    UseAnswer(String),
 }
 
 impl Editor {
@@ -73,6 +75,10 @@ impl Editor {
             Action::StartFromExample => {
                 document.buffer.set_text(STARTER);
                 self.go_to(path, 1, 1).take_focus();
+            }
+            Action::UseAnswer(text) => {
+                document.buffer.set_text(&text);
+                self.areas.entry(path).or_default().take_focus();
             }
             Action::ReadAs(encoding) => {
                 let span = document.unreadable().and_then(|problem| problem.span.clone());
@@ -116,7 +122,9 @@ impl Editor {
 
     pub(super) fn save(&mut self, cx: &mut Cx, path: &Path) {
         let document = self.workspace.document(path);
-        if sources::is_embedded(path) {
+        if document.is_answer() {
+            cx.notify(Ok(cx.tr("Your answer is kept as you type.", "답은 입력하는 대로 보관됩니다.").into()));
+        } else if sources::is_embedded(path) {
             cx.panes.offer_copy |= document.is_modified();
         } else if document.is_modified() || (document.unreadable().is_some() && !sources::exists(path)) {
             match document.save() {

@@ -47,6 +47,12 @@ impl Banners {
         } else if document.unreadable().is_some() {
             frame.show(ui, |ui| unreadable(ui, cx, document)).inner
         } else {
+            if document.hides_code() {
+                ui.small(cx.tr(
+                    "The code of a task is hidden here until you pass it.",
+                    "과제에 해당하는 코드는 통과할 때까지 가려집니다.",
+                ));
+            }
             let count = Some(self.count_lookalikes(document)).filter(|&count| count > 0)?;
             frame.show(ui, |ui| offer_ascii(ui, cx, count)).inner
         }

@@ -33,6 +33,41 @@ pub fn tools(ui: &mut Ui, cx: &Cx, workspace: &mut Workspace, path: &Path, can_g
 
 /// From right to left.
 fn buttons(ui: &mut Ui, cx: &Cx, document: &Document) -> Option<Action> {
+    let mut action =
+        if document.is_answer() { answer_buttons(ui, cx, document) } else { file_buttons(ui, cx, document) };
+    for (icon, name, is_enabled, its_action) in [
+        (Icon::Search, cx.tr("Find and replace", "찾아 바꾸기"), true, Action::Find),
+        (Icon::Redo, cx.tr("Redo typing", "입력 다시 실행"), document.buffer.can_redo(), Action::Redo),
+        (Icon::Undo, cx.tr("Undo typing", "입력 취소"), document.buffer.can_undo(), Action::Undo),
+    ] {
+        if ui.add_enabled_ui(is_enabled, |ui| widgets::icon_button(ui, icon, name)).inner.clicked() {
+            action = Some(its_action);
+        }
+    }
+    action
+}
+
+fn answer_buttons(ui: &mut Ui, cx: &Cx, document: &Document) -> Option<Action> {
+    let (playground, text) = (cx.playground, document.buffer.text());
+    let starter = &playground.step()?.1.task.as_ref()?.starter;
+    let again = ui.add_enabled(text != starter, Button::new(cx.tr("Start over", "처음부터")));
+    let tip = cx.tr(
+        "Goes back to the starter. Undo brings your text back.",
+        "시작 코드로 돌아갑니다. 입력 취소로 되살릴 수 있습니다.",
+    );
+    let mut action = again.on_hover_text(tip).clicked().then(|| Action::UseAnswer(starter.clone()));
+    ui.spacing_mut().item_spacing.x = 0.0;
+    let passed = playground.attempt().and_then(|attempt| attempt.passed.as_deref()).filter(|passed| *passed != text);
+    if let Some(passed) = passed
+        && widgets::icon_button(ui, Icon::Check, cx.tr("Go back to the answer that passed", "통과한 답으로 되돌리기"))
+            .clicked()
+    {
+        action = Some(Action::UseAnswer(passed.into()));
+    }
+    action
+}
+
+fn file_buttons(ui: &mut Ui, cx: &Cx, document: &Document) -> Option<Action> {
     let mut action = None;
     let save = cx.tr("Save file", "파일 저장");
     let save = match document.is_modified() {
@@ -48,15 +83,6 @@ fn buttons(ui: &mut Ui, cx: &Cx, document: &Document) -> Option<Action> {
     ui.spacing_mut().item_spacing.x = 0.0;
     let more = widgets::icon_button(ui, Icon::More, cx.tr("More for this file", "이 파일 메뉴"));
     widgets::menu(&more).show(|ui| action = menu(ui, cx, document));
-    for (icon, name, is_enabled, its_action) in [
-        (Icon::Search, cx.tr("Find and replace", "찾아 바꾸기"), true, Action::Find),
-        (Icon::Redo, cx.tr("Redo typing", "입력 다시 실행"), document.buffer.can_redo(), Action::Redo),
-        (Icon::Undo, cx.tr("Undo typing", "입력 취소"), document.buffer.can_undo(), Action::Undo),
-    ] {
-        if ui.add_enabled_ui(is_enabled, |ui| widgets::icon_button(ui, icon, name)).inner.clicked() {
-            action = Some(its_action);
-        }
-    }
     action
 }
 
@@ -72,8 +98,7 @@ fn menu(ui: &mut Ui, cx: &Cx, document: &Document) -> Option<Action> {
         }
     }
     if let Some(original) = files::original(cx.playground.place(), path) {
-        let differs =
-            document.is_modified() || document.unreadable().is_some() || *original.text != *document.buffer.text();
+        let differs = document.is_modified() || document.unreadable().is_some() || *original.text != *document.text();
         let restore = Button::new(cx.tr("Restore the course's original", "코스 원본으로 복원"));
         if ui.add_enabled(differs, restore).on_hover_text(backs_up).clicked() {
             action = Some(Action::Restore);
@@ -83,7 +108,7 @@ fn menu(ui: &mut Ui, cx: &Cx, document: &Document) -> Option<Action> {
         true => cx.tr("Edit this scene's lesson", "이 장면의 수업 고치기"),
         false => cx.tr("Write a lesson for this scene", "이 장면의 수업 쓰기"),
     };
-    if ui.button(write).clicked() {
+    if cx.playground.offers_solutions() && ui.button(write).clicked() {
         action = Some(Action::WriteLesson);
     }
     if is_on_disk && ui.button(cx.tr("Copy the path", "경로 복사")).clicked() {
@@ -97,6 +122,7 @@ fn file_list(ui: &mut Ui, cx: &Cx, workspace: &Workspace, current: &Path) -> Opt
     let place = cx.playground.place();
     let mut paths = files::scene_files(cx.playground);
     let lessons = cx.playground.catalog().lessons.values().map(|lesson| lesson.file.path.to_path_buf());
+    let lessons = lessons.filter(|_| cx.playground.offers_solutions());
     let unsaved = workspace.unsaved().map(|document| document.path().to_owned());
     for path in files::original_files(place).into_iter().chain(lessons).chain(unsaved).chain([current.to_owned()]) {
         if !paths.contains(&path) {

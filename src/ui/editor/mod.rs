@@ -26,6 +26,7 @@ use self::names::{NameAction, Names};
 use super::debugger::LineValues;
 use super::{Cx, widgets};
 use crate::editing::{Selection, Workspace, files};
+use crate::file_kind::FileKind;
 
 /// With no more room than this for the text, the status line gives way.
 const SHORT: f32 = 260.0;
@@ -42,6 +43,8 @@ pub struct Editor {
     names: Names,
     /// The last lesson step whose code was turned to.
     followed_step: u64,
+    /// The same for a task's answer.
+    followed_answer: Option<(PathBuf, u64)>,
     /// Carried out after the text has taken its keys.
     action: Option<Action>,
 }
@@ -81,6 +84,7 @@ impl Editor {
             self.go_to(path, line, 1);
         }
         let path = self.current.clone();
+        self.workspace.document(&path).hide(cx.playground.hidden_functions(&path));
         let mut action = bars::tools(ui, cx, &mut self.workspace, &path, self.names.can_go_back());
         let document = self.workspace.document(&path);
         let area = self.areas.entry(path.clone()).or_default();
@@ -145,14 +149,24 @@ impl Editor {
     fn choose_file(&mut self, cx: &mut Cx) {
         self.follow_scene(cx);
         let playground = cx.playground;
-        if let (Some(scene), Some((_, step))) = (playground.scene(), playground.step())
+        if let (Some(scene), Some((_, step)), None) = (playground.scene(), playground.step(), playground.task())
             && std::mem::replace(&mut self.followed_step, playground.steps_started()) != playground.steps_started()
             && let Some(code) = crate::course::excerpt::pointed_code(scene, step).first()
         {
             self.go_to(code.file.path.to_path_buf(), code.first_line(), 1);
         }
+        let answer = playground.task().map(|task| (task.path(), playground.steps_started()));
+        if std::mem::replace(&mut self.followed_answer, answer) != self.followed_answer {
+            self.followed_answer.iter().for_each(|(path, _)| self.current.clone_from(path));
+        }
         if let Some((path, line, column)) = cx.panes.reveal.take() {
             self.go_to(path, line, column).take_focus();
+        }
+        // Another task's answer is not this step's to change, and a lesson's file holds its solutions.
+        let is_other_answer = self.workspace.document(&self.current).is_answer()
+            && playground.task().is_none_or(|task| task.path() != self.current);
+        if is_other_answer || (FileKind::Lesson.matches(&self.current) && !playground.offers_solutions()) {
+            self.turn_to(files::scene_files(playground).swap_remove(0));
         }
     }
 

@@ -14,13 +14,17 @@ pub struct WalkButtons {
 }
 
 impl WalkButtons {
-    pub fn new(cx: &Cx, index: usize, steps: usize) -> Self {
+    pub fn new(cx: &Cx, index: usize) -> Self {
         let catalog = cx.playground.catalog();
-        let next = match index + 1 < steps {
+        let next = match cx.playground.step_beside(true).is_some() {
             true => Some(cx.tr("Next", "다음")),
             false => catalog.next_lesson.as_ref().map(|_| cx.tr("Next lesson", "다음 수업")),
         };
-        Self { index, has_previous: index > 0 || catalog.previous_lesson.is_some(), next }
+        Self {
+            index,
+            has_previous: cx.playground.step_beside(false).is_some() || catalog.previous_lesson.is_some(),
+            next,
+        }
     }
 
     pub fn show(&self, ui: &mut Ui, cx: &mut Cx) {

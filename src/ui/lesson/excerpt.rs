@@ -1,13 +1,14 @@
 //! The code that a step points at, as the running scene has it.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use egui::{CursorIcon, Label, RichText, Sense, Ui};
 
 use crate::course::excerpt;
 use crate::course::lesson::Step;
 use crate::editing::files;
-use crate::scene::Scene;
+use crate::playground::Playground;
+use crate::task::Task;
 use crate::ui::Cx;
 use crate::ui::code::{self, CodeView};
 use crate::ui::theme::palette;
@@ -19,10 +20,15 @@ pub struct Excerpt {
 }
 
 impl Excerpt {
-    pub fn all(scene: &Scene, step: &Step) -> Vec<Self> {
+    /// Without what is hidden from the student, and their own answer, which the editor shows.
+    pub fn all(playground: &Playground, step: &Step) -> Vec<Self> {
+        let Some(scene) = playground.scene() else { return Vec::new() };
+        let is_shown = |file: &Path, name: &str| {
+            !Task::is_answer(file) && playground.hidden_functions(file).iter().all(|hidden| hidden != name)
+        };
         let boxed =
             |excerpt::Excerpt { path, function, lines }| Self { path, function, view: CodeView::numbered(lines) };
-        excerpt::excerpts(scene, step).into_iter().map(boxed).collect()
+        excerpt::excerpts_of(&excerpt::chosen_code(scene, step, is_shown)).into_iter().map(boxed).collect()
     }
 
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {

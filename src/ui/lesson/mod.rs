@@ -3,6 +3,7 @@
 mod buttons;
 mod contents;
 mod excerpt;
+mod exercise;
 mod page;
 
 use egui::{Event, Frame, Key, Margin, Modifiers, Panel, Popup, ScrollArea, Ui, UiBuilder, vec2};
@@ -62,7 +63,7 @@ impl LessonPane {
         let playground = cx.playground;
         let Some(lesson) = playground.lesson() else { return };
         let Some((index, step)) = playground.step() else { return contents::cover(ui, cx, lesson) };
-        let buttons = WalkButtons::new(cx, index, lesson.steps.len());
+        let buttons = WalkButtons::new(cx, index);
         if ui.available_height() < TALL {
             contents::header(ui, cx, lesson, index, |ui, cx| buttons.show_small(ui, cx));
         } else {

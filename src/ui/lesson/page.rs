@@ -2,9 +2,10 @@
 
 use std::sync::{Arc, Weak};
 
-use egui::{Button, CursorIcon, RichText, Sides, Ui};
+use egui::{Button, CursorIcon, RichText, Ui};
 
 use super::excerpt::Excerpt;
+use super::exercise::Exercise;
 use crate::course::lesson::Step;
 use crate::editing::files;
 use crate::playground::Playground;
@@ -18,11 +19,11 @@ pub struct Page {
     step: Step,
     scene: Weak<Scene>,
     started: u64,
+    /// What decides which code is hidden.
+    hiding: (bool, usize),
     text: Markdown,
-    exercise: Markdown,
-    solution: Markdown,
+    exercise: Exercise,
     excerpts: Vec<Excerpt>,
-    shows_solution: bool,
 }
 
 impl Page {
@@ -30,17 +31,18 @@ impl Page {
     pub fn refreshed(old: Option<Self>, playground: &Playground, step: &Step) -> Self {
         let scene = playground.scene().map(Arc::downgrade).unwrap_or_default();
         let started = playground.steps_started();
+        let freed = playground.attempts().values().filter(|attempt| attempt.passed.is_some());
+        let hiding = (playground.offers_solutions(), freed.count());
         match old.filter(|old| old.started == started) {
-            Some(old) if old.step == *step && old.scene.ptr_eq(&scene) => old,
+            Some(old) if old.step == *step && old.scene.ptr_eq(&scene) && old.hiding == hiding => old,
             old => Self {
                 step: step.clone(),
                 scene,
                 started,
                 text: Markdown::new(&step.text),
-                exercise: Markdown::new(&step.exercise),
-                solution: Markdown::new(&step.solution),
-                excerpts: playground.scene().map(|scene| Excerpt::all(scene, step)).unwrap_or_default(),
-                shows_solution: old.is_some_and(|old| old.shows_solution),
+                hiding,
+                exercise: Exercise::new(step, old.map(|old| old.exercise.opened).unwrap_or_default()),
+                excerpts: Excerpt::all(playground, step),
             },
         }
     }
@@ -51,31 +53,8 @@ impl Page {
         self.text.show(ui, cx);
         teacher_note::show(ui, cx, &self.step.teacher);
         unsaved_note(ui, cx);
-        if !self.exercise.is_empty() || !self.solution.is_empty() {
-            theme::card(ui).inner_margin(8).show(ui, |ui| self.show_exercise(ui, cx));
-        }
-        self.excerpts.iter_mut().for_each(|excerpt| excerpt.show(ui, cx));
-    }
-
-    fn show_exercise(&mut self, ui: &mut Ui, cx: &Cx) {
-        ui.spacing_mut().item_spacing.y = 3.0;
-        let caption = RichText::new(cx.tr("Try it", "해 보기")).color(theme::palette(ui).accent);
-        let toggle = match self.shows_solution {
-            true => cx.tr("Hide the solution", "풀이 숨기기"),
-            false => cx.tr("Show the solution", "풀이 보기"),
-        };
-        let has_solution = !self.solution.is_empty();
-        let (_, is_toggled) =
-            Sides::new().show(ui, |ui| ui.label(caption), |ui| has_solution && ui.button(toggle).clicked());
-        self.shows_solution ^= is_toggled;
         self.exercise.show(ui, cx);
-        if self.shows_solution {
-            let line = ui.separator();
-            self.solution.show(ui, cx);
-            if is_toggled {
-                ui.scroll_to_rect(line.rect.with_max_y(ui.cursor().top() + 8.0), None);
-            }
-        }
+        self.excerpts.iter_mut().for_each(|excerpt| excerpt.show(ui, cx));
     }
 }
 
