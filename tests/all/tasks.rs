@@ -2,5 +2,6 @@
 
 mod course;
 mod grading;
+mod panels;
 mod verdicts;
 mod working;

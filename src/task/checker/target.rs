@@ -70,8 +70,9 @@ fn is_on_diagonal(gaps: &[u8], index: usize, width: usize) -> bool {
     let differs =
         |offset: isize| index.checked_add_signed(offset).and_then(|at| gaps.get(at)).is_some_and(|gap| *gap > 0);
     let (row, reach) = (width as isize, PATCH as isize);
-    let is_line = |step: isize| (-reach..=reach).filter(|far| differs(far * step)).count() >= 3;
-    ![-1, 1, -row, row].into_iter().any(differs) && [row - 1, row + 1].into_iter().any(is_line)
+    let along = |step: isize, aside: isize| (-reach..=reach).filter(|far| differs(far * step + aside)).count();
+    // Beside it there is only what another such edge adds at a corner.
+    [row - 1, row + 1].into_iter().any(|step| along(step, 0) >= 4 && along(step, -1) + along(step, 1) <= 2)
 }
 
 fn gap(a: [u8; 3], b: [u8; 3]) -> u8 {
