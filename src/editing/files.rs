@@ -28,14 +28,6 @@ pub fn scene_files(playground: &Playground) -> Vec<PathBuf> {
     files
 }
 
-/// Gives the scene's files as they are built: with unsaved text, and with a task's answer in place of its solution.
-pub fn reader(playground: &Playground) -> Reader {
-    let mut reader = Reader::with_overlay(playground.overlay().clone());
-    // What is wrong with the answer is among the playground's problems.
-    playground.answer().iter().for_each(|answer| _ = answer.put_into(&mut reader, &playground.place().shader));
-    reader
-}
-
 /// What the built-in course holds at the same place.
 pub fn original(place: &SceneRef, path: &Path) -> Option<Stored> {
     let inside = path.strip_prefix(&place.course.as_ref()?.root).ok()?;

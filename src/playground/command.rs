@@ -109,8 +109,9 @@ pub enum Command {
 }
 
 impl Command {
-    /// Whether it changes only how things are shown here, and so is no business of a class.
+    /// Whether it changes only how things are shown here, or one's own attempt at a task, and so is no business of a class.
     pub fn is_about_this_screen(&self) -> bool {
         matches!(self, Self::Frame(_) | Self::Refit | Self::DrawSharp | Self::Inspect(_) | Self::Language(_))
+            || matches!(self, Self::Answer(..) | Self::NextHint)
     }
 }

@@ -62,6 +62,10 @@ impl Arrangement {
         };
 
         let (mut columns, mut row, mut row_share, mut stack_share) = (Vec::new(), Vec::new(), 0.55, 0.42);
+        if cx.playground.task().is_some() {
+            // An answer is a few lines, and the task's words are needed all the while.
+            stack_share = 0.56;
+        }
         if window.x < COMPACT && window.y > window.x * 0.9 {
             row = open;
         } else if is_presenting && panes.editor {

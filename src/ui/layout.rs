@@ -102,7 +102,7 @@ impl Workbench {
             panel.show(ui, |ui| filled(ui, |ui| self.pane(ui, cx, Pane::Debugger)));
         }
         for (pane, name) in others.iter().zip(["first in the stack", "second in the stack"]) {
-            let panel = band(Panel::top(self.salt(ui, name)), ui, places.stack_share);
+            let panel = band(Panel::top((self.salt(ui, name), cx.playground.task().is_some())), ui, places.stack_share);
             panel.show(ui, |ui| filled(ui, |ui| self.pane(ui, cx, *pane)));
         }
         if *last == Pane::Lesson && places.has_strip_under_lesson {

@@ -10,6 +10,7 @@ use crate::host::web::{document, set_address, take_storage_failure, window};
 use crate::playground::Playground;
 use crate::runtime::Runtime;
 use crate::site::Link;
+use crate::ui::task::Homework;
 use crate::ui::theme::palette;
 use crate::ui::{ClassPanel, Cx, Toasts, widgets};
 
@@ -54,6 +55,7 @@ impl ClassPanel for SharePanel {
             if ui.button(cx.tr("Download as a folder", "폴더로 내려받기")).clicked() {
                 download(&self.copy, cx);
             }
+            Homework::button(ui, cx);
             let has_lessons = document().get_element_by_id("lessons").is_some();
             if has_lessons && ui.button(cx.tr("Lessons to read or print", "읽거나 인쇄할 수업 자료")).clicked()
             {

@@ -86,7 +86,10 @@ impl Exercise {
         if let Some(task) = playground.task().filter(|_| !cx.panes.editor)
             && widgets::primary_button(ui, cx.tr("Write your answer", "답 쓰기")).clicked()
         {
-            cx.reveal(task.path(), 1, 1);
+            // In the first function's body.
+            let text = playground.answer().map_or("", |answer| &answer.file.text);
+            let heading = text.lines().position(|line| line.trim_end().ends_with('{'));
+            cx.reveal(task.path(), heading.map_or(1, |index| index + 2), usize::MAX);
         }
         let shown = self.hints_shown(playground);
         if shown < self.hints.len() {
