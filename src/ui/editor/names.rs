@@ -7,7 +7,7 @@ use egui::{Button, Key, KeyboardShortcut, Modifiers, Panel, RichText, ScrollArea
 use super::actions::Action;
 use super::assist::{self, Wish};
 use super::{Editor, find};
-use crate::analysis::{Analysis, Includers, Location};
+use crate::analysis::{Analysis, Edit, Includers, Location};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::editing::files;
 use crate::sources::SourceFile;
@@ -192,11 +192,23 @@ impl Editor {
         self.go_to(path, line, column).take_focus();
     }
 
+    /// An answer changes no other file, and a name cannot be followed into code that is hidden.
+    fn apart_from_tasks(&mut self, cx: &Cx, edits: Vec<Edit>) -> Result<Vec<Edit>, Diagnostic> {
+        let is_answer = self.workspace.document(&self.current).is_answer();
+        let reaches_task = |Edit { at: Location { file, .. }, .. }: &Edit| match is_answer {
+            true => *file.path != self.current,
+            false => !crate::scene::functions_in(&file.text, &cx.playground.hidden_functions(&file.path)).is_empty(),
+        };
+        let refusal = || Diagnostic::error("a rename cannot reach into or out of a task's code");
+        if edits.iter().any(reaches_task) { Err(refusal()) } else { Ok(edits) }
+    }
+
     pub(super) fn show_renaming(&mut self, ui: &Ui, cx: &mut Cx) {
         let Some(mut renaming) = self.names.renaming.take() else { return };
         let answer = widgets::dialog(ui, cx.tr("Rename", "이름 바꾸기"), |ui| renaming.show(ui, cx));
         if answer == Some(Answer::Yes) {
             let edits = self.ask(cx, |analysis, path, at| analysis.rename(path, at, renaming.new.trim()));
+            let edits = edits.and_then(|edits| self.apart_from_tasks(cx, edits));
             match edits.and_then(|edits| Ok((edits.len(), self.workspace.apply(&edits)?))) {
                 Ok((_, 1)) => {}
                 Ok((places, files)) => cx.notify(Ok(cx.playground.language().pick(
