@@ -12,6 +12,7 @@ mod params;
 mod publish;
 mod render;
 mod serve;
+mod trace;
 mod window;
 
 use std::io::Write;
@@ -39,6 +40,8 @@ enum Command {
     Check(check::Args),
     /// List a scene's fields
     Params(params::Args),
+    /// Print what one pixel, vertex or thread computes, step by step
+    Trace(trace::Args),
     /// Time a scene's frames and passes, without a window
     Bench(bench::Args),
     /// Make a copy of the course to edit, with a starter scene
@@ -66,6 +69,7 @@ pub fn run() -> ! {
         Some(Command::Render(args)) => render::run(args),
         Some(Command::Check(args)) => check::run(args),
         Some(Command::Params(args)) => params::run(args),
+        Some(Command::Trace(args)) => trace::run(args),
         Some(Command::Bench(args)) => bench::run(args),
         Some(Command::New(args)) => new::run(args),
         Some(Command::Publish(args)) => publish::run(args),

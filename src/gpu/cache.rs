@@ -25,6 +25,8 @@ const OVERHEAD: u64 = 1000;
 pub struct PipelineCache {
     exact: Recent<Compiled>,
     stand_ins: Recent<StandIn>,
+    /// Apart, since they are large and would push the picture's own out.
+    recording: Recent<Compiled>,
     compiles: AtomicU64,
     /// For [`super::marks`].
     pub gatherer: OnceLock<wgpu::RenderPipeline>,
@@ -57,11 +59,12 @@ impl PipelineCache {
     }
 
     pub fn exact(&self, gpu: &Gpu, recipe: &Recipe, urgency: Urgency) -> Result<Compiled, Diagnostic> {
-        if let Some(compiled) = self.exact.find(|compiled| compiled.key == recipe.key) {
+        let recent = if recipe.script.is_some() { &self.recording } else { &self.exact };
+        if let Some(compiled) = recent.find(|compiled| compiled.key == recipe.key) {
             return Ok(compiled);
         }
         let compiled = self.compile(gpu, recipe, urgency)?;
-        self.exact.add(compiled.clone(), recipe);
+        recent.add(compiled.clone(), recipe);
         Ok(compiled)
     }
 

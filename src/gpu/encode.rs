@@ -10,7 +10,7 @@ use super::pipeline::Pipeline;
 use super::resource::Object;
 use super::step::{Cut, Part, Step};
 use super::view::Screen;
-use super::{Gpu, Instance, Program, Timer};
+use super::{Gpu, Instance, Program, Side, Tap, Timer};
 use crate::scene::manifest::When;
 use crate::scene::plan::{Pass, ResourceKind};
 
@@ -39,6 +39,13 @@ pub(super) struct Piece {
     pub is_last: bool,
 }
 
+impl Piece {
+    /// Whether the step starts with it.
+    fn is_first(&self) -> bool {
+        self.part.as_ref().is_none_or(|part| part.0.iter().all(|range| range.start == 0))
+    }
+}
+
 impl Run {
     pub fn new(when: When, steps: Vec<Step>) -> Self {
         Self {
@@ -59,12 +66,17 @@ impl Run {
         Self { next, screen, uncleared, pixel: Some(pixel), ..Self::new(When::Frame, steps) }
     }
 
+    pub fn has_begun(&self) -> bool {
+        self.uncleared.is_some()
+    }
+
     pub fn is_done(&self) -> bool {
         self.next.0 == self.steps.len()
     }
 }
 
 pub(super) struct Recorder<'a> {
+    gpu: &'a Gpu,
     program: &'a Program,
     instance: &'a Instance,
     run: &'a mut Run,
@@ -74,18 +86,18 @@ pub(super) struct Recorder<'a> {
 
 impl<'a> Recorder<'a> {
     pub fn new(
-        gpu: &Gpu,
+        gpu: &'a Gpu,
         program: &'a Program,
         instance: &'a Instance,
         run: &'a mut Run,
         timer: Option<&'a mut Timer>,
     ) -> Self {
-        Self { program, instance, run, timer, encoder: gpu.device.create_command_encoder(&Default::default()) }
+        Self { gpu, program, instance, run, timer, encoder: gpu.device.create_command_encoder(&Default::default()) }
     }
 
     /// `pieces` are those that the run has just moved past.
-    pub fn record(mut self, pieces: &[Piece]) -> wgpu::CommandBuffer {
-        if self.run.uncleared.is_none() {
+    pub fn record(mut self, pieces: &[Piece], mut taps: Vec<&mut Tap>) -> wgpu::CommandBuffer {
+        if !self.run.has_begun() {
             self.start_resources();
         }
         let (program, steps) = (self.program, self.run.steps.clone());
@@ -100,31 +112,46 @@ impl<'a> Recorder<'a> {
         let is_timed = self.timer.as_ref().is_some_and(|timer| timer.divides);
         let last_on_screen = steps.iter().rposition(|step| program.draws_to_screen(step.pipeline));
         let first_shown = steps.iter().position(|step| program.is_shown_offscreen(step.pipeline));
-        for batch in pieces.chunk_by(|a, b| !is_timed && is_alike(a, b)) {
-            let first = &batch[0];
+        let is_tapped =
+            |piece: &Piece, side| !shows(piece) && taps.iter().any(|tap| tap.is_at(&pass(piece).name, side));
+        let go_together =
+            |a: &_, b: &_| !is_timed && is_alike(a, b) && !is_tapped(a, Side::After) && !is_tapped(b, Side::Before);
+        for batch in pieces.chunk_by(go_together).collect::<Vec<_>>() {
+            let (first, last) = (&batch[0], &batch[batch.len() - 1]);
+            if first.is_first() && !shows(first) {
+                self.fill(&mut taps, pass(first), Side::Before);
+            }
             if computes(first) {
                 self.dispatch(batch);
-                continue;
+            } else {
+                batch.iter().for_each(|piece| self.draw_marks(&steps[piece.step], piece.part.as_ref()));
+                // A variable that is shown takes the place of the picture.
+                self.run.screen_is_cleared &= !(Some(first.step) == first_shown && first.is_first());
+                let mut render_pass =
+                    self.begin(Some(steps[first.step]), last.is_last && Some(last.step) == last_on_screen);
+                self.run.pixel.iter().for_each(|&[x, y]| render_pass.set_scissor_rect(x, y, 1, 1));
+                // Pixel for pixel.
+                let own_target = pass(first).attachments().next().filter(|_| shows(first));
+                if let Some(target) = own_target.and_then(|index| self.instance.resources[index].current.texture()) {
+                    let wgpu::Extent3d { width, height, .. } = target.texture().size();
+                    render_pass.set_viewport(0.0, 0.0, width as f32, height as f32, 0.0, 1.0);
+                }
+                batch.iter().for_each(|piece| self.draw(&mut render_pass, &steps[piece.step], piece.part.as_ref()));
             }
-            batch.iter().for_each(|piece| self.draw_marks(&steps[piece.step], piece.part.as_ref()));
-            // A variable that is shown takes the place of the picture.
-            let is_start = first.part.as_ref().is_none_or(|part| part.0.iter().all(|range| range.start == 0));
-            self.run.screen_is_cleared &= !(Some(first.step) == first_shown && is_start);
-            let is_last = batch.last().is_some_and(|piece| piece.is_last && Some(piece.step) == last_on_screen);
-            let mut render_pass = self.begin(Some(steps[first.step]), is_last);
-            self.run.pixel.iter().for_each(|&[x, y]| render_pass.set_scissor_rect(x, y, 1, 1));
-            // Pixel for pixel.
-            let own_target = pass(first).attachments().next().filter(|_| shows(first));
-            if let Some(target) = own_target.and_then(|index| self.instance.resources[index].current.texture()) {
-                let wgpu::Extent3d { width, height, .. } = target.texture().size();
-                render_pass.set_viewport(0.0, 0.0, width as f32, height as f32, 0.0, 1.0);
+            if last.is_last && !shows(last) {
+                self.fill(&mut taps, pass(last), Side::After);
             }
-            batch.iter().for_each(|piece| self.draw(&mut render_pass, &steps[piece.step], piece.part.as_ref()));
         }
         if self.run.is_done() && self.run.screen.is_some() && !self.run.screen_is_cleared {
             self.begin(None, true);
         }
         self.encoder.finish()
+    }
+
+    fn fill(&mut self, taps: &mut [&mut Tap], pass: &Pass, side: Side) {
+        for tap in taps.iter_mut().filter(|tap| tap.is_at(&pass.name, side)) {
+            tap.fill(self.gpu, &self.program.scene.plan, self.instance, &mut self.encoder);
+        }
     }
 
     /// Takes the copies and does the clearing that come before the first pass.

@@ -12,7 +12,7 @@ use super::encode::{Piece, Recorder, Run};
 use super::instance::Job;
 use super::step::Step;
 use super::stopwatch::Stopwatch;
-use super::{Gpu, Instance, Program, Readback, Timer, View};
+use super::{Gpu, Instance, Program, Readback, Tap, Timer, View};
 use crate::diagnostic::Diagnostic;
 use crate::params::{Inputs, TICKS_PER_SECOND, tick_at};
 use crate::scene::manifest::When;
@@ -54,6 +54,7 @@ pub struct Parts<'a> {
     pub view: &'a mut View,
     pub timeline: &'a Timeline,
     pub timer: Option<&'a mut Timer>,
+    pub taps: Vec<&'a mut Tap>,
 }
 
 pub struct Frame {
@@ -62,6 +63,8 @@ pub struct Frame {
     /// Whether the picture is of the request's time.
     pub has_arrived: bool,
     pub effort: Effort,
+    /// The time that the picture's passes are given, and their step in time. A replay has them from the recording.
+    moment: (f64, f64),
     pace: Pace,
     sizes: Vec<[u32; 3]>,
     /// The picture's own passes.
@@ -127,6 +130,7 @@ impl Frame {
             run: (!once.is_empty()).then(|| (Run::new(When::Once, once), false)),
             effort: Effort { host: started.elapsed(), gpu: Some(Duration::ZERO), ..Effort::default() },
             has_arrived: true,
+            moment: (request.time, request.delta_time),
             on_gpu: None,
             is_recorded: false,
             is_drafted: false,
@@ -137,6 +141,12 @@ impl Frame {
             sizes,
             steps,
         })
+    }
+
+    /// Its program, and what its picture was drawn from.
+    pub fn into_drawn(self) -> (Arc<Program>, FrameRequest) {
+        let (time, delta_time) = self.moment;
+        (self.program, FrameRequest { time, delta_time, ..self.request })
     }
 
     /// Whether the view's picture is this one, to anything that is submitted from now on.
@@ -206,8 +216,7 @@ impl Frame {
             return Err(problem);
         }
         if let Some(((run, _), arguments)) = self.run.as_mut().zip(arguments) {
-            let words: Vec<_> = arguments.bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect();
-            let (counted, when) = (run.steps[run.next.0].count(gpu, &program, &words), run.when);
+            let (counted, when) = (run.steps[run.next.0].count(gpu, &program, &arguments.words()), run.when);
             counted.inspect_err(|_| self.drop_half_done(parts.instance, when))?;
         }
         if self.is_recorded && std::mem::take(&mut self.is_drafted) {
@@ -262,7 +271,15 @@ impl Frame {
                 let is_last_tick = run.when == When::Tick && parts.instance.next_tick > self.request.inputs().tick();
                 let timer = parts.timer.as_deref_mut().filter(|_| is_picture || is_last_tick);
                 batch.kinds.push(run.when);
-                batch.commands.push(Recorder::new(gpu, &self.program, parts.instance, &mut run, timer).record(&pieces));
+                let mut taps: Vec<_> =
+                    parts.taps.iter_mut().map(|tap| &mut **tap).filter(|tap| tap.when == run.when).collect();
+                if !run.has_begun() {
+                    taps.iter_mut().for_each(|tap| tap.is_filled = false);
+                }
+                taps.retain(|_| is_picture || is_last_tick || run.when == When::Once);
+                batch
+                    .commands
+                    .push(Recorder::new(gpu, &self.program, parts.instance, &mut run, timer).record(&pieces, taps));
             }
             self.is_recorded = is_picture && run.is_done();
             self.run = Some((run, is_picture)).filter(|(run, _)| !run.is_done());
@@ -273,10 +290,7 @@ impl Frame {
         parts.timer.iter_mut().for_each(|timer| timer.end_slice());
         let arguments = self.run.as_ref().filter(|_| needs_count).and_then(|(run, _)| {
             let step = &run.steps[run.next.0];
-            let (buffer, offset) = parts.instance.indirect(&self.program, step)?;
-            let words =
-                self.program.pass(step.pipeline).raster().map_or(3, |raster| 4 + u64::from(raster.mesh.is_some()));
-            Some(Readback::buffer(gpu, buffer, offset..offset + 4 * words))
+            Some(step.read_arguments(gpu, &self.program, parts.instance.indirect(&self.program, step)?))
         });
         let mut stopwatch = batch.stopwatch.unwrap_or_else(|| Stopwatch::start(gpu));
         stopwatch.stop(gpu);
@@ -332,6 +346,7 @@ impl Frame {
         run.repeats = number.is_some_and(|number| number < instance.next_frame);
         batch.write_uniforms(instance, &self.program, When::Frame, &inputs);
         instance.next_frame = number.map_or(instance.next_frame, |number| number + 1);
+        self.moment = (inputs.time, inputs.delta_time);
         self.has_arrived = earlier.is_none() && tick > last_tick;
         Ok((run, is_picture))
     }

@@ -15,7 +15,7 @@ use crate::diagnostic::Diagnostic;
 use crate::params::{Feed, Inputs, TICKS_PER_SECOND, tick_at};
 use crate::scene::count::Scope;
 use crate::scene::manifest::When;
-use crate::scene::plan::{Pass, Source};
+use crate::scene::plan::{Pass, Plan, Source};
 use crate::shader::rewrite::placement::{self, Placement};
 use crate::timeline::{Position, Timeline};
 
@@ -52,6 +52,8 @@ pub struct Instance {
     /// Only for a program with guarded loops.
     pub(super) watchdog: Option<Watchdog>,
     pub(super) costs: Costs,
+    /// The buffer that a recording program writes to.
+    pub(super) recording: Option<wgpu::Buffer>,
 }
 
 /// What stays the same while one picture is made.
@@ -112,6 +114,26 @@ impl Instance {
         twin.adopt(job);
         twin.bind_groups = (0..job.program.passes.len()).map(|index| twin.bind_group(job, index)).collect();
         twin
+    }
+
+    /// Another instance that goes on from here, and leaves this one as it is.
+    pub(super) fn fork(&self, gpu: &Gpu, plan: &Plan) -> Self {
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        let fork = |(index, held): (usize, &Allocated)| match plan.is_written(index, When::Tick)
+            || plan.is_written(index, When::Frame)
+        {
+            true => held.copy(gpu, &plan.resources[index], &mut Vec::new(), &mut encoder),
+            false => held.clone(),
+        };
+        let resources = self.resources.iter().enumerate().map(fork).collect();
+        gpu.queue.submit([encoder.finish()]);
+        Self {
+            resources,
+            ran_once: self.ran_once.clone(),
+            next_tick: self.next_tick,
+            since: self.since,
+            ..Self::default()
+        }
     }
 
     fn empty(&mut self, job: &Job, index: usize) {
@@ -240,7 +262,7 @@ impl Instance {
         }
     }
 
-    fn bind_group(&self, job: &Job, index: usize) -> wgpu::BindGroup {
+    pub(super) fn bind_group(&self, job: &Job, index: usize) -> wgpu::BindGroup {
         let (built, pass) = (&job.program.passes[index], job.program.pass(index));
         let own = pass.bindings.iter().filter_map(|bound| match bound.source {
             Source::Uniform(block) => self.uniforms.buffer(pass.when, block).map(wgpu::Buffer::as_entire_binding),
@@ -249,10 +271,11 @@ impl Instance {
                 Some(self.resources[index].previous.as_ref().unwrap_or(&self.resources[index].current).binding())
             }
         });
+        let recording = self.recording.as_ref().map(wgpu::Buffer::as_entire_binding);
         let placement = self.placements[index].as_ref().map(|(buffer, _)| buffer.as_entire_binding());
         let clock = self.watchdog.as_ref().filter(|_| !built.loops.is_empty()).map(|watchdog| watchdog.clock(index));
         let numbers = built.compiled.numbers.as_ref().map(wgpu::Buffer::as_entire_binding);
-        built.compiled.bind(job.gpu, own.chain(placement).chain(clock).chain(numbers))
+        built.compiled.bind(job.gpu, own.chain(recording).chain(placement).chain(clock).chain(numbers))
     }
 }
 

@@ -124,13 +124,22 @@ impl Pipeline {
         let generated = raster
             .generated_vertex
             .map(|wgsl| device.create_shader_module(describe(wgpu::ShaderSource::Wgsl(wgsl.into()))));
-        let buffer = raster.attributes.map(|attributes| {
+        let index = raster.index_location.map(|shader_location| wgpu::VertexAttribute {
+            format: wgpu::VertexFormat::Uint32,
+            offset: 0,
+            shader_location,
+        });
+        let own = raster.attributes.map(|attributes| (size_of::<Vertex>(), attributes));
+        let buffers =
+            own.into_iter().chain(index.as_ref().map(|index| (size_of::<u32>(), std::slice::from_ref(index))));
+        let buffer = |(stride, attributes): (usize, _)| {
             Some(wgpu::VertexBufferLayout {
-                array_stride: size_of::<Vertex>() as u64,
+                array_stride: stride as u64,
                 step_mode: wgpu::VertexStepMode::Vertex,
                 attributes,
             })
-        });
+        };
+        let buffers: Vec<_> = buffers.map(buffer).collect();
         let pipeline = device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: None,
             layout: Some(&pipeline_layout),
@@ -138,7 +147,7 @@ impl Pipeline {
                 module: generated.as_ref().unwrap_or(module),
                 entry_point: None,
                 compilation_options: Default::default(),
-                buffers: buffer.as_slice(),
+                buffers: &buffers,
             },
             fragment: has_fragment.then(|| wgpu::FragmentState {
                 module,

@@ -37,7 +37,7 @@ impl Instance {
             twin.uniforms.write(gpu, &program.scene, When::Frame, &inputs);
             twin.watchdog.iter().for_each(|watchdog| watchdog.start(gpu, Pace::Live));
             let mut run = Run::of_pixel(steps, view.screen(gpu, false)?, pixel);
-            gpu.queue.submit([Recorder::new(gpu, program, &twin, &mut run, None).record(&pieces)]);
+            gpu.queue.submit([Recorder::new(gpu, program, &twin, &mut run, None).record(&pieces, Vec::new())]);
             view.picture().cloned()
         };
         gpu.catch(draw).ok().flatten()

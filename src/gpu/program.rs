@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
-use super::Gpu;
+use naga::ShaderStage;
+
 use super::pipeline::Compiled;
 use super::recipe::{DrawnThreads, Recipe, Role};
 use super::warm_up::{Urgency, draw_first};
+use super::{Gpu, Pace};
 use crate::diagnostic::Diagnostic;
 use crate::jobs::{on_compiler_stack, parallel_map};
 use crate::params::Values;
@@ -14,6 +16,7 @@ use crate::scene::manifest::Blend;
 use crate::scene::plan::Pass;
 use crate::shader::naga_mends;
 use crate::shader::rewrite::Variable;
+use crate::shader::rewrite::record::script::Script;
 
 /// What, besides the scene, goes into its pipelines.
 #[derive(Clone, Debug, PartialEq)]
@@ -74,6 +77,14 @@ pub(super) struct BuiltPass {
     pub drawn: Option<DrawnThreads>,
     pub steps: [u64; 2],
     pub loops: Vec<naga::Span>,
+    pub script: Option<Arc<Script>>,
+}
+
+impl BuiltPass {
+    fn new(index: usize, compiled: Compiled, recipe: Recipe) -> Self {
+        let Recipe { is_placed, drawn, steps, loops, script, .. } = recipe;
+        Self { index, compiled, is_placed, drawn, steps, loops, script }
+    }
 }
 
 impl Program {
@@ -99,6 +110,22 @@ impl Program {
         })
     }
 
+    /// Only these passes, with code in which one invocation of the stage records its steps. It is for a [`super::Tracer`].
+    pub fn recording(
+        gpu: &Gpu,
+        scene: Arc<Scene>,
+        options: BuildOptions,
+        (stage, passes): (ShaderStage, &[usize]),
+        pace: Pace,
+    ) -> Result<Arc<Self>, Diagnostic> {
+        let urgency = if pace == Pace::Live { Urgency::Reload } else { Urgency::First };
+        let passes = parallel_map(passes, |&index| {
+            let recipe = Recipe::new(gpu, &scene, &scene.plan.passes[index], &options, Role::Records(stage))?;
+            Ok(BuiltPass::new(index, gpu.pipelines.exact(gpu, &recipe, urgency)?, recipe))
+        })?;
+        Ok(Arc::new(Self { scene, options, passes }))
+    }
+
     pub fn has_stand_ins(&self) -> bool {
         self.passes.iter().any(|pass| pass.compiled.numbers.is_some())
     }
@@ -114,13 +141,18 @@ impl Program {
         self.for_each_recipe(gpu, is_wanted, |recipe| gpu.pipelines.prepare_stand_in(gpu, recipe))
     }
 
-    /// Every shader that a browser would be handed for a scene, stand-ins too: GLSL where the device is like WebGL2's, and
+    /// Every shader that a browser would be handed for a scene, stand-ins and recording code too: GLSL where the device is like WebGL2's, and
     /// WGSL elsewhere.
     pub fn browser_shaders(gpu: &Gpu, scene: &Arc<Scene>) -> Result<Vec<String>, Diagnostic> {
         let unbuilt = Self { scene: scene.clone(), options: BuildOptions::default(), passes: Vec::new() };
         let shaders = parking_lot::Mutex::new(Vec::new());
         unbuilt.for_each_recipe(gpu, &|| true, |recipe| {
-            for Recipe { mut module, pass, .. } in [recipe.clone(), recipe.lifted(&|_| true)?] {
+            let mut recipes = vec![recipe.clone(), recipe.lifted(&|_| true)?];
+            for &entry in recipe.pass.entry_points.iter().filter(|_| !gpu.is_webgl()) {
+                let role = Role::Records(scene.shader.module.entry_points[entry].stage);
+                recipes.push(Recipe::new(gpu, scene, recipe.pass, &unbuilt.options, role)?);
+            }
+            for Recipe { mut module, pass, .. } in recipes {
                 let backend = if gpu.is_webgl() { wgpu::Backend::Gl } else { wgpu::Backend::BrowserWebGpu };
                 naga_mends::for_back_end(&mut module, backend);
                 let info = scene.shader.validate(&module, naga::valid::Capabilities::all())?;
@@ -165,8 +197,7 @@ impl Program {
         let shown = options.show.as_ref().map(|name| scene.find_variable(name)).transpose()?;
         let build = |index: usize, role| {
             let recipe = Recipe::new(gpu, &scene, &scene.plan.passes[index], &options, role)?;
-            let Recipe { is_placed, drawn, steps, .. } = recipe;
-            Ok(BuiltPass { index, compiled: compile(&recipe)?, is_placed, drawn, steps, loops: recipe.loops })
+            Ok(BuiltPass::new(index, compile(&recipe)?, recipe))
         };
         let passes = parallel_map(roles(&scene, shown.as_ref()), |(index, role)| build(index, role))?;
         Ok(Arc::new(Self { scene, options, passes }))

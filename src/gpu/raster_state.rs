@@ -4,10 +4,12 @@ use wgpu::{BlendComponent, BlendFactor, BlendOperation, BlendState, ColorWrites}
 
 use super::BuildOptions;
 use super::recipe::Role;
+use super::tracer::NAME_FORMATS;
 use super::view::DEPTH_FORMAT;
 use crate::scene::Scene;
 use crate::scene::manifest::{Blend, Cull, Depth, Topology};
 use crate::scene::plan::Raster;
+use crate::shader::rewrite::record::Blending;
 
 const COVER_TARGET: &str = "@vertex fn cover(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
     return vec4f(select(vec2f(-1.0), vec2f(3.0), vec2u(index) == vec2u(1, 2)), 0.0, 1.0);
@@ -17,6 +19,8 @@ const COVER_TARGET: &str = "@vertex fn cover(@builtin(vertex_index) index: u32) 
 pub struct RasterState<'a> {
     pub generated_vertex: Option<&'a str>,
     pub attributes: Option<&'a [wgpu::VertexAttribute]>,
+    /// Where a second buffer gives each vertex the index that it stands for.
+    pub index_location: Option<u32>,
     pub primitive: wgpu::PrimitiveState,
     pub targets: Vec<Option<wgpu::ColorTargetState>>,
     pub depth: Option<wgpu::DepthStencilState>,
@@ -28,7 +32,7 @@ impl<'a> RasterState<'a> {
         let format = |index: usize| scene.plan.resources[index].kind.format();
         let blend = blend_state(raster.blend).filter(|_| matches!(role, Role::Plain));
         let target = |format, write_mask| wgpu::ColorTargetState { format, blend, write_mask };
-        let (targets, depth_format, samples) = if raster.draws_to_screen() || matches!(role, Role::Shows(_)) {
+        let (mut targets, depth_format, samples) = if raster.draws_to_screen() || matches!(role, Role::Shows(_)) {
             let written = match role {
                 Role::Hidden => ColorWrites::empty(),
                 Role::Shows(_) if options.format.block_copy_size(None) > Some(4) => ColorWrites::ALL,
@@ -43,6 +47,11 @@ impl<'a> RasterState<'a> {
                 raster.targets.iter().map(|&index| format(index).map(|format| target(format, ColorWrites::ALL)));
             (targets.collect(), raster.depth_target.and_then(format), 1)
         };
+        let records = matches!(role, Role::Records(_));
+        if records {
+            targets = NAME_FORMATS.map(|format| Some(format.into())).to_vec();
+        }
+        let is_free = |location: &u32| raster.attributes.iter().all(|attribute| attribute.shader_location != *location);
         let topology = match raster.topology {
             Topology::Triangles => wgpu::PrimitiveTopology::TriangleList,
             Topology::TriangleStrip => wgpu::PrimitiveTopology::TriangleStrip,
@@ -53,6 +62,7 @@ impl<'a> RasterState<'a> {
         Self {
             generated_vertex: raster.generated_vertex.as_deref(),
             attributes: raster.mesh.map(|_| &raster.attributes[..]),
+            index_location: raster.mesh.filter(|_| records).and_then(|_| (0..).find(is_free)),
             primitive: wgpu::PrimitiveState {
                 topology,
                 strip_index_format: (topology.is_strip() && raster.mesh.is_some()).then_some(wgpu::IndexFormat::Uint32),
@@ -83,6 +93,7 @@ impl<'a> RasterState<'a> {
         Self {
             generated_vertex: Some(COVER_TARGET),
             attributes: None,
+            index_location: None,
             primitive: Default::default(),
             targets: vec![format.map(Into::into)],
             depth: None,
@@ -116,6 +127,19 @@ impl<'a> RasterState<'a> {
 
 pub fn mark_target(format: wgpu::TextureFormat) -> wgpu::ColorTargetState {
     wgpu::ColorTargetState { blend: blend_state(Blend::Max), ..format.into() }
+}
+
+/// What a fragment returns that leaves no mark at all, if there is such a colour.
+pub fn neutral_colour(raster: &Raster) -> Option<Blending> {
+    let (colour, alpha) = match raster.blend {
+        _ if raster.depth == Depth::Write || raster.targets.len() > 1 => return None,
+        Blend::Replace | Blend::Min | Blend::Max => return None,
+        Blend::Alpha => (None, Some(0.0)),
+        Blend::Premultiplied => (Some(0.0), Some(0.0)),
+        Blend::Add => (Some(0.0), None),
+        Blend::Multiply => (Some(1.0), None),
+    };
+    Some([colour, colour, colour, alpha])
 }
 
 fn blend_state(blend: Blend) -> Option<BlendState> {

@@ -95,6 +95,10 @@ impl Texels {
         self.width * self.format.block_copy_size(None).unwrap_or(4)
     }
 
+    pub(super) fn words(&self) -> Vec<u32> {
+        self.bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect()
+    }
+
     /// An RGBA picture, in any of the formats that a view can have, as an opaque image.
     pub fn into_image(self) -> Option<image::DynamicImage> {
         let Self { width, height, format, bytes } = self;

@@ -2,18 +2,27 @@
 
 use std::borrow::Cow;
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
 
+use naga::ShaderStage;
 use wgpu::{BindingType, BufferBindingType, Features, ShaderStages};
 
 use super::layout::Layout;
-use super::raster_state::RasterState;
+use super::raster_state::{self, RasterState};
 use super::{BuildOptions, Gpu};
 use crate::diagnostic::Diagnostic;
 use crate::scene::Scene;
 use crate::scene::plan::Pass;
 use crate::shader::naga_mends;
 use crate::shader::rewrite::budget::{self, PIXEL_CHECK, VERTEX_CHECK};
+use crate::shader::rewrite::record::script::Script;
+use crate::shader::rewrite::record::{self, Chosen, Recorder};
 use crate::shader::rewrite::{self, Variable, literals, placement, texels};
+
+const FLOAT_FORMATS: [wgpu::VertexFormat; 4] = {
+    use wgpu::VertexFormat::{Float32, Float32x2, Float32x3, Float32x4};
+    [Float32, Float32x2, Float32x3, Float32x4]
+};
 
 /// What a pass does to the picture.
 #[derive(Clone, Copy)]
@@ -23,6 +32,8 @@ pub enum Role<'a> {
     Shows(&'a Variable),
     /// Another pass shows a variable, so this one leaves the screen's colours alone.
     Hidden,
+    /// It runs beside the picture, and one invocation of this stage records its steps.
+    Records(ShaderStage),
 }
 
 /// A compute pass that is drawn, a fragment for each thread.
@@ -38,7 +49,8 @@ pub struct Recipe<'a> {
     pub scene: &'a Scene,
     pub pass: &'a Pass,
     pub module: naga::Module,
-    /// The pass's own bindings; then its placement, if it `is_placed`; then the loop guard's clock, if there are `loops`; then a stand-in's numbers.
+    /// The pass's own bindings; then the recording, if there is a `script`; then its placement, if it `is_placed`; then the
+    /// loop guard's clock, if there are `loops`; then a stand-in's numbers.
     pub layout: Layout,
     pub raster: Option<RasterState<'a>>,
     pub is_placed: bool,
@@ -49,6 +61,7 @@ pub struct Recipe<'a> {
     pub loops: Vec<naga::Span>,
     /// For a stand-in: the contents of its buffer.
     pub numbers: Vec<u32>,
+    pub script: Option<Arc<Script>>,
     /// Equal for recipes that make the same pipeline.
     pub key: u64,
 }
@@ -73,6 +86,7 @@ impl<'a> Recipe<'a> {
             steps: [0; 2],
             loops: Vec::new(),
             numbers: Vec::new(),
+            script: None,
             key: 0,
         };
         if gpu.is_webgl() {
@@ -82,10 +96,13 @@ impl<'a> Recipe<'a> {
             naga_mends::round_up_uniforms(&mut recipe.module);
         }
         naga_mends::spill_arguments(&mut recipe.module);
+        let recorder = if let Role::Records(stage) = role { Some(recipe.choose(stage)) } else { None };
         if gpu.info.backend == wgpu::Backend::Dx12 {
             rewrite::expose_built_ins(&mut recipe.module);
         }
-        rewrite::strip(&mut recipe.module);
+        if recorder.is_none() {
+            rewrite::strip(&mut recipe.module);
+        }
         recipe.steps = rewrite::stage_steps(&recipe.module);
         if recipe.drawn.is_some() {
             recipe.steps.reverse();
@@ -95,7 +112,36 @@ impl<'a> Recipe<'a> {
             recipe.bind(buffer(BufferBindingType::Uniform), ShaderStages::all());
         }
         recipe.guard_loops(gpu);
+        if let Some(recorder) = recorder {
+            recipe.script = Some(Arc::new(recorder.instrument(&mut recipe.module, &scene.shader.source)));
+            rewrite::strip(&mut recipe.module);
+        }
         recipe.seal()
+    }
+
+    fn choose(&mut self, stage: ShaderStage) -> Recorder {
+        let chosen = match (stage, self.pass.raster()) {
+            (ShaderStage::Vertex, Some(raster)) => {
+                self.raster = None;
+                // Whatever has nothing to read has a format of bytes, and is 0.
+                let read = raster.attributes.iter().filter(|attribute| FLOAT_FORMATS.contains(&attribute.format));
+                Chosen::Vertex {
+                    attributes: read
+                        .map(|attribute| (attribute.shader_location, attribute.offset as u32 / 4))
+                        .collect(),
+                }
+            }
+            (_, Some(raster)) => Chosen::Fragment {
+                pass: self.scene.plan.passes.iter().position(|pass| std::ptr::eq(pass, self.pass)).unwrap_or_default()
+                    as u32,
+                index_location: self.raster.as_ref().and_then(|raster| raster.index_location),
+                blending: raster_state::neutral_colour(raster),
+            },
+            _ => Chosen::Thread,
+        };
+        let recorder = record::choose(&mut self.module, self.layout.next_binding(), &chosen);
+        self.bind(buffer(BufferBindingType::Storage { read_only: false }), !ShaderStages::VERTEX);
+        recorder
     }
 
     /// The recipe of a stand-in, which reads the numbers that `is_live` picks from a buffer.
@@ -120,7 +166,7 @@ impl<'a> Recipe<'a> {
         };
         let has = |name: &str| self.module.entry_points.iter().any(|entry| entry.name == name);
         let state = if gpu.is_webgl() { raster.for_marks() } else { raster.without_effect() };
-        let is_own_vertex = |entry: &naga::EntryPoint| entry.stage == naga::ShaderStage::Vertex && !is_check(entry);
+        let is_own_vertex = |entry: &naga::EntryPoint| entry.stage == ShaderStage::Vertex && !is_check(entry);
         let checks = [
             has(VERTEX_CHECK).then(|| with(state.clone().into_points(), &|entry| entry.name == VERTEX_CHECK)),
             has(PIXEL_CHECK).then(|| with(state, &|entry| entry.name == PIXEL_CHECK || is_own_vertex(entry))),
@@ -193,17 +239,22 @@ fn pass_module(
     layout: &mut Layout,
 ) -> Result<naga::Module, Diagnostic> {
     let mut module = match role {
-        Role::Shows(_) => scene.shader.with_every_name().into_owned(),
+        Role::Shows(_) | Role::Records(_) => scene.shader.with_declarations()?,
         _ => scene.shader.module.clone(),
     };
     module.entry_points = pass.entry_points.iter().map(|&index| module.entry_points[index].clone()).collect();
-    if let (Role::Shows(variable), Some(fragment)) = (role, scene.fragment_of(pass)) {
-        rewrite::show(&mut module, &scene.shader.source.text, fragment, &variable.function, &variable.name)
-            .map_err(|error| pass.place.error(error.to_string()))?;
+    match role {
+        Role::Shows(variable) => rewrite::show(&mut module, variable),
+        Role::Records(ShaderStage::Vertex) => module.entry_points.retain(|entry| entry.stage == ShaderStage::Vertex),
+        _ => {}
     }
     naga_mends::flatten_uniforms(&mut module);
     for bound in &pass.bindings {
         let (ty, stages) = match bound.layout {
+            ty if matches!(role, Role::Records(ShaderStage::Vertex)) => (
+                ty,
+                if bound.stages.contains(ShaderStages::VERTEX) { ShaderStages::COMPUTE } else { ShaderStages::NONE },
+            ),
             ty if !gpu.is_webgl() || pass.raster().is_some() => (ty, bound.stages),
             BindingType::StorageTexture { .. } => (buffer(BufferBindingType::Uniform), ShaderStages::FRAGMENT),
             ty => (ty, ShaderStages::FRAGMENT),

@@ -43,6 +43,32 @@ impl Allocated {
         self.name == resource.name && self.size == size && self.kind.same_storage(&resource.kind)
     }
 
+    pub fn is_like(&self, other: &Self) -> bool {
+        self.name == other.name && self.size == other.size && self.kind.same_storage(&other.kind)
+    }
+
+    /// A copy, with last tick's if the shader reads that. One of the `spare` ones holds it, if any is like it.
+    pub fn copy(
+        &self,
+        gpu: &Gpu,
+        resource: &Resource,
+        spare: &mut Vec<Self>,
+        encoder: &mut wgpu::CommandEncoder,
+    ) -> Self {
+        let reused = spare.iter().position(|spare| spare.is_like(self)).map(|index| spare.swap_remove(index));
+        let copy = reused.unwrap_or_else(|| Self::new(gpu, resource, self.size)).follow(gpu, resource);
+        self.copy_to(&copy, encoder);
+        Self { fresh: false, ..copy }
+    }
+
+    /// To another that is like it.
+    pub fn copy_to(&self, to: &Self, encoder: &mut wgpu::CommandEncoder) {
+        self.current.copy_to(&to.current, encoder);
+        if let (Some(from), Some(to)) = (&self.previous, &to.previous) {
+            from.copy_to(to, encoder);
+        }
+    }
+
     pub fn binding(&self, ty: wgpu::BindingType) -> wgpu::BindingResource<'_> {
         match (ty, &self.extent) {
             (wgpu::BindingType::StorageTexture { .. }, Some(extent)) => extent.as_entire_binding(),

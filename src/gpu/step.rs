@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::pipeline::Pipeline;
-use super::{Gpu, Program};
+use super::{Gpu, Program, Readback};
 use crate::diagnostic::Diagnostic;
 use crate::scene::count::Scope;
 use crate::scene::manifest::{Topology, When};
@@ -89,6 +89,12 @@ impl Step {
         step.check(gpu, program).map(|()| Some(step))
     }
 
+    /// Sends for an indirect pass's arguments, which lie at this offset in a buffer.
+    pub fn read_arguments(&self, gpu: &Gpu, program: &Program, (buffer, offset): (&wgpu::Buffer, u64)) -> Readback {
+        let words = program.pass(self.pipeline).raster().map_or(3, |raster| 4 + u64::from(raster.mesh.is_some()));
+        Readback::buffer(gpu, buffer, offset..offset + 4 * words)
+    }
+
     /// Takes the amount from an indirect pass's arguments. Those that wgpu would not run come to nothing here too.
     pub fn count(&mut self, gpu: &Gpu, program: &Program, arguments: &[u32]) -> Result<(), Diagnostic> {
         let mesh = program.pass(self.pipeline).raster().and_then(|raster| raster.mesh);
@@ -162,7 +168,7 @@ pub fn invocations(program: &Program, pipeline: usize, amount: Amount) -> u64 {
     sides.fold(1, |product: u64, side| product.saturating_mul(side.into()))
 }
 
-fn workgroup_size(program: &Program, pipeline: usize) -> [u32; 3] {
+pub fn workgroup_size(program: &Program, pipeline: usize) -> [u32; 3] {
     match program.passes[pipeline].compiled.pipeline {
         Pipeline::Compute { workgroup_size, .. } => workgroup_size,
         _ => program.passes[pipeline].drawn.map_or([1; 3], |drawn| drawn.workgroup_size),
@@ -170,7 +176,7 @@ fn workgroup_size(program: &Program, pipeline: usize) -> [u32; 3] {
 }
 
 /// Such a pass would notice a cut, since each draw counts them from 0.
-fn numbers_primitives(program: &Program, pass: &Pass) -> bool {
+pub fn numbers_primitives(program: &Program, pass: &Pass) -> bool {
     let module = &program.scene.shader.module;
     let inputs = |&entry: &usize| crate::shader::inputs(module, &module.entry_points[entry]);
     let index = naga::Binding::BuiltIn(naga::BuiltIn::PrimitiveIndex);

@@ -12,6 +12,7 @@ use crate::diagnostic::Diagnostic;
 use crate::params::{Inputs, Values};
 use crate::scene::mesh::Vertex;
 use crate::scene::plan::{Binding, ResourceKind, Source};
+use crate::shader::rewrite::record::header;
 use crate::shader::rewrite::{inlined_size, placement};
 
 /// Below this size the stall is a few frames, and a warm-up would only delay the picture.
@@ -76,7 +77,8 @@ fn run_once(gpu: &Gpu, recipe: &Recipe, compiled: &Compiled) -> Result<(), Diagn
             let mut pass = begin_tiny_pass(gpu, &mut encoder, state);
             pass.set_pipeline(pipeline);
             pass.set_bind_group(0, &bind_group, &[]);
-            pass.set_vertex_buffer(0, gpu.buffer(3 * size_of::<Vertex>() as u64, wgpu::BufferUsages::VERTEX).slice(..));
+            let vertices = gpu.buffer(3 * size_of::<Vertex>() as u64, wgpu::BufferUsages::VERTEX);
+            (0..2).for_each(|slot| pass.set_vertex_buffer(slot, vertices.slice(..)));
             pass.draw(0..3, 0..1);
         }
         (Pipeline::Raster(_), None) => {}
@@ -108,11 +110,14 @@ fn dummy_resources(gpu: &Gpu, recipe: &Recipe) -> Result<Vec<Object>, Diagnostic
             Allocated::new(gpu, resource, size).current
         }
     };
+    // A limit of 0 would wrap round, and this one leaves no room.
+    let recording =
+        recipe.script.as_ref().map(|_| buffer(bytemuck::cast_slice(&[header::PLACE; header::RUNS as usize])));
     let placement = recipe.is_placed.then(|| buffer(bytemuck::cast_slice(&placement::WHOLE)));
     // A clock at zero has run out, so no guarded loop turns.
     let clock = (!recipe.loops.is_empty()).then(|| buffer(&[0; 4]));
     let numbers = (!recipe.numbers.is_empty()).then(|| buffer(bytemuck::cast_slice(&recipe.numbers)));
-    Ok(recipe.pass.bindings.iter().map(dummy).chain(placement).chain(clock).chain(numbers).collect())
+    Ok(recipe.pass.bindings.iter().map(dummy).chain(recording).chain(placement).chain(clock).chain(numbers).collect())
 }
 
 fn begin_tiny_pass<'a>(gpu: &Gpu, encoder: &'a mut wgpu::CommandEncoder, state: &RasterState) -> wgpu::RenderPass<'a> {

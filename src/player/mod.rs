@@ -3,21 +3,25 @@
 //! The window's picture, the wipe's other half, a student's own view and an export each have a [`Player`]. It never
 //! blocks: [`Player::start`] a frame, then [`Player::submit`] and [`Player::poll`] while it [`Player::is_busy`].
 
+mod after_pass;
+mod observing;
 mod shown;
+mod taps;
 mod timings;
+mod tracing;
 
 use std::sync::Arc;
 use std::time::Duration;
 
+use self::observing::Observers;
 use self::shown::Showing;
 pub use self::timings::Timings;
 use crate::diagnostic::Diagnostic;
-use crate::gpu::{Effort, Frame, Gpu, Instance, Object, Pace, Parts, PassStats, Program, Timer, View};
+use crate::gpu::{Effort, Frame, Gpu, Instance, Pace, Parts, PassStats, Program, Timer, View};
 use crate::host::Wake;
 use crate::params::{Inputs, Values};
 use crate::playground::{Inspection, Outcome, Shown};
 use crate::timeline::{FrameRequest, Timeline};
-use crate::trace::Trace;
 
 /// How often one who waits looks at the GPU, which is how finely slices are timed.
 pub const POLL_INTERVAL: Duration = Duration::from_micros(500);
@@ -34,6 +38,7 @@ pub struct Player {
     recovery: Recovery,
     showing: Option<Showing>,
     timings: Option<Timings>,
+    observers: Observers,
     frames: u64,
     was_heavy: bool,
     /// Of the last frame that was done, until it is taken.
@@ -75,6 +80,7 @@ impl Player {
             recovery,
             showing,
             timings,
+            observers: Observers::default(),
             frames,
             was_heavy: false,
             effort,
@@ -123,6 +129,7 @@ impl Player {
             (request.values, request.replays_values) = (good.clone(), false);
         }
         self.timings.iter_mut().for_each(|timings| timings.start(request.inputs().tick()));
+        self.observers.take_frame(&self.gpu, &program, &request);
         let (pace, values) = (self.pace, request.values.clone());
         match Frame::new(&mut self.parts(shown.is_some(), timeline), program.clone(), request, pace) {
             Ok(frame) => self.drawing = Some(Drawing { frame, shown, is_reported: false, is_wanted: true }),
@@ -180,7 +187,7 @@ impl Player {
         let view = self.showing.as_mut().filter(|_| is_shown).map_or(&mut self.view, |showing| &mut showing.view);
         view.keeps_depth = keeps_depth;
         let timer = self.timings.as_mut().and_then(Timings::timer);
-        Parts { gpu: &self.gpu, instance: &mut self.instance, view, timeline, timer }
+        Parts { gpu: &self.gpu, instance: &mut self.instance, view, timeline, timer, taps: self.observers.taps() }
     }
 
     fn advance(&mut self, timeline: &Timeline, step: fn(&mut Frame, &mut Parts) -> Result<(), Diagnostic>) {
@@ -195,6 +202,7 @@ impl Player {
             timer.into_iter().for_each(Timer::finish);
             self.was_heavy = !frame.is_light(&self.gpu, &self.instance);
             self.effort = Some(Effort { gpu: frame.effort.gpu.filter(|_| frame.has_arrived), ..frame.effort });
+            self.observers.drawn = Some(drawing.frame.into_drawn());
         } else if stepped.is_err() || (!drawing.is_wanted && frame.can_stop()) {
             timer.into_iter().for_each(Timer::discard);
             match stepped {
@@ -355,21 +363,6 @@ impl Player {
     /// Why the variable is not the picture.
     pub fn shown_problem(&self) -> Option<&Diagnostic> {
         self.showing.as_ref()?.problem()
-    }
-
-    /// The latest trace, or why there is none. It stays while the next is on its way.
-    pub fn trace(&self) -> Option<&Result<Arc<Trace>, Diagnostic>> {
-        None
-    }
-
-    /// Whether that is not yet of the present target, code and picture.
-    pub fn is_tracing(&self) -> bool {
-        false
-    }
-
-    /// The resource that the inspection wants to see after a pass.
-    pub fn resource_after_pass(&self) -> Option<&Object> {
-        None
     }
 
     pub fn timings(&self) -> Option<&Timings> {

@@ -297,7 +297,9 @@ impl Runtime {
         _ = self.perform_effects();
         self.follow_comparison();
         let (has_news, is_stale) = self.player.inspect(self.playground.inspection(), &self.outbox.1);
-        self.has_inspector_news |= has_news;
+        self.player.observe(self.playground.traced(), self.playground.inspection().after_pass.as_ref());
+        let (is_moving, timeline) = (self.playground.wants_frame(), self.playground.timeline());
+        self.has_inspector_news |= has_news | self.player.advance_observers(is_moving, timeline, &self.outbox.1);
         if is_stale {
             self.handle(Event::Stale);
         }

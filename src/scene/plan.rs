@@ -23,6 +23,15 @@ pub struct Plan {
     pub paints_every_pixel: bool,
     /// Seconds of ticks that decide the state; all of them if absent.
     pub history: Option<Count>,
+    pub output: Option<Output>,
+}
+
+/// The texture that the last pass only puts on the screen.
+#[derive(Clone, Copy, Debug)]
+pub struct Output {
+    pub resource: usize,
+    /// It is fitted inside the screen, and not stretched.
+    pub keeps_shape: bool,
 }
 
 #[derive(Debug)]
@@ -249,6 +258,15 @@ impl Binding {
 }
 
 impl Plan {
+    /// In which the kinds of pass run.
+    pub const ORDER: [When; 3] = [When::Once, When::Tick, When::Frame];
+
+    /// A pass, and all that run after it before the picture is done.
+    pub fn later_passes(&self, pass: usize) -> impl Iterator<Item = &Pass> {
+        let all = Self::ORDER.into_iter().flat_map(|when| self.passes_run(when));
+        all.skip_while(move |&(index, _)| index != pass).map(|(_, pass)| pass)
+    }
+
     pub fn passes_run(&self, when: When) -> impl Iterator<Item = (usize, &Pass)> {
         self.passes.iter().enumerate().filter(move |(_, pass)| pass.when == when)
     }

@@ -55,6 +55,8 @@ impl Planner<'_> {
             background: manifest.background,
             paints_every_pixel: manifest.paints_every_pixel,
             history: manifest.history.as_ref().map(|history| self.single(history)).transpose()?,
+            output: (manifest.output.as_ref().and_then(|name| self.resource(name).ok()))
+                .map(|resource| super::plan::Output { resource, keeps_shape: manifest.output_keeps_shape }),
             resources: self.resources,
             passes,
         };

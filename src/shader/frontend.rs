@@ -24,6 +24,11 @@ pub trait Frontend: Debug + Sync {
         Err(source.error(None, "only a WGSL shader can do this"))
     }
 
+    /// Whether its modules have a statement for each declaration as they are.
+    fn keeps_declarations(&self) -> bool {
+        false
+    }
+
     /// A type as the language writes it.
     fn type_name(&self, ty: &TypeInner, module: &Module) -> String;
 

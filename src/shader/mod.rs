@@ -69,17 +69,17 @@ impl Shader {
         validate(self.frontend, &self.source, module, capabilities)
     }
 
-    /// The module, at the cost of a second parse if naga has dropped the name of a `let`.
-    pub fn with_every_name(&self) -> std::borrow::Cow<'_, Module> {
-        use std::borrow::Cow;
-        let separated = rewrite::separate_aliases(&self.source.text).and_then(|text| {
+    /// The module with a statement for each of its [declarations](rewrite::declarations), which may take a second parse.
+    pub fn with_declarations(&self) -> Result<Module, Diagnostic> {
+        if self.frontend.keeps_declarations() {
+            return Ok(self.module.clone());
+        }
+        let mut module = rewrite::declarations::parse(&self.source.text, |text| {
             let mut source = self.source.clone();
             source.text = text;
-            let mut module = self.frontend.parse_extended(&source).ok()?;
-            // A second name for a pointer cannot become a `var`.
-            check(self.frontend, &source, &mut module).is_ok().then_some(module)
-        });
-        separated.map_or(Cow::Borrowed(&self.module), Cow::Owned)
+            self.frontend.parse_extended(&source).map_err(|problem| self.source.error(None, problem.message))
+        })?;
+        check(self.frontend, &self.source, &mut module).map(|_| module)
     }
 
     pub fn error(&self, span: naga::Span, message: impl Into<String>) -> Diagnostic {

@@ -14,8 +14,9 @@ struct Frame {
     loops: Vec<(usize, Option<usize>, u32)>,
 }
 
-/// A word of 0 in place of a run's number ends the recording.
-pub fn decode(script: &Script, words: &[u32]) -> Vec<Step> {
+/// A word of 0 in place of a run's number ends the recording. Returns too how many words it took.
+pub fn decode(script: &Script, words: &[u32]) -> (Vec<Step>, u32) {
+    let (all, mut length) = (words.len(), 0);
     let (mut steps, mut frames, mut words) = (Vec::<Step>::new(), Vec::<Frame>::new(), words.iter().copied());
     while let Some(first) = words.next() {
         let number = (first & ((1 << RUN_BITS) - 1)) as usize;
@@ -54,8 +55,9 @@ pub fn decode(script: &Script, words: &[u32]) -> Vec<Step> {
             let (site, caller) = (site.clone(), *caller);
             steps.push(Step { site, name, path, value, depth, caller, turn, has_finite_operands });
         }
+        length = all - words.len();
     }
-    steps
+    (steps, length as u32)
 }
 
 fn read_path(site: &Site, word: &mut impl FnMut() -> u32) -> (Arc<str>, Vec<u32>) {

@@ -49,6 +49,7 @@ mod snapshots;
 mod speed;
 mod support;
 mod tasks;
+mod trace;
 mod typing;
 mod webgl;
 mod wgsl;

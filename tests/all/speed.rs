@@ -200,10 +200,11 @@ fn every_shader_of_the_course_stays_valid_when_rewritten() {
     let mut checked = 0;
     for path in shaders {
         let scene = SceneRef::of_file(&path).load().unwrap();
-        for fragment in scene.plan.passes.iter().filter_map(|pass| scene.fragment_of(pass)) {
-            let mut module = scene.shader.module.clone();
-            if let Some(last) = rewrite::variables(&module, fragment).pop() {
-                rewrite::show(&mut module, &scene.shader.source.text, fragment, &last.function, &last.name).unwrap();
+        for pass in scene.plan.passes.iter().filter(|pass| scene.fragment_of(pass).is_some()) {
+            let (fragment, mut module) = (&pass.name, scene.shader.with_declarations().unwrap());
+            module.entry_points = pass.entry_points.iter().map(|&entry| module.entry_points[entry].clone()).collect();
+            if let Some(last) = rewrite::variables(&module, 0).pop() {
+                rewrite::show(&mut module, &last);
             }
             budget::guard(&mut module, binding(0), abilities);
             literals::lift(&mut module, binding(1), &|_| true);

@@ -30,7 +30,7 @@ fn limited_gpus() -> impl Iterator<Item = Gpu> {
 }
 
 /// A native device that is given the shaders of a browser's WebGPU.
-fn like_webgpu() -> Gpu {
+pub fn like_webgpu() -> Gpu {
     let mut like = gpu().reopen().unwrap();
     let descriptor = wgpu::DeviceDescriptor { required_limits: like.device.limits(), ..Default::default() };
     (like.device, like.queue) = pollster::block_on(like.adapter.request_device(&descriptor)).unwrap();

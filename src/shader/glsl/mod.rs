@@ -46,6 +46,10 @@ impl Frontend for Glsl {
         Ok(Parsed { source, module, hints, conventions, warnings, assumptions })
     }
 
+    fn keeps_declarations(&self) -> bool {
+        true
+    }
+
     /// Types are checked before there is any IR, so naga names one only for a limit of its own.
     fn type_name(&self, ty: &TypeInner, module: &Module) -> String {
         super::wgsl::Wgsl.type_name(ty, module)

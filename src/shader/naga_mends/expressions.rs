@@ -1,6 +1,5 @@
 //! Replacing expressions. An operand must come before its user in the arena, so the arena is written anew.
 
-use naga::proc::ResolveContext;
 use naga::{Block, Expression, Function, Module, Range, Statement, TypeInner};
 
 use crate::shader::rewrite::code::{Code, Value};
@@ -8,10 +7,9 @@ use crate::shader::rewrite::walk;
 
 /// The type of each expression; none if one has no type.
 pub fn types(module: &Module, function: &Function) -> Option<Vec<TypeInner>> {
-    let context = ResolveContext::with_locals(module, &function.local_variables, &function.arguments);
-    let mut types = naga::front::Typifier::new();
-    types.grow(function.expressions.iter().next_back()?.0, &function.expressions, &context).ok()?;
-    Some(function.expressions.iter().map(|(handle, _)| types.get(handle, &module.types).clone()).collect())
+    let types = walk::types(module, function);
+    let is_whole = !types.is_empty() && types.len() == function.expressions.len();
+    is_whole.then(|| types.iter().map(|ty| ty.inner_with(&module.types).clone()).collect())
 }
 
 /// For each function, its [`types`] if it has a wanted expression.

@@ -24,6 +24,7 @@ use naga::{AddressSpace, EntryPoint, Expression, Module, Scalar, ShaderStage, Sp
 
 pub use self::browser::write_wgsl as write_for_browser;
 pub use self::spill::spill_arguments;
+pub use self::text::Edited;
 pub use self::uniforms::{flatten as flatten_uniforms, round_up as round_up_uniforms};
 use super::tokens::is_word_character;
 use crate::diagnostic::causes;

@@ -95,6 +95,10 @@ impl<'a> Code<'a> {
         self.add(Expression::Select { condition, accept, reject })
     }
 
+    pub fn bitcast(&mut self, expr: Value, kind: ScalarKind) -> Value {
+        self.add(Expression::As { expr, kind, convert: None })
+    }
+
     pub fn float(&mut self, expr: Value) -> Value {
         self.add(Expression::As { expr, kind: ScalarKind::Float, convert: Some(4) })
     }

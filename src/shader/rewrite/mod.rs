@@ -3,6 +3,7 @@
 pub mod budget;
 pub(super) mod code;
 mod cost;
+pub mod declarations;
 mod folding;
 pub mod literals;
 pub mod placement;
@@ -14,11 +15,12 @@ pub mod texels;
 mod trips;
 mod variables;
 pub(crate) mod walk;
+mod wrapper;
 
 pub use code::expose_built_ins;
 pub use cost::{inlined_size, stage_steps};
 pub use show::show;
-pub use variables::{ShowError, Variable, find, separate_aliases, variables};
+pub use variables::{ShowError, Variable, find, variables};
 
 /// Drops all that cannot change what the entry points compute, so that an edit to anything else
 /// leaves the module equal. The names of entry points and global variables stay.

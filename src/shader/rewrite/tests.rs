@@ -82,9 +82,17 @@ fn guarded(body: &str) -> usize {
     loops.len()
 }
 
+fn declared(source: &str) -> Module {
+    declarations::parse(source, |text| naga::front::wgsl::parse_str(&text)).unwrap()
+}
+
+fn fragment(source: &str) -> usize {
+    parse(source).entry_points.iter().position(|entry| entry.name == "fs").unwrap()
+}
+
 #[test]
 fn variables_are_listed_in_order_with_shadowed_names_numbered() {
-    let listed = variables(&parse(VARIED), "fs");
+    let listed = variables(&declared(VARIED), fragment(VARIED));
     let paths: Vec<_> = listed.iter().map(|variable| (variable.path(), variable.components)).collect();
     let expected = [
         ("fs.uv", 2),
@@ -104,21 +112,18 @@ fn variables_are_listed_in_order_with_shadowed_names_numbered() {
 
 #[test]
 fn every_variable_can_be_shown() {
-    for variable in variables(&parse(VARIED), "fs") {
-        let mut module = parse(VARIED);
-        show(&mut module, VARIED, "fs", &variable.function, &variable.name).unwrap();
+    let stages = 0..declared(VARIED).entry_points.len();
+    for variable in stages.flat_map(|entry| variables(&declared(VARIED), entry)) {
+        let mut module = declared(VARIED);
+        show(&mut module, &variable);
         assert_translates(&module);
     }
-    assert_eq!(show(&mut parse(VARIED), VARIED, "vs", "vs", "x"), Err(ShowError::NoEntry("vs".into())));
 }
 
 #[test]
 fn a_second_name_does_not_hide_the_first() {
     let source = "@fragment fn fs(@builtin(position) p: vec4f) { let a = p.x; let b = a; let outlet = b; }";
-    let names: Vec<_> = variables(&naga::front::wgsl::parse_str(&separate_aliases(source).unwrap()).unwrap(), "fs")
-        .into_iter()
-        .map(|variable| variable.name)
-        .collect();
+    let names: Vec<_> = variables(&declared(source), 0).into_iter().map(|variable| variable.name).collect();
     assert_eq!(names, ["a", "b", "outlet"]);
 }
 

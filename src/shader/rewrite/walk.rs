@@ -1,5 +1,6 @@
 //! Ways through a module's functions, statements and operands.
 
+use naga::proc::{ResolveContext, TypeResolution};
 use naga::{
     AtomicFunction, Block, Expression, Function, GatherMode, Handle, ImageQuery, Module, RayPipelineFunction,
     RayQueryFunction, SampleLevel, Statement,
@@ -74,6 +75,17 @@ pub fn callees(module: &Module, caller: &Function) -> Vec<Handle<Function>> {
         visited += 1;
     }
     found.into_iter().collect()
+}
+
+/// The type of each expression, up to the first that has none.
+pub fn types(module: &Module, function: &Function) -> Vec<TypeResolution> {
+    let context = ResolveContext::with_locals(module, &function.local_variables, &function.arguments);
+    let mut types = Vec::new();
+    for (_, expression) in function.expressions.iter() {
+        let Ok(ty) = context.resolve(expression, |operand| Ok(&types[operand.index()])) else { break };
+        types.push(ty);
+    }
+    types
 }
 
 /// The variable or argument that a pointer leads into.

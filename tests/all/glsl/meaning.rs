@@ -178,7 +178,7 @@ fn variables_and_members_keep_their_names_and_hints() {
     let scene = SceneRef::of_file(&sandbox.path("a.frag")).load().unwrap();
     let hints = |name| scene.fields.find(name).unwrap().hints.clone();
     assert_eq!((hints("lamp.power").ranges[0].max, hints("lamp.on").widget), (9.0, Widget::Toggle));
-    let found = variables(&scene.shader.module, "main");
+    let found = variables(&scene.shader.module, 0);
     let written: Vec<_> =
         found.iter().map(|variable| &scene.shader.source.text[variable.span.to_range().unwrap()]).collect();
     assert_eq!(written, ["at", "uv", "phase", "peak", "height"]);

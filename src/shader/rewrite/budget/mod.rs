@@ -98,7 +98,7 @@ pub fn guard(module: &mut Module, binding: ResourceBinding, abilities: Abilities
             if matches!(statement, Statement::Loop { .. })
                 && let Some(&found) = loops.next()
             {
-                guard.meter(&mut code, local_variables, statement, found, places.len());
+                guard.meter(&mut code, local_variables, (statement, span), found, places.len());
                 places.extend(found.is_open.then_some(span));
             } else if matches!(statement, Statement::Kill) && !abilities.stores {
                 guard.discard_unless_marked(&mut code);
@@ -180,7 +180,7 @@ impl Guard {
         &self,
         code: &mut Code,
         locals: &mut naga::Arena<naga::LocalVariable>,
-        mut statement: Statement,
+        (mut statement, span): (Statement, Span),
         Loop { turn, is_open }: Loop,
         index: usize,
     ) {
@@ -205,7 +205,7 @@ impl Guard {
             });
             body.splice(0..0, toll);
         }
-        code.push(statement);
+        code.block.push(statement, span);
 
         // A loop takes the blame from an inner one only by spending much more than it did.
         if let Some((culprit, most)) = self.blame.filter(|_| is_open) {

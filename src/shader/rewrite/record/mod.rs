@@ -1,3 +1,97 @@
 //! Has one chosen invocation write its steps to a buffer.
+//!
+//! [`choose`] wraps the entry point, so that the invocation which the buffer's [`header`] names is given room to write.
+//! [`Recorder::instrument`] comes after the loop guard, which so counts the author's code alone. What it adds only reads
+//! the shader's values and never leaves a block, so the shader computes the same and stays as uniform as it was.
 
+mod choose;
+mod forms;
+mod places;
 pub mod script;
+mod steps;
+
+use std::collections::HashMap;
+
+use naga::{Expression, Function, Module, Statement};
+
+pub use self::choose::{Blending, Chosen, choose};
+use self::script::Script;
+use super::code::{Code, Global, Value};
+use super::walk;
+use crate::shader::Composed;
+
+/// The buffer, in words.
+pub mod header {
+    /// How many passes can be told apart.
+    pub const PASSES: u32 = 128;
+    /// Atomic: how many invocations have laid claim to the recording. Only the first gets it.
+    pub const CLAIMS: u32 = 0;
+    /// Atomic, for each pass: the fragments that have run at the pixel.
+    pub const FRAGMENTS: u32 = CLAIMS + 1;
+    /// The pixel; the vertex and its instance; or the thread.
+    pub const PLACE: u32 = FRAGMENTS + PASSES;
+    /// The pass, provoking vertex and instance of the fragment that is to record.
+    pub const WANTED: u32 = PLACE + 3;
+    /// No run starts at or past the word that this names.
+    pub const LIMIT: u32 = WANTED + 3;
+    /// A vertex's, as its mesh holds them.
+    pub const ATTRIBUTES: u32 = LIMIT + 1;
+    /// For each pass: the provoking vertex and instance of the first fragment that ran at the pixel.
+    pub const FIRSTS: u32 = ATTRIBUTES + 32;
+    /// For each sample of the pixel: its pass from 1, and its provoking vertex and instance.
+    pub const SAMPLES: u32 = FIRSTS + 2 * PASSES;
+    pub const RUNS: u32 = SAMPLES + 3 * 4;
+}
+
+/// The variables that recording goes through.
+#[derive(Clone, Copy)]
+pub struct Recorder {
+    entry: usize,
+    buffer: Global,
+    /// The next word, and the one at which to stop. That is 0 in all but the chosen invocation.
+    cursor: Global,
+    limit: Global,
+}
+
+impl Recorder {
+    /// The module needs its names and spans, and a statement for each of its [declarations](super::declarations).
+    pub fn instrument(self, module: &mut Module, source: &Composed) -> Script {
+        let mut callees = walk::callees(module, &module.entry_points[self.entry].function);
+        callees.sort_unstable();
+        let (mut author, mut copies) = (steps::Author::new(self, source, module), HashMap::new());
+        let redirect = |function: &mut Function, copies: &HashMap<_, _>| {
+            for (_, expression) in function.expressions.iter_mut() {
+                if let Expression::CallResult(callee) = expression {
+                    *callee = *copies.get(callee).unwrap_or(callee);
+                }
+            }
+            walk::rebuild(&mut function.body, &mut |mut statement, span, block| {
+                if let Statement::Call { function: callee, .. } = &mut statement {
+                    *callee = *copies.get(callee).unwrap_or(callee);
+                }
+                block.push(statement, span);
+            });
+        };
+        // A vertex stage may call the same functions, and cannot write to the buffer.
+        for callee in callees {
+            let mut copy = author.instrument(module, callee);
+            redirect(&mut copy, &copies);
+            copies.insert(callee, module.functions.append(copy, naga::Span::UNDEFINED));
+        }
+        redirect(&mut module.entry_points[self.entry].function, &copies);
+        author.into_script()
+    }
+
+    /// A pointer to one of the header's words.
+    fn word(&self, code: &mut Code, word: u32) -> Value {
+        let (member, index) = word.checked_sub(header::PLACE).map_or((0, word), |index| (1, index));
+        let buffer = code.pointer(self.buffer);
+        let words = code.index(buffer, member);
+        code.index(words, index)
+    }
+
+    fn read(&self, code: &mut Code, word: u32) -> Value {
+        let pointer = self.word(code, word);
+        code.load(pointer)
+    }
+}

@@ -19,6 +19,20 @@ pub struct Script {
     pub runs: Vec<Vec<usize>>,
 }
 
+impl Script {
+    /// In words.
+    pub fn longest_run(&self) -> u32 {
+        let indices = |part: &Part| match *part {
+            Part::Computed => 1,
+            Part::Texel(axes) => axes,
+            _ => 0,
+        };
+        let words =
+            |&site: &usize| self.sites[site].form.words() + self.sites[site].path.iter().map(indices).sum::<u32>();
+        self.runs.iter().map(|run| 1 + run.iter().map(words).sum::<u32>()).max().unwrap_or(0)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     /// As a function starts. An entry point's are its built-ins, attributes and varyings.
