@@ -13,6 +13,10 @@ pub enum FileKind {
     Ron,
     Lesson,
     Image,
+    /// For a lesson. No shader can sample it.
+    Svg,
+    /// A lesson's formulas as they are set, beside its copy for a browser.
+    Formulas,
     Mesh,
     /// An include under C's extension, which does not say that it is shader code.
     Header,
@@ -21,13 +25,15 @@ pub enum FileKind {
 }
 
 impl FileKind {
-    const ALL: [Self; 9] = [
+    const ALL: [Self; 11] = [
         Self::Wgsl,
         Self::Glsl,
         Self::Include,
         Self::Ron,
         Self::Lesson,
         Self::Image,
+        Self::Svg,
+        Self::Formulas,
         Self::Mesh,
         Self::Header,
         Self::Buffer,
@@ -43,6 +49,8 @@ impl FileKind {
             Self::Ron => &["ron"],
             Self::Lesson => &["md"],
             Self::Image => &["png", "jpg", "jpeg", "gif", "hdr", "exr"],
+            Self::Svg => &["svg"],
+            Self::Formulas => &["formulas"],
             Self::Mesh => &["obj", "glb", "gltf"],
             Self::Header => &["h"],
             Self::Buffer => &["bin", "glbin", "glbuf"],

@@ -5,6 +5,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::comments::WithoutComments;
+use super::media::Media;
 use super::notes::starts_note;
 use super::{SceneRef, trace_check};
 use crate::diagnostic::{Diagnostic, MAX_REPORTED};
@@ -279,7 +280,7 @@ impl Lesson {
         Self { file, title, steps, problems }
     }
 
-    /// Every direction that cannot be read, or that refers to something the scene lacks.
+    /// Every direction that cannot be read, or that refers to something the scene lacks, and all that cannot be shown.
     pub fn check(&self, place: &SceneRef, scene: &Scene) -> Vec<Diagnostic> {
         let (reader, outline) = (&mut Reader::default(), Outline::new(&scene.shader.source));
         let broken = self.steps.iter().flat_map(|step| &step.directions).filter_map(|(direction, bytes)| {
@@ -293,7 +294,8 @@ impl Lesson {
             let problem = task.functions.iter().find_map(|name| check_function(name, &outline).err())?;
             Some(problem.at(&self.file.path, &self.file.text, task.bytes.clone()))
         });
-        self.problems.iter().cloned().chain(broken).chain(unwritten).take(MAX_REPORTED).collect()
+        let unshown = Media::read(&mut Reader::default(), place, self).problems(&self.file);
+        self.problems.iter().cloned().chain(broken).chain(unshown).chain(unwritten).take(MAX_REPORTED).collect()
     }
 }
 

@@ -5,7 +5,9 @@ mod copy;
 pub mod excerpt;
 pub mod lesson;
 pub mod markdown;
+pub mod media;
 pub mod notes;
+pub mod tex;
 mod trace_check;
 
 use std::path::{Path, PathBuf};
@@ -161,6 +163,11 @@ impl SceneRef {
 
     pub fn is_embedded(&self) -> bool {
         sources::is_embedded(&self.shader)
+    }
+
+    /// Its course, or a lone shader's folder.
+    pub fn root(&self) -> PathBuf {
+        self.course.as_ref().map_or_else(|| sources::relative_to(&self.shader, ""), |Course { root }| root.clone())
     }
 
     /// `lesson.LANGUAGE.md` beside a `main.wgsl`, or `x.LANGUAGE.md` beside a lone `x.wgsl`.

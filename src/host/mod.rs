@@ -14,6 +14,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, SystemTime};
 
+use egui::ColorImage;
 use egui::epaint::text::FontProvider;
 
 /// Whether the user has files of their own to choose from, and a job may wait for the GPU, as an export does. A
@@ -84,6 +85,8 @@ pub trait Host: Sync {
     fn locale(&self) -> Option<String>;
     /// For Hangul, and whatever else egui's own fonts lack.
     fn fonts(&self) -> Vec<Arc<dyn FontProvider>>;
+    /// With the system's fonts, and without running or fetching anything. Gives none if it cannot be drawn.
+    fn draw_svg(&self, svg: String, pixels: [u32; 2], done: Box<dyn FnOnce(Option<ColorImage>) + Send>);
 }
 
 #[derive(Clone, Debug, PartialEq)]

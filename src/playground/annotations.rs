@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-/// From the picture's top left corner, in parts of [`Annotations::SIDE`] of its width and of its height.
-pub type Spot = [u16; 2];
+/// Right and down from the picture's centre, where its height is [`Annotations::HEIGHT`]. A camera's view keeps its
+/// height too, so a mark stays on the same thing in a picture of another shape.
+pub type Spot = [i16; 2];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Ink {
@@ -42,7 +43,7 @@ pub enum Annotate {
 }
 
 impl Annotations {
-    pub const SIDE: u16 = 9999;
+    pub const HEIGHT: i16 = 2000;
     /// Past either limit, the oldest goes.
     pub const MAX_STROKES: usize = 100;
     pub const MAX_POINTS: usize = 2000;

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::course::SceneRef;
 use crate::course::lesson::{Language, Lesson};
+use crate::course::media::Media;
 use crate::diagnostic::Diagnostic;
 use crate::preset::Preset;
 use crate::scene::{LoadOptions, Scene};
@@ -18,6 +19,8 @@ pub struct Catalog {
     pub lessons: BTreeMap<Language, Lesson>,
     /// Of the whole course.
     pub tasks: Vec<Task>,
+    /// What each of them shows.
+    media: BTreeMap<Language, Media>,
     /// The nearest scenes on either side that have a lesson.
     pub previous_lesson: Option<SceneRef>,
     pub next_lesson: Option<SceneRef>,
@@ -56,18 +59,26 @@ impl Catalog {
             Scene::load(reader, &scene.shader, &LoadOptions { answer: None, ..built.options.clone() }, Some(built)).ok()
         });
         let built = if answered.is_some() { solution.as_ref() } else { built };
+        let media = |(&language, lesson)| (language, Media::read(reader, scene, lesson));
+        catalog.media = catalog.lessons.iter().map(media).collect();
         let check = |(&language, lesson): (_, &Lesson)| Some((language, lesson.check(scene, built?)));
         catalog.lesson_problems = catalog.lessons.iter().filter_map(check).collect();
         catalog
     }
 
     pub fn has_unreadable_file(&self) -> bool {
-        !self.problems.is_empty() || self.presets.values().any(Result::is_err)
+        !self.problems.is_empty()
+            || self.presets.values().any(Result::is_err)
+            || self.media.values().any(Media::lacks_image)
     }
 
     /// In the wanted language, or else in the other. It has at least one step.
     pub fn lesson(&self, language: Language) -> Option<&Lesson> {
         self.lessons.get(&self.language_for(language)?)
+    }
+
+    pub fn media(&self, language: Language) -> Option<&Media> {
+        self.media.get(&self.language_for(language)?)
     }
 
     pub(super) fn lesson_problems(&self, language: Language) -> &[Diagnostic] {

@@ -67,7 +67,7 @@ pub enum Event {
     Attempts(Attempts),
     /// On the answer as it stands.
     Judged(Verdict),
-    Catalog(Catalog),
+    Catalog(Box<Catalog>),
     Building,
     Built(Build),
     PresetSaved(String),

@@ -170,7 +170,7 @@ impl Playground {
                 }
             }
             Event::Judged(verdict) => self.take_verdict(verdict),
-            Event::Catalog(catalog) => self.take_catalog(catalog),
+            Event::Catalog(catalog) => self.take_catalog(*catalog),
             Event::Building => drop(self.open.building.get_or_insert((now, false))),
             Event::Built(build) => self.take_build(build),
             Event::PresetSaved(name) => self.after_catalog(AfterCatalog::UseSavedPreset(name)),

@@ -7,6 +7,7 @@ use std::time::Duration;
 use super::{Annotations, Catalog, Clock, Debugging, Framing, Inspection, Playground, StepView};
 use crate::course::SceneRef;
 use crate::course::lesson::{Language, Lesson, Step};
+use crate::course::media::Media;
 use crate::diagnostic::Diagnostic;
 use crate::params::{Camera, Inputs, Pointer};
 use crate::preset::Settings;
@@ -198,6 +199,11 @@ impl Playground {
 
     pub fn lesson(&self) -> Option<&Lesson> {
         self.open.catalog.lesson(self.language)
+    }
+
+    /// The lesson's images and formulas.
+    pub fn media(&self) -> Option<&Media> {
+        self.open.catalog.media(self.language)
     }
 
     /// The current step with its index; none before the lesson has been started.

@@ -43,7 +43,7 @@ impl Runtime {
                     CatalogRequest { turn: self.catalog_turn.0.clone(), place: place.clone(), overlay, scene };
                 let catalog = at_once.then(|| request.read(&mut Reader::with_overlay(request.overlay.clone())));
                 self.catalog_reader.request(request);
-                catalog.map(Event::Catalog)
+                catalog.map(|catalog| Event::Catalog(catalog.into()))
             }
             Effect::KeepTweaks(tweaks) => {
                 self.store.save(place, &tweaks);

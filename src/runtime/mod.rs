@@ -254,7 +254,7 @@ impl Runtime {
             Message::Prepared(scene) => self.prepared = scene,
             Message::Catalog(turn, catalog) if turn.is_current() => {
                 self.catalog_turn.1 = false;
-                self.handle(Event::Catalog(catalog));
+                self.handle(Event::Catalog(catalog.into()));
             }
             _ => {}
         }

@@ -28,17 +28,26 @@ pub struct Image {
     pub texels: Vec<u8>,
 }
 
+/// It has read no more than the header.
+pub fn decoder(bytes: &[u8]) -> image::ImageResult<impl ImageDecoder> {
+    let mut reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
+    let mut limits = image::Limits::default();
+    (limits.max_image_width, limits.max_image_height) = (Some(MAX_SIDE), Some(MAX_SIDE));
+    reader.limits(limits);
+    reader.into_decoder()
+}
+
+pub fn upright(bytes: &[u8]) -> image::ImageResult<DynamicImage> {
+    let mut decoder = decoder(bytes)?;
+    let orientation = decoder.orientation()?;
+    let mut image = DynamicImage::from_decoder(decoder)?;
+    image.apply_orientation(orientation);
+    Ok(image)
+}
+
 impl Image {
     pub fn decode(bytes: &[u8], is_srgb: bool) -> image::ImageResult<Self> {
-        let mut reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
-        let mut limits = image::Limits::default();
-        (limits.max_image_width, limits.max_image_height) = (Some(MAX_SIDE), Some(MAX_SIDE));
-        reader.limits(limits);
-        let mut decoder = reader.into_decoder()?;
-        let orientation = decoder.orientation()?;
-        let mut image = DynamicImage::from_decoder(decoder)?;
-        image.apply_orientation(orientation);
-        Ok(Self::with_mipmaps(image, is_srgb))
+        Ok(Self::with_mipmaps(upright(bytes)?, is_srgb))
     }
 
     /// A coloured checkerboard, for a texture that nothing is bound to.

@@ -4,12 +4,14 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Bundle, for_others, name_in, root_of};
+use super::{Bundle, for_others, name_in};
 use crate::course::SceneRef;
 use crate::course::lesson::{Direction, Language, Lesson};
+use crate::course::media::Media;
+use crate::course::notes::without_notes;
 use crate::diagnostic::Diagnostic;
 use crate::scene::{LoadOptions, Scene};
-use crate::sources::{self, Content, MAX_TEXT_BYTES, Reader};
+use crate::sources::{self, Content, MAX_TEXT_BYTES, Reader, SourceFile};
 
 impl Bundle {
     /// These scenes of one course, in this order, and then those that their lessons compare with.
@@ -28,6 +30,12 @@ impl Bundle {
                 reader.file(&preset, MAX_TEXT_BYTES)?;
             }
             if index < scenes.len() {
+                for lesson in Language::ALL.iter().flat_map(|language| reader.text(&scene.lesson_path(language.code())))
+                {
+                    // With a reader of its own, since an image that is refused has been read too.
+                    let public = SourceFile::new(&lesson.path, without_notes(&lesson.text));
+                    found.extend(Media::companions(&mut Reader::default(), &scene, public));
+                }
                 for other in compared_scenes(reader, &scene)? {
                     all.extend(Some(other).filter(|other| !all.contains(other)));
                 }
@@ -45,7 +53,7 @@ impl Bundle {
         }
 
         // An include may lead out of the course, and has to lead to its file in the bundle too.
-        let root = root_of(first);
+        let root = first.root();
         let top = root.ancestors().find(|top| found.keys().all(|path| path.starts_with(top))).unwrap_or(&root);
         let name = |path: &PathBuf| {
             name_in(top, path).ok_or_else(|| Diagnostic::error("a site cannot hold a file of this name").in_file(path))

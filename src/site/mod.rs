@@ -7,7 +7,7 @@ mod link;
 
 use std::collections::BTreeMap;
 use std::io::{self, Cursor, Read, Write};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, Path};
 
 use flate2::Compression;
 use flate2::read::DeflateDecoder;
@@ -16,10 +16,9 @@ use serde::{Deserialize, Serialize};
 
 pub use self::link::{Link, Work};
 use crate::course::notes::without_notes;
-use crate::course::{Course, SceneRef};
 use crate::diagnostic::Diagnostic;
 use crate::file_kind::FileKind;
-use crate::sources::{self, SourceFile};
+use crate::sources::SourceFile;
 
 /// A browser holds all of it in memory.
 const MAX_BUNDLE_BYTES: u64 = 256 << 20;
@@ -44,10 +43,10 @@ impl Bundle {
     }
 }
 
-/// The files in a folder of this name.
+/// The files in a folder of this name, for Sward on a desktop, which sets formulas by itself.
 pub fn zip(folder: &str, files: &Files) -> io::Result<Vec<u8>> {
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, bytes) in files {
+    for (name, bytes) in files.iter().filter(|(name, _)| !FileKind::Formulas.matches(Path::new(name))) {
         zip.start_file(format!("{folder}/{name}"), zip::write::SimpleFileOptions::default())?;
         zip.write_all(bytes)?;
     }
@@ -74,11 +73,6 @@ pub fn for_others(path: &Path, bytes: &[u8]) -> Result<Vec<u8>, Diagnostic> {
         Some(FileKind::Lesson) => without_notes(&SourceFile::decode(path, bytes)?.text).into(),
         _ => bytes.into(),
     })
-}
-
-/// The scene's course, or a lone shader's folder.
-pub fn root_of(scene: &SceneRef) -> PathBuf {
-    scene.course.as_ref().map_or_else(|| sources::relative_to(&scene.shader, ""), |Course { root }| root.clone())
 }
 
 fn deflate(bytes: &[u8], limit: u64) -> io::Result<Vec<u8>> {

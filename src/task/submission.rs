@@ -12,7 +12,7 @@ use crate::diagnostic::Diagnostic;
 use crate::playground::{MAX_TIME, Playground};
 use crate::preset::Settings;
 use crate::scene::{Answer, LoadOptions, Scene};
-use crate::site::{name_in, root_of};
+use crate::site::name_in;
 use crate::sources::{self, Confinement, Reader, SourceFile};
 
 const VERSION: u32 = 1;
@@ -42,7 +42,7 @@ pub struct Submission {
 
 impl Submission {
     pub fn of(playground: &Playground, student: &Student) -> Self {
-        let root = root_of(playground.place());
+        let root = playground.place().root();
         let edited = playground.overlay().iter().filter(|(path, _)| crate::editing::files::is_code(path));
         let attempts = playground.attempts().iter();
         Self {
@@ -122,7 +122,7 @@ impl Submission {
 
     /// Those whose names lead into the course.
     fn edited_files(&self, place: &SceneRef) -> impl Iterator<Item = SourceFile> {
-        let root = root_of(place);
+        let root = place.root();
         self.files.iter().filter_map(move |(name, text)| {
             let path = name.split('/').fold(root.clone(), |path, part| path.join(part));
             (name_in(&root, &path).as_ref() == Some(name)).then(|| SourceFile::new(path, text.clone()))

@@ -47,31 +47,37 @@ impl Annotator {
             return;
         }
         let surface = self.tool.map(|_| ui.interact(picture, ui.make_persistent_id("pen"), Sense::CLICK | Sense::DRAG));
+        paint(&ui.painter_at(picture), cx.playground.annotations(), picture);
+        let mut buttons = Rect::NOTHING;
+        if surface.is_some() {
+            controls::badge(ui, picture, Align2::LEFT_TOP, |ui| {
+                self.buttons(ui, cx);
+                buttons = ui.min_rect().expand(8.0);
+            });
+            self.take_keys(ui, cx);
+        }
         match surface.as_ref().filter(|_| self.tool == Some(Tool::Pen)) {
-            Some(surface) => self.draw(ui, cx, surface),
+            Some(surface) => self.draw(ui, cx, surface, buttons),
             None => self.last = None,
         }
         let pointing = surface.as_ref().filter(|_| self.tool == Some(Tool::Pointer));
         let place = pointing.and_then(|surface| surface.interact_pointer_pos().or(surface.hover_pos()));
-        let pointed = place.map(|place| spot(picture, place));
+        let pointed = place.filter(|place| !buttons.contains(*place)).map(|place| spot(picture, place));
         if std::mem::replace(&mut self.pointed, pointed) != pointed {
             cx.send(Command::Annotate(Annotate::Point(pointed)));
         }
-        paint(&ui.painter_at(picture), cx.playground.annotations(), picture);
         if let Some(surface) = surface {
             surface.on_hover_cursor(if pointed.is_some() { CursorIcon::None } else { CursorIcon::Crosshair });
-            controls::badge(ui, picture, Align2::LEFT_TOP, |ui| self.buttons(ui, cx));
-            self.take_keys(ui, cx);
         }
     }
 
     /// From every event, so that a curve stays round however slow the frames are.
-    fn draw(&mut self, ui: &Ui, cx: &mut Cx, surface: &Response) {
+    fn draw(&mut self, ui: &Ui, cx: &mut Cx, surface: &Response, buttons: Rect) {
         let (picture, is_ours) = (surface.rect, surface.hovered() || surface.interact_pointer_pos().is_some());
         for event in ui.input(|input| input.events.clone()) {
             let change = match (event, self.last) {
                 (Event::PointerButton { pos, button: PointerButton::Primary, pressed: true, .. }, _)
-                    if is_ours && picture.contains(pos) =>
+                    if is_ours && picture.contains(pos) && !buttons.contains(pos) =>
                 {
                     self.last = Some(pos);
                     Annotate::Begin(self.ink, spot(picture, pos))
@@ -152,8 +158,8 @@ fn swatch(ui: &mut Ui, ink: Ink, name: &str, is_on: bool) -> Response {
 }
 
 fn spot(picture: Rect, place: Pos2) -> Spot {
-    let parts = (picture.clamp(place) - picture.min) / picture.size() * f32::from(Annotations::SIDE);
-    [parts.x, parts.y].map(|part| part.round() as u16)
+    let parts = (picture.clamp(place) - picture.center()) / picture.height() * f32::from(Annotations::HEIGHT);
+    [parts.x, parts.y].map(|part| part.round() as i16)
 }
 
 fn colour(ink: Ink) -> Color32 {
@@ -165,7 +171,8 @@ fn colour(ink: Ink) -> Color32 {
 }
 
 fn paint(painter: &Painter, annotations: &Annotations, picture: Rect) {
-    let place = |spot: &Spot| picture.lerp_inside(Vec2::from(spot.map(f32::from)) / f32::from(Annotations::SIDE));
+    let scale = picture.height() / f32::from(Annotations::HEIGHT);
+    let place = |spot: &Spot| picture.center() + Vec2::from(spot.map(f32::from)) * scale;
     let width = (LINE_WIDTH * picture.height()).max(2.5);
     for stroke in &annotations.strokes {
         let mut points: Vec<_> = stroke.points.iter().map(place).collect();

@@ -5,7 +5,7 @@ use egui::Vec2;
 use super::Cx;
 
 /// Widths in points. Below the first, there is room for one column beside the picture; below the second, for two.
-const COMPACT: f32 = 780.0;
+pub const COMPACT: f32 = 780.0;
 const WIDE: f32 = 1700.0;
 
 #[derive(Clone, Copy, PartialEq, Eq)]

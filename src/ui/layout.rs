@@ -2,7 +2,7 @@
 
 use egui::{CentralPanel, Frame, Margin, Panel, Ui};
 
-use super::arrangement::{Arrangement, Column, Pane};
+use super::arrangement::{Arrangement, COMPACT, Column, Pane};
 use super::narrow::NARROW;
 use super::theme::{self, palette};
 use super::{Cx, Workbench, fields, help, open, picture};
@@ -53,10 +53,11 @@ impl Workbench {
         self.toasts.show(ui, cx, self.problems.uncovered(self.picture));
     }
 
-    /// A pane keeps one size for work. While presenting, it takes its share anew on a projector of another size.
+    /// A pane keeps one size for work. On a projector or in a compact window, it takes its share anew at each size.
     fn salt(&self, ui: &Ui, pane: &'static str) -> (&'static str, Option<[u32; 2]>) {
         let window = ui.ctx().content_rect().size();
-        (pane, self.preferences.presenting.then(|| [window.x, window.y].map(|side| side as u32)))
+        let is_tight = self.preferences.presenting || window.x < COMPACT;
+        (pane, is_tight.then(|| [window.x, window.y].map(|side| side as u32)))
     }
 
     fn panes_around(&mut self, ui: &mut Ui, cx: &mut Cx, places: &Arrangement) {
@@ -72,11 +73,11 @@ impl Workbench {
             panel.show(ui, |ui| filled(ui, |ui| self.stack(ui, cx, panes, places)));
         }
         if let [others @ .., last] = &places.row[..] {
-            let panel = band(Panel::bottom(self.salt(ui, "under the picture")), ui, places.row_share);
+            let panel = band(Panel::bottom(self.salt(ui, "row")), ui, places.row_share);
             panel.show(ui, |ui| {
                 filled(ui, |ui| {
                     if !others.is_empty() {
-                        let panel = Panel::left("first in the row").frame(Frame::new()).resizable(false);
+                        let panel = Panel::left("row start").frame(Frame::new()).resizable(false);
                         let panel = panel.exact_size(ui.available_width() * 0.55);
                         panel.show(ui, |ui| filled(ui, |ui| self.stack(ui, cx, others, places)));
                     }
@@ -101,7 +102,7 @@ impl Workbench {
             let panel = band(Panel::bottom(self.salt(ui, "stacked debugger")), ui, 0.3);
             panel.show(ui, |ui| filled(ui, |ui| self.pane(ui, cx, Pane::Debugger)));
         }
-        for (pane, name) in others.iter().zip(["first in the stack", "second in the stack"]) {
+        for (pane, name) in others.iter().zip(["stack top", "stack middle"]) {
             let panel = band(Panel::top((self.salt(ui, name), cx.playground.task().is_some())), ui, places.stack_share);
             panel.show(ui, |ui| filled(ui, |ui| self.pane(ui, cx, *pane)));
         }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use egui::mutex::RwLock;
 use egui_wgpu::Renderer;
 
+use super::drawings::Drawings;
 use crate::gpu::Gpu;
 
 pub struct Textures {
@@ -14,6 +15,8 @@ pub struct Textures {
     /// Made on first use: a bare window without errors never needs it.
     renderer: Option<Arc<RwLock<Renderer>>>,
     lent: Vec<Lent>,
+    /// Here, since they are lost with the renderer.
+    pub(super) drawings: Drawings,
 }
 
 struct Lent {
@@ -26,7 +29,7 @@ struct Lent {
 impl Textures {
     /// `format` is that of the target that the interface is painted to.
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
-        Self { device: gpu.device.clone(), format, renderer: None, lent: Vec::new() }
+        Self { device: gpu.device.clone(), format, renderer: None, lent: Vec::new(), drawings: Drawings::default() }
     }
 
     /// For a front end that brings its own.
@@ -55,6 +58,7 @@ impl Textures {
 
     /// Lets go of those that were not asked for since the last call.
     pub(super) fn forget_unused(&mut self) {
+        self.drawings.forget_unused();
         let Some(renderer) = &self.renderer else { return };
         for lent in self.lent.extract_if(.., |lent| !std::mem::take(&mut lent.is_used)) {
             renderer.write().free_texture(&lent.id);

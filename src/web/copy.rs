@@ -32,7 +32,7 @@ impl CourseCopy {
             bundle.files.iter().map(|(name, bytes)| (name.clone(), Some(Arc::from(&bytes[..])))).collect();
 
         // The editor restores a file from there.
-        let root = site::root_of(&SceneRef::of_file(&folder.join(&bundle.main)));
+        let root = SceneRef::of_file(&folder.join(&bundle.main)).root();
         let in_course = |(name, bytes)| Some((site::name_in(&root, &folder.join::<String>(name))?, bytes));
         web::mount(Path::new(EMBEDDED_ROOT), originals.iter().cloned().filter_map(in_course));
         let sent = work.iter().flat_map(|work| &work.files);

@@ -59,7 +59,9 @@ impl World {
             let reader = &mut Reader::with_overlay(self.files.clone());
             let event = match effect {
                 Effect::Open => Event::Opened(Tweaks::default()),
-                Effect::ReadCatalog { .. } => Event::Catalog(Catalog::read(reader, self.playground.place(), None)),
+                Effect::ReadCatalog { .. } => {
+                    Event::Catalog(Catalog::read(reader, self.playground.place(), None).into())
+                }
                 Effect::Build(request) => {
                     let scene = Scene::load(reader, &request.shader, &request.load, None);
                     let result = scene.map(|scene| (Arc::new(scene), request.overrides));

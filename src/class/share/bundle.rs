@@ -8,6 +8,7 @@ use indexmap::IndexMap;
 use parking_lot::Mutex;
 
 use crate::course::SceneRef;
+use crate::course::media::Media;
 use crate::course::notes::without_notes;
 use crate::diagnostic::Diagnostic;
 use crate::file_kind::FileKind;
@@ -54,7 +55,7 @@ impl Bundle {
             return Ok(None);
         }
         let text = match (FileKind::of(path), &self.place) {
-            (Some(FileKind::Image | FileKind::Mesh | FileKind::Buffer), _) | (_, None) => None,
+            (Some(FileKind::Image | FileKind::Svg | FileKind::Mesh | FileKind::Buffer), _) | (_, None) => None,
             (Some(FileKind::Lesson), _) => Some(without_notes(&reader.text(path)?.text)),
             (_, Some(place)) => Some(with_includes_renamed(&reader.text(path)?, &Names::of(place))),
         };
@@ -62,11 +63,9 @@ impl Bundle {
             Some(text) => text.clone().into(),
             None => Bytes::from_owner(reader.bytes(path)?),
         };
-        if self.files.len() == MAX_FILES || self.bytes + bytes.len() as u64 > MAX_SHARED_BYTES {
-            self.withheld.push(path.to_owned());
+        if !self.take_room(path, &bytes) {
             return Ok(None);
         }
-        self.bytes += bytes.len() as u64;
         self.files.insert(name.clone(), bytes);
         if let Some(text) = &text
             && *text == *reader.text(path)?.text
@@ -74,6 +73,35 @@ impl Bundle {
             self.editable.insert(name.clone(), path.to_owned());
         }
         Ok(text.map(|text| (name, SourceFile::new(path, text))))
+    }
+
+    /// Or else notes that the file is withheld.
+    fn take_room(&mut self, path: &Path, bytes: &[u8]) -> bool {
+        let total = self.bytes + bytes.len() as u64;
+        let has_room = self.files.len() + self.for_remote.len() < MAX_FILES && total <= MAX_SHARED_BYTES;
+        match has_room {
+            true => self.bytes = total,
+            false => self.withheld.push(path.to_owned()),
+        }
+        has_room
+    }
+
+    /// The images and formulas of a lesson that has been added, for each audience those of its own text.
+    pub(super) fn add_media(&mut self, reader: &mut Reader, place: &SceneRef, lesson: &Path, names: &Names) {
+        for audience in [Audience::Mirror, Audience::Remote] {
+            let Some(text) = names.name(lesson).and_then(|name| self.file(&name, audience)) else { continue };
+            let text = SourceFile::new(lesson, String::from_utf8_lossy(&text));
+            for (path, bytes) in Media::companions(reader, place, text) {
+                let (name, bytes) = (names.name(&path), Bytes::from_owner(bytes));
+                match name {
+                    None => self.withheld.push(path),
+                    Some(name) if self.file(&name, audience).as_ref() == Some(&bytes) => {}
+                    Some(_) if !self.take_room(&path, &bytes) => {}
+                    Some(name) if audience == Audience::Remote => drop(self.for_remote.insert(name, bytes)),
+                    Some(name) => drop(self.files.insert(name, bytes)),
+                }
+            }
+        }
     }
 
     /// A text file as it is written, which no student gets.

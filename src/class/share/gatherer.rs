@@ -128,6 +128,9 @@ impl Job for Gatherer {
         for path in lessons(place).into_iter().chain(order).chain(listed) {
             bundle.add_for_remote(reader, &path, &names);
         }
+        for lesson in lessons(place) {
+            bundle.add_media(reader, place, &sources::locate(&lesson), &names);
+        }
         Gathered { main: names.name(&place.shader).unwrap_or_default(), bundle, code, lacks_files }
     }
 

@@ -2,6 +2,7 @@
 
 mod page;
 mod pictures;
+mod prose;
 mod walk;
 
 use std::collections::BTreeMap;
@@ -12,11 +13,13 @@ pub use self::page::GENERATOR;
 use self::pictures::Pictures;
 use self::walk::Walk;
 use crate::course::SceneRef;
-use crate::course::lesson::Language;
+use crate::course::lesson::{Language, Lesson};
+use crate::course::media::Media;
+use crate::course::notes::without_notes;
 use crate::diagnostic::Diagnostic;
 use crate::gpu::Gpu;
 use crate::host::host;
-use crate::sources::{self, Reader, fold, write_atomically};
+use crate::sources::{self, Reader, SourceFile, fold, write_atomically};
 
 /// Under the site's folder.
 pub const FOLDER: &str = "lessons";
@@ -45,9 +48,20 @@ pub fn write(gpu: &Gpu, scenes: &[SceneRef], out: &Path) -> Result<Written, Diag
     for mut walk in walks {
         pictures.warn(walk.problems());
         for language in Language::ALL {
-            let Some(lesson) = walk.lesson(language).cloned() else { continue };
+            let Some(Lesson { file, .. }) = walk.lesson(language) else { continue };
+            // Or the images and formulas of a note would be published.
+            let lesson = Lesson::parse(SourceFile::new(&file.path, without_notes(&file.text)));
+            let media = Media::read(&mut Reader::default(), walk.place(), &lesson);
+            pictures.copy_images(&media);
             let figures = (0..lesson.steps.len()).map(|step| pictures.of(walk.sights(language, step))).collect();
-            chapters.push(Chapter { place: walk.place().clone(), scene: walk.scene(), language, lesson, figures });
+            chapters.push(Chapter {
+                place: walk.place().clone(),
+                scene: walk.scene(),
+                language,
+                lesson,
+                media,
+                figures,
+            });
         }
     }
     let mut pages: BTreeMap<_, _> =

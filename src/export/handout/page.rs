@@ -1,19 +1,19 @@
-//! The pages' HTML. All that an author wrote goes through [`escaped`] or the Markdown filter.
+//! The pages' HTML. All that an author wrote goes through [`escaped`] or [`Prose`].
 
 use std::fmt::Write;
 use std::sync::Arc;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-use pulldown_cmark::{Event, Tag, TagEnd};
 
 use super::pictures::Figure;
+use super::prose::{Prose, escaped, highlighted, title};
 use super::{INDEX, PICTURES};
+use crate::course::SceneRef;
 use crate::course::excerpt::{Excerpt, excerpts};
 use crate::course::lesson::{Language, Lesson, Step};
-use crate::course::{SceneRef, markdown};
+use crate::course::media::Media;
 use crate::editing::files::short_name;
 use crate::scene::Scene;
-use crate::shader::highlight::{Class, highlight};
 
 /// In every page that may be replaced.
 pub const GENERATOR: &str = r#"<meta name="generator" content="Sward" />"#;
@@ -25,6 +25,7 @@ pub struct Chapter {
     pub scene: Option<Arc<Scene>>,
     pub language: Language,
     pub lesson: Lesson,
+    pub media: Media,
     /// For each step.
     pub figures: Vec<Vec<Figure>>,
 }
@@ -68,6 +69,7 @@ pub fn lesson(chapter: &Chapter, chapters: &[Chapter]) -> String {
     let all = language.pick("All lessons", "전체 목차");
     let mut body =
         format!("<nav><a href=\"{INDEX}\">{all}</a>{twins}</nav>\n<main><h1>{}</h1>\n", title(chapter.title()));
+    body += &Prose(&chapter.media).outlines();
     for (index, (step, figures)) in chapter.lesson.steps.iter().zip(&chapter.figures).enumerate() {
         body += &section(chapter, index + 1, step, figures);
     }
@@ -81,8 +83,9 @@ pub fn lesson(chapter: &Chapter, chapters: &[Chapter]) -> String {
 
 fn section(chapter: &Chapter, number: usize, step: &Step, figures: &[Figure]) -> String {
     let say = |english, korean| chapter.language.pick(english, korean);
+    let prose = Prose(&chapter.media);
     let (heading, scene, open) =
-        (title(&step.title), encoded(&chapter.place.name), say("Open in the app", "앱에서 열기"));
+        (prose.heading(&step.title), encoded(&chapter.place.name), say("Open in the app", "앱에서 열기"));
     let mut html = format!(
         r#"<section id="step-{number}"><header><h2><span>{number}</span> {heading}</h2>
 <a href="../index.html#scene={scene}&amp;step={number}">{open}</a></header>
@@ -94,16 +97,16 @@ fn section(chapter: &Chapter, number: usize, step: &Step, figures: &[Figure]) ->
         let caption = caption.map(|caption| format!("<figcaption>{}</figcaption>", escaped(caption)));
         _ = write!(html, "<figure>{picture}{}</figure>", caption.unwrap_or_default());
     }
-    _ = write!(html, "</div>\n<div class=\"text\">{}", prose(&step.text));
-    if !step.exercise.is_empty() || !step.solution.is_empty() {
-        _ = write!(html, "<aside><h3>{}</h3>{}", say("Try it", "해 보기"), prose(&step.exercise));
-        if !step.solution.is_empty() {
-            _ = write!(
-                html,
-                "<details><summary>{}</summary>{}</details>",
-                say("Solution", "풀이"),
-                prose(&step.solution)
-            );
+    _ = write!(html, "</div>\n<div class=\"text\">{}", prose.blocks(&step.text));
+    if !step.exercise.is_empty() || !step.solution.is_empty() || step.task.is_some() {
+        _ = write!(html, "<aside><h3>{}</h3>{}", say("Try it", "해 보기"), prose.blocks(&step.exercise));
+        html.extend(step.task.iter().map(|task| format!("<pre>{}</pre>", highlighted(task.starter.trim_end()))));
+        let hints =
+            step.hints.iter().zip(1..).map(|(hint, number)| (format!("{} {number}", say("Hint", "힌트")), hint));
+        for (name, text) in
+            hints.chain([(say("Solution", "풀이").into(), &step.solution)]).filter(|(_, text)| !text.is_empty())
+        {
+            _ = write!(html, "<details><summary>{name}</summary>{}</details>", prose.blocks(text));
         }
         html += "</aside>";
     }
@@ -140,55 +143,6 @@ fn document(language: Language, title: &str, body: &str) -> String {
 
 fn image(Figure { file, size: [width, height], .. }: &Figure, description: &str) -> String {
     format!(r#"<img src="{PICTURES}/{file}" width="{width}" height="{height}" alt="{}">"#, escaped(description))
-}
-
-fn prose(text: &str) -> String {
-    let mut code = None::<String>;
-    to_html(markdown::events(text).into_iter().filter_map(|event| match (event, code.as_mut()) {
-        (Event::Start(Tag::CodeBlock(_)), _) => {
-            code = Some(String::new());
-            None
-        }
-        (Event::End(TagEnd::CodeBlock), _) => {
-            Some(Event::Html(format!("<pre>{}</pre>\n", highlighted(code.take()?.trim_end())).into()))
-        }
-        (Event::Text(text), Some(code)) => {
-            code.push_str(&text);
-            None
-        }
-        (event, _) => Some(event),
-    }))
-}
-
-/// A title may hold code, and goes inside links.
-fn title(text: &str) -> String {
-    let events = markdown::events(&format!("# {text}")).into_iter();
-    to_html(events.filter(|event| matches!(event, Event::Text(_) | Event::Code(_))))
-}
-
-fn to_html<'a>(events: impl Iterator<Item = Event<'a>>) -> String {
-    let mut html = String::new();
-    pulldown_cmark::html::push_html(&mut html, events);
-    html
-}
-
-/// No element reaches from one line into the next.
-fn highlighted(code: &str) -> String {
-    let run = |(class, bytes): (Class, std::ops::Range<usize>)| {
-        let name = format!("{class:?}").to_lowercase();
-        let line = |line| match class {
-            Class::Plain => escaped(line),
-            _ => format!(r#"<span class="{name}">{}</span>"#, escaped(line)),
-        };
-        code[bytes].split('\n').map(line).collect::<Vec<_>>().join("\n")
-    };
-    highlight(code).into_iter().map(run).collect()
-}
-
-fn escaped(text: &str) -> String {
-    let mut html = String::new();
-    _ = pulldown_cmark_escape::escape_html(&mut html, text);
-    html
 }
 
 fn encoded(name: &str) -> String {

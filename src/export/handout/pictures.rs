@@ -5,12 +5,14 @@ use std::collections::BTreeMap;
 use image::DynamicImage;
 
 use super::walk::{Sight, Subject};
+use crate::course::media::{Artwork, Image, Media, RASTERS};
 use crate::diagnostic::Diagnostic;
 use crate::export::encode_jpeg;
 use crate::export::shoot::nothing_drawn;
 use crate::gpu::{BuildOptions, Crop, Gpu, Look, Object, Pace, Preview, Program, Readback, Survey};
 use crate::params::Inputs;
 use crate::player::Player;
+use crate::sources;
 use crate::state::stable_hash;
 
 const SIZE: [u32; 2] = [640, 360];
@@ -35,7 +37,12 @@ pub struct Pictures<'a> {
 pub fn is_name(name: &str) -> bool {
     let is_hash =
         |stem: &str| stem.len() == stable_hash(&[]).len() && stem.bytes().all(|byte| byte.is_ascii_hexdigit());
-    name.strip_suffix(".jpg").is_some_and(is_hash)
+    name.split_once('.').is_some_and(|(stem, extension)| is_hash(stem) && RASTERS.contains(&extension))
+}
+
+/// Of a lesson's own image.
+pub fn file_name(image: &Image) -> String {
+    format!("{}.{}", stable_hash(&image.bytes), sources::extension(&image.path))
 }
 
 impl<'a> Pictures<'a> {
@@ -49,6 +56,11 @@ impl<'a> Pictures<'a> {
                 self.warnings.push(warning);
             }
         }
+    }
+
+    pub fn copy_images(&mut self, media: &Media) {
+        let rasters = media.images.values().flatten().filter(|image| matches!(image.artwork, Artwork::Raster));
+        self.files.extend(rasters.map(|image| (file_name(image), image.bytes.to_vec())));
     }
 
     pub fn of(&mut self, sights: Vec<(Sight, String)>) -> Vec<Figure> {

@@ -129,7 +129,7 @@ impl Walk {
             let event = match effect {
                 Effect::Open => Event::Opened(Default::default()),
                 Effect::ReadCatalog { at_once: true } => {
-                    Event::Catalog(Catalog::read(&mut Reader::default(), self.place(), None))
+                    Event::Catalog(Catalog::read(&mut Reader::default(), self.place(), None).into())
                 }
                 Effect::Build(request) => {
                     let result = self.scene.clone().map(|scene| (scene, request.overrides));

@@ -2,6 +2,7 @@
 
 mod disk;
 mod process;
+mod svg;
 mod threads;
 mod watcher;
 
@@ -11,6 +12,7 @@ use std::sync::Arc;
 use std::time::Duration;
 use std::{env, fs, io};
 
+use egui::ColorImage;
 use egui::epaint::text::FontProvider;
 
 pub use self::disk::while_busy;
@@ -126,6 +128,11 @@ impl Host for Native {
 
     fn fonts(&self) -> Vec<Arc<dyn FontProvider>> {
         vec![Arc::new(egui_system_font_provider::SystemFontProvider::new())]
+    }
+
+    fn draw_svg(&self, svg: String, pixels: [u32; 2], done: Box<dyn FnOnce(Option<ColorImage>) + Send>) {
+        let draw = move || done(crate::jobs::on_compiler_stack(|| Ok(svg::draw(&svg, pixels))).ok().flatten());
+        self.spawn(Duration::ZERO, Priority::Normal, Box::new(draw));
     }
 }
 

@@ -4,6 +4,7 @@ mod files;
 mod locks;
 mod page;
 mod storage;
+mod svg;
 mod timers;
 
 use std::ffi::OsString;
@@ -12,6 +13,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use egui::ColorImage;
 use egui::epaint::text::FontProvider;
 
 pub use self::files::{DOWNLOADS, bytes_under, mount, take_storage_failure};
@@ -141,5 +143,9 @@ impl Host for Web {
     /// The browser draws what egui's fonts lack.
     fn fonts(&self) -> Vec<Arc<dyn FontProvider>> {
         Vec::new()
+    }
+
+    fn draw_svg(&self, svg: String, pixels: [u32; 2], done: Box<dyn FnOnce(Option<ColorImage>) + Send>) {
+        wasm_bindgen_futures::spawn_local(async move { done(svg::draw(&svg, pixels).await.ok()) });
     }
 }

@@ -93,7 +93,7 @@ fn the_download_of_every_course_scene_checks_and_has_the_teachers_values() {
         served.put("preset", json!({"name": preset}));
         let loaded = &mut Reader::default();
         sward::scene::Scene::load(loaded, &scene.shader, &Default::default(), None).unwrap();
-        for (path, _) in loaded.seen().filter(|(path, _)| sward::sources::is_file(path)) {
+        for (path, _) in loaded.seen().filter(|(_, content)| matches!(content, sward::sources::Content::File(_))) {
             let name = path.strip_prefix(sward::sources::EMBEDDED_ROOT).unwrap();
             shares(&served, &name.to_str().unwrap().replace('\\', "/"));
         }
