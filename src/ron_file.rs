@@ -46,6 +46,24 @@ pub fn parse<'a, T: Deserialize<'a>>(file: &'a SourceFile) -> Result<T, Diagnost
     })
 }
 
+/// What may stand at a place.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Expected {
+    Keys(&'static [&'static str]),
+    Choices(&'static [&'static str]),
+    Other,
+}
+
+/// What may follow the start of a text, such as `(passes: [`. The parser says so when it refuses a word there.
+pub fn expected<T: DeserializeOwned>(opening: &str) -> Expected {
+    match options().from_str::<T>(&format!("{opening}_:")).map_err(|error| error.code) {
+        Err(ron::Error::NoSuchStructField { expected, found, .. }) if found == "_" => Expected::Keys(expected),
+        Err(ron::Error::NoSuchEnumVariant { expected, found, .. }) if found == "_" => Expected::Choices(expected),
+        Err(ron::Error::ExpectedBoolean) => Expected::Choices(&["true", "false"]),
+        _ => Expected::Other,
+    }
+}
+
 /// A value and the text it was parsed from.
 #[derive(Clone, Debug, Default)]
 pub struct Located<T> {

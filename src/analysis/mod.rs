@@ -5,6 +5,7 @@
 mod answers;
 mod includers;
 mod ranking;
+mod scene_files;
 pub mod shader;
 
 use std::path::{Path, PathBuf};
@@ -55,7 +56,7 @@ trait Help {
 fn help_for(path: &Path) -> Option<&'static dyn Help> {
     match FileKind::of(path)? {
         kind if kind.is_shader_code() || kind == FileKind::Header => Some(&shader::ShaderHelp),
-        _ => None,
+        _ => Some(scene_files::SceneFile::of(path)?),
     }
 }
 
@@ -86,13 +87,15 @@ impl Analysis<'_> {
 
     /// With the declaration, in every scene nearby that has it.
     pub fn references(&mut self, path: &Path, offset: usize) -> Vec<Location> {
-        self.uses(path, offset).map(|uses| uses.places).unwrap_or_default()
+        let Some(uses) = self.uses(path, offset) else { return Vec::new() };
+        let mentions = scene_files::references(self, &uses);
+        [uses.places, mentions].concat()
     }
 
     /// Refuses a name that is none, or that would change what any other name means.
     pub fn rename(&mut self, path: &Path, offset: usize, name: &str) -> Result<Vec<Edit>, Diagnostic> {
         let uses = self.uses(path, offset).ok_or_else(|| Diagnostic::error("there is nothing here to rename"))?;
-        shader::rename(self, &uses, name)
+        scene_files::rename(self, path, uses, name)
     }
 
     /// Errors and warnings, also those in other files of the same scene. It compiles, so it is for a job.

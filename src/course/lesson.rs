@@ -22,7 +22,7 @@ use crate::trace::Invocation;
 
 const MAX_STEPS: usize = 500;
 const MAX_DIRECTIONS: usize = 5000;
-const DIRECTIONS: [&str; 17] = [
+pub const DIRECTIONS: [&str; 17] = [
     "preset",
     "fields",
     "code",
@@ -74,7 +74,16 @@ pub struct Lesson {
     pub title: String,
     pub steps: Vec<Step>,
     /// Directions that could not be read.
-    problems: Vec<Diagnostic>,
+    pub problems: Vec<Diagnostic>,
+}
+
+/// What a part of a line is read as.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Piece {
+    /// Known or not, and well formed or not.
+    Direction,
+    Text,
+    Code,
 }
 
 /// Its texts are Markdown.
@@ -200,6 +209,17 @@ impl Lesson {
     }
 
     pub fn parse(file: SourceFile) -> Self {
+        Self::parse_noting(file, &mut |_, _| ())
+    }
+
+    /// All but its headings and comments, each with its bytes.
+    pub fn pieces(file: &SourceFile) -> Vec<(Piece, Range<usize>)> {
+        let mut pieces = Vec::new();
+        Self::parse_noting(file.clone(), &mut |piece, bytes| pieces.push((piece, bytes)));
+        pieces
+    }
+
+    fn parse_noting(file: SourceFile, note: &mut dyn FnMut(Piece, Range<usize>)) -> Self {
         // Text before the first `##` is a step too.
         let (mut title, mut steps, mut problems) = (String::new(), vec![Step::default()], Vec::new());
         let (mut part, mut fence, mut direction_count) = (Part::Text, None::<&str>, 0);
@@ -238,6 +258,7 @@ impl Lesson {
                 if bytes_of(written).start != bytes_of(rest).start {
                     break;
                 }
+                note(Piece::Direction, bytes_of(written));
                 rest = line[directive.range.end..].trim_start();
                 direction_count += directive.arguments().len().max(1);
                 match read_directions(&directive) {
@@ -251,6 +272,7 @@ impl Lesson {
                     Err(_) => {}
                 }
             }
+            note(if is_code { Piece::Code } else { Piece::Text }, bytes_of(rest));
             step.append(part, rest);
         }
         problems.extend(fence.map(|fence| file.error(bytes_of(fence), "this code block is never closed")));

@@ -102,10 +102,16 @@ impl Program {
     }
 
     /// The same for text that may yet be saved, with all that a driver would put off until the first draw.
-    pub fn build_ahead(gpu: &Gpu, scene: Arc<Scene>, options: BuildOptions) -> Result<Arc<Self>, Diagnostic> {
+    pub fn build_ahead(
+        gpu: &Gpu,
+        scene: Arc<Scene>,
+        options: BuildOptions,
+        is_still: bool,
+    ) -> Result<Arc<Self>, Diagnostic> {
         Self::assemble(gpu, scene, options, |recipe| {
-            let compile =
-                || gpu.pipelines.exact(gpu, recipe, Urgency::Idle).inspect(|new| draw_first(gpu, recipe, new));
+            let compile = || {
+                gpu.pipelines.exact(gpu, recipe, Urgency::Idle).inspect(|new| draw_first(gpu, recipe, new, is_still))
+            };
             gpu.pipelines.ready(gpu, recipe).map_or_else(compile, Ok)
         })
     }

@@ -46,11 +46,13 @@ pub fn warm_up(gpu: &Gpu, recipe: &Recipe, urgency: Urgency) {
     spare.wait();
 }
 
-/// Has the driver do now what it puts off until a pipeline is used. Lavapipe must have been warmed up, and any other
-/// software adapter would stall.
-pub fn draw_first(gpu: &Gpu, recipe: &Recipe, compiled: &Compiled) {
+/// Has the driver do now what it puts off until a pipeline is used.
+///
+/// A software adapter may hold up its queue for that, even lavapipe after its warm-up: Mesa fills its cache when it has
+/// time. So there it is only done behind a picture that `is_still`.
+pub fn draw_first(gpu: &Gpu, recipe: &Recipe, compiled: &Compiled, is_still: bool) {
     let bytes = recipe.pass.uses().map(|index| recipe.scene.plan.resources[index].kind.bytes([1; 3])).sum::<u64>();
-    if !gpu.is_webgl() && (!gpu.is_software() || gpu.is_llvmpipe()) && bytes <= FIRST_DRAW_BYTES {
+    if !gpu.is_webgl() && (is_still || !gpu.is_software()) && bytes <= FIRST_DRAW_BYTES {
         attempt(gpu, recipe, || run_once(gpu, recipe, compiled));
     }
 }

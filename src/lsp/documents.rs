@@ -34,6 +34,10 @@ impl Document {
         let decoded = SourceFile::decode(&self.file.path, raw.as_bytes()).map(|file| file.text);
         self.file.text = decoded.unwrap_or_else(|_| raw.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&raw).into());
         self.raw = raw;
+        // A file may open with unsaved text after a restart, and change to what another program has saved.
+        let SourceFile { path, text } = &self.file;
+        let is_saved = Reader::default().text(path).is_ok_and(|saved| saved.text.lines().eq(text.lines()));
+        self.unsaved = (!is_saved).then(|| host().real_path(path));
     }
 
     pub fn is_too_large(&self) -> bool {
@@ -55,10 +59,6 @@ impl Documents {
         let path = path_of(&uri).unwrap_or_else(|| path_without_file(&uri, &String::from(language_id)));
         let mut document = Document { uri, version, raw: "".into(), file: SourceFile::new(&path, ""), unsaved: None };
         document.set_text(text.into());
-        // An editor may have kept unsaved text over its restart, or ours.
-        let is_saved =
-            Reader::default().text(&path).is_ok_and(|saved| saved.text.lines().eq(document.file.text.lines()));
-        document.unsaved = (!is_saved).then(|| host().real_path(&path));
         self.open.push(document);
     }
 
@@ -77,7 +77,6 @@ impl Documents {
         };
         document.set_text(content_changes.into_iter().fold(document.raw.clone(), apply));
         document.version = text_document.version;
-        document.unsaved.get_or_insert_with(|| host().real_path(&document.file.path));
         self.open.push(document);
     }
 

@@ -105,6 +105,11 @@ impl Preset {
         Ok(Self { file, written })
     }
 
+    /// See [`ron_file::expected`].
+    pub fn expected(opening: &str) -> ron_file::Expected {
+        ron_file::expected::<Written>(opening)
+    }
+
     /// The text of the [`CLASS_PRESET`].
     pub fn of_class(settings: &Settings, fields: &Fields, in_class: &InClass) -> String {
         let text = format!("(in_class: {}, values: {{}})", ron::to_string(in_class).unwrap_or_default());

@@ -30,6 +30,17 @@ pub struct Ahead {
     pub last_scene: Mutex<Option<Arc<Scene>>>,
 }
 
+pub struct Order {
+    pub request: Request,
+    /// Each takes the place of its overlay in turn, for as long as `turn` is current.
+    pub texts: Vec<Overlay>,
+    /// Whether the picture is.
+    pub is_still: bool,
+    pub turn: Turn,
+    /// Is dropped at the end.
+    pub token: Arc<()>,
+}
+
 pub struct EarlyBuild {
     request: Request,
     read: Reader,
@@ -39,14 +50,16 @@ pub struct EarlyBuild {
 }
 
 impl Ahead {
-    /// Builds the request with each of these texts in turn, for as long as `turn` is current. Drops `token` at the end.
-    pub fn start(self: Arc<Self>, request: Request, texts: Vec<Overlay>, turn: Turn, token: Arc<()>) {
+    pub fn start(self: Arc<Self>, Order { request, texts, is_still, turn, token }: Order) {
         jobs::after(PAUSE, Priority::Normal, move || {
             let take_place = |running| (running < AT_ONCE).then_some(running + 1);
             let _token = token;
             while turn.is_current() {
                 if self.running.fetch_update(Ordering::Relaxed, Ordering::Relaxed, take_place).is_ok() {
-                    texts.into_iter().take_while(|_| turn.is_current()).for_each(|text| self.build(&request, text));
+                    texts
+                        .into_iter()
+                        .take_while(|_| turn.is_current())
+                        .for_each(|text| self.build(&request, text, is_still));
                     self.running.fetch_sub(1, Ordering::Relaxed);
                     return;
                 }
@@ -62,7 +75,7 @@ impl Ahead {
     }
 
     /// What is wrong with the text is for its editor to say.
-    fn build(&self, request: &Request, text: Overlay) {
+    fn build(&self, request: &Request, text: Overlay, is_still: bool) {
         let mut read = Reader::with_overlay(text);
         if self.find(request, &mut read).is_some() {
             return;
@@ -78,7 +91,7 @@ impl Ahead {
         drop(builds);
         drop(oldest);
         let EarlyBuild { request, scene, program, .. } = &*build;
-        _ = program.set(jobs::catch(|| Program::build_ahead(&request.gpu, scene.clone(), request.options())));
+        _ = program.set(jobs::catch(|| Program::build_ahead(&request.gpu, scene.clone(), request.options(), is_still)));
         log::debug!("built ahead: {}", request.build.shader.display());
     }
 }

@@ -10,7 +10,7 @@ use std::sync::{Arc, Weak};
 use serde::{Deserialize, Serialize};
 
 use super::Runtime;
-use super::ahead::Ahead;
+use super::ahead::{Ahead, Order};
 use super::loader::{Build, Request};
 use crate::host::host;
 use crate::jobs::Turn;
@@ -136,7 +136,8 @@ impl Runtime {
         // OpenGL draws nothing while it compiles.
         if let Some(last) = unseen.len().checked_sub(1).filter(|_| gpu.info.backend != wgpu::Backend::Gl) {
             let saves = [&unseen[last..], &unseen].map(|saved| beneath(saved, &request.build.overlay));
-            typing.ahead.clone().start(request, saves.into(), typing.turn.clone(), typing.token.clone());
+            let (turn, token, is_still) = (typing.turn.clone(), typing.token.clone(), !self.playground.wants_frame());
+            typing.ahead.clone().start(Order { request, texts: saves.into(), is_still, turn, token });
         }
     }
 }

@@ -10,6 +10,7 @@ use crate::shader::tokens::{Kind, Token, tokens};
 
 /// Also bounds how deep the parser recurses.
 const MAX_FORMULA_BYTES: usize = 400;
+pub const FUNCTIONS: [&str; 5] = ["min", "max", "ceil", "floor", "sqrt"];
 
 #[derive(Clone, Debug)]
 pub struct Count {
@@ -193,7 +194,7 @@ impl<'a, Tokens: Iterator<Item = Token<'a>>> Parser<'_, Tokens> {
             "sqrt" => Count::unary(f64::sqrt, self.sum_until(")")?),
             _ => {
                 let problem = Diagnostic::error(format!("there is no function `{name}`"));
-                return Err(problem.suggest(name, ["min", "max", "ceil", "floor", "sqrt"]));
+                return Err(problem.suggest(name, FUNCTIONS));
             }
         })
     }

@@ -25,10 +25,11 @@ use indexmap::IndexSet;
 
 pub use self::answer::{Answer, functions_in};
 use self::assets::Assets;
-pub use self::bindings::format_name;
+pub use self::bindings::{format_name, resource_name};
 use self::manifest::{Manifest, When};
 pub use self::plan::Plan;
 use self::planner::Planner;
+pub use self::resources::texture_format_names;
 use crate::assumption::Assumption;
 use crate::diagnostic::Diagnostic;
 use crate::jobs::on_compiler_stack;

@@ -25,6 +25,10 @@ const FORMATS: &[TextureFormat] = {
     ]
 };
 
+pub fn texture_format_names() -> impl Iterator<Item = String> {
+    FORMATS.iter().copied().map(bindings::format_name)
+}
+
 impl<'a> Planner<'a> {
     pub fn declare_resources(&mut self) -> Result<(), Diagnostic> {
         for (name, entry) in &self.manifest.resources.0 {
@@ -198,7 +202,7 @@ impl<'a> Planner<'a> {
                 let name = written.to_lowercase().replace('-', "");
                 *FORMATS.iter().find(|format| bindings::format_name(**format) == name).ok_or_else(|| {
                     let problem = written.error(self.file, format!("`{}` is not a texture format", written.value));
-                    problem.suggest(written, FORMATS.iter().copied().map(bindings::format_name))
+                    problem.suggest(written, texture_format_names())
                 })?
             }
             None if is_depth_target => TextureFormat::Depth32Float,

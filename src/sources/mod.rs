@@ -159,6 +159,10 @@ impl Reader {
         }
     }
 
+    pub fn overlay(&self) -> &Overlay {
+        &self.overlay
+    }
+
     pub fn seen(&self) -> impl Iterator<Item = (&Path, &Content)> {
         self.seen.iter().map(|(path, (content, _))| (path.as_path(), content))
     }

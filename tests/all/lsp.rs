@@ -2,4 +2,7 @@
 
 mod ahead;
 mod editor;
+mod neovim;
 mod protocol;
+mod requests;
+mod scene_files;

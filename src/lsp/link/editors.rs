@@ -97,7 +97,9 @@ fn listen(folder: &Path, shared: Weak<Shared>) -> io::Result<(u16, TempPath)> {
     file.write_all(&serde_json::to_vec(&address)?)?;
     thread::spawn(move || {
         let strangers = Arc::new(());
-        let callers = listener.incoming().take_while(|_| shared.strong_count() > 0).flatten();
+        let rest = |_: &io::Error| thread::sleep(Duration::from_millis(100));
+        let callers = listener.incoming().take_while(|_| shared.strong_count() > 0);
+        let callers = callers.filter_map(|caller| caller.inspect_err(rest).ok());
         for (number, stream) in callers.filter(|_| Arc::strong_count(&strangers) <= MAX_STRANGERS).enumerate() {
             let (shared, stranger) = (shared.clone(), strangers.clone());
             thread::spawn(move || {

@@ -43,13 +43,16 @@ fn sandbox() -> Sandbox {
 struct Window {
     runtime: Runtime,
     editors: Editors,
+    /// How many there had been when it last had nothing to do.
+    compiles: u64,
 }
 
 impl Window {
     fn open(sandbox: &Sandbox) -> Self {
         let scene = SceneRef::of_file(&sandbox.path("a.wgsl"));
         let runtime = Runtime::new(gpu().reopen().unwrap(), scene, &Default::default(), Arc::new(|| ()));
-        let mut window = Self { runtime, editors: Editors::open(Some(&sandbox.path(".state")), Arc::new(|| ())) };
+        let mut window =
+            Self { runtime, editors: Editors::open(Some(&sandbox.path(".state")), Arc::new(|| ())), compiles: 0 };
         window.until("it opens", Runtime::is_prepared);
         window
     }
@@ -61,22 +64,19 @@ impl Window {
             draw(&mut self.runtime, [8, 8]);
             done(&self.runtime)
         });
-    }
-
-    fn compiles(&self) -> u64 {
-        self.runtime.gpu().compiles()
+        self.compiles = self.runtime.gpu().compiles();
     }
 
     fn builds_ahead(&mut self, count: u64) {
-        let wanted = self.compiles() + count;
+        let wanted = self.compiles + count;
         self.until("it builds ahead", |runtime| runtime.gpu().compiles() >= wanted && !runtime.is_building_ahead());
     }
 
     /// Returns how many pipelines the save compiled, apart from the stand-in that follows any.
     fn shows_save(&mut self, wanted: [u8; 3]) -> u64 {
-        let before = self.compiles();
+        let before = self.compiles;
         self.until("the save shows", |runtime| colour(runtime) == Some(wanted) && runtime.is_prepared());
-        (self.compiles() - before).saturating_sub(1)
+        (self.compiles - before).saturating_sub(1)
     }
 }
 
@@ -250,4 +250,20 @@ fn a_listener_without_the_secret_gets_no_text() {
     stream.write_all(&[1; 16]).unwrap();
     stream.read_to_end(&mut heard).unwrap();
     assert_eq!(heard, [1; 16]);
+}
+
+#[test]
+fn a_hover_gives_the_value_in_each_window_that_has_the_field() {
+    let sandbox = sandbox();
+    sandbox.write("b.wgsl", MAIN);
+    let mut window = Window::open(&sandbox);
+    window.runtime.apply(Command::Set("on".into(), vec![0.25])).unwrap();
+    window.until("it is passed on", |_| true);
+    let mut editor = Editor::start(&sandbox, &[]);
+    let mut hover = |name| editor.ask("hover", &uri(&sandbox, name), [7, 30])["contents"]["value"].to_string();
+    wait_until("the value shows", || hover("a.wgsl").contains("params.on = 0.25"));
+    let elsewhere = hover("b.wgsl");
+    assert!(elsewhere.contains("f32") && !elsewhere.contains("0.25"), "{elsewhere}");
+    drop(window);
+    wait_until("the value goes", || !hover("a.wgsl").contains("0.25"));
 }

@@ -109,7 +109,6 @@ impl Editor {
     }
 
     /// The next that are published for a file, and are so many.
-    #[expect(dead_code)]
     pub fn diagnostics(&mut self, uri: &str, count: usize) -> Vec<Value> {
         let list = |message: &Value| message["params"]["diagnostics"].as_array().cloned();
         let fits =
