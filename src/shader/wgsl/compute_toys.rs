@@ -31,18 +31,22 @@ const PRELUDE: [(&str, &str); 13] = [
     ("float2x2", "alias float2x2 = mat2x2f;"),
 ];
 
+const PAINTS: [&str; 3] = ["textureStore", "(", "screen"];
+
 #[derive(Debug)]
 pub struct ComputeToys;
 
 impl ComputeToys {
     /// By a `screen` that is painted and never declared.
     pub fn recognises(reader: &mut Reader, path: &Path) -> bool {
-        let paints = |code: &[&str]| code.windows(3).any(|call| call == ["textureStore", "(", "screen"]);
-        let may_paint = |source: &Composed| ["textureStore", "screen"].iter().all(|word| source.text.contains(word));
-        let source = Composed::read(reader, path).ok().filter(may_paint);
-        source.is_some_and(|source| {
+        // Every save comes by here, so at first only what follows a `textureStore` is read.
+        let may_paint = |text: &str| {
+            let starts = |at: usize| tokens(&text[at..]).filter(|token| !token.is_comment()).take(3);
+            text.match_indices(PAINTS[0]).any(|(at, _)| starts(at).map(|token| token.text).eq(PAINTS))
+        };
+        Composed::read(reader, path).ok().filter(|source| may_paint(&source.text)).is_some_and(|source| {
             let code = code(&source.text);
-            paints(&code) && undeclared(&code).contains("screen")
+            code.windows(3).any(|call| call == PAINTS) && undeclared(&code).contains("screen")
         })
     }
 }
