@@ -48,6 +48,11 @@ trait Help {
         None
     }
 
+    /// Any place in a shader at which what is named here is named too.
+    fn name_in_shader(&self, analysis: &mut Analysis, file: &SourceFile, offset: usize) -> Option<Location> {
+        self.definition(analysis, file, offset)
+    }
+
     fn diagnostics(&self, _analysis: &mut Analysis, _file: &SourceFile) -> Vec<Diagnostic> {
         Vec::new()
     }
@@ -108,8 +113,9 @@ impl Analysis<'_> {
 
     /// Of what is named here, in any kind of file, if a shader declares it.
     pub fn uses(&mut self, path: &Path, offset: usize) -> Option<Uses> {
-        let declared = self.definition(path, offset)?;
-        shader::uses(self, &declared)
+        let (help, file, offset) = self.open(path, offset)?;
+        let named = help.name_in_shader(self, &file, offset)?;
+        shader::uses(self, &named)
     }
 
     fn open(&mut self, path: &Path, offset: usize) -> Option<(&'static dyn Help, SourceFile, usize)> {

@@ -4,9 +4,14 @@ use std::ops::Range;
 
 use super::tokens::{Kind, Token};
 
-/// These start a declaration wherever they stand.
-const ONLY_OUTSIDE: [&str; 4] = ["fn", "struct", "override", "alias"];
-const ALSO_INSIDE: [&str; 3] = ["const", "var", "const_assert"];
+/// It starts a declaration wherever it stands.
+fn is_only_outside(token: &Token) -> bool {
+    matches!(token.text, "fn" | "struct" | "override" | "alias")
+}
+
+fn is_keyword(token: &Token) -> bool {
+    token.kind == Kind::Word && (is_only_outside(token) || matches!(token.text, "const" | "var" | "const_assert"))
+}
 
 /// A declaration with its attributes, or whatever else stands between two. All counts in tokens.
 #[derive(Clone, Debug)]
@@ -38,8 +43,7 @@ impl Item {
 
     fn new(code: &[Token], tokens: Range<usize>) -> Self {
         let brace = tokens.clone().find(|&at| code[at].text == "{");
-        let is_keyword = |&at: &usize| ONLY_OUTSIDE.contains(&code[at].text) || ALSO_INSIDE.contains(&code[at].text);
-        let keyword = (tokens.start..brace.unwrap_or(tokens.end)).find(is_keyword);
+        let keyword = (tokens.start..brace.unwrap_or(tokens.end)).find(|&at| is_keyword(&code[at]));
         let name =
             keyword.filter(|&at| code[at].text != "const_assert").and_then(|at| name_after(&code[..tokens.end], at));
         let is_whole = matches!(code[tokens.end - 1].text, "}" | ";") && is_balanced(&code[tokens.clone()]);
@@ -50,7 +54,7 @@ impl Item {
 /// `code` is the text's tokens, without comments. Each is in one item.
 pub fn items(text: &str, code: &[Token]) -> Vec<Item> {
     let (mut cuts, mut start) = (vec![0], 0);
-    for stretch in code.chunk_by(|_, next| !ONLY_OUTSIDE.contains(&next.text)) {
+    for stretch in code.chunk_by(|_, next| !is_only_outside(next)) {
         let first = with_attributes(code, start);
         cuts.push(first);
         // Where the braces do not match, indentation tells what is outside them.
@@ -58,7 +62,7 @@ pub fn items(text: &str, code: &[Token]) -> Vec<Item> {
         let mut depth = 0;
         for (at, token) in (start..).zip(stretch) {
             depth += nesting(token);
-            if ALSO_INSIDE.contains(&token.text) {
+            if at > start && is_keyword(token) {
                 let first = with_attributes(code, at);
                 let is_at_margin = || indentation(text, code[first].start).is_some_and(|own| own <= margin);
                 cuts.extend(if is_sound { depth == 0 } else { is_at_margin() }.then_some(first));
@@ -89,7 +93,11 @@ pub fn indentation(text: &str, offset: usize) -> Option<usize> {
 }
 
 fn nesting(token: &Token) -> i32 {
-    i32::from(token.text == "{") - i32::from(token.text == "}")
+    match token.text.as_bytes() {
+        [b'{'] => 1,
+        [b'}'] => -1,
+        _ => 0,
+    }
 }
 
 fn is_balanced(code: &[Token]) -> bool {
@@ -106,9 +114,9 @@ fn with_attributes(code: &[Token], mut first: usize) -> usize {
             depth += i32::from(code[at].text == ")") - i32::from(code[at].text == "(");
             depth == 0 && code[at].text != "("
         });
-        match name.filter(|&name| name > 0 && code[name - 1].text == "@" && !ONLY_OUTSIDE.contains(&code[name].text)) {
-            Some(name) if !ALSO_INSIDE.contains(&code[name].text) => first = name - 1,
-            _ => return first,
+        match name.filter(|&name| name > 0 && code[name - 1].text == "@" && !is_keyword(&code[name])) {
+            Some(name) => first = name - 1,
+            None => return first,
         }
     }
 }

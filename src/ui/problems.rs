@@ -43,6 +43,11 @@ impl Problems {
         let shown = frame.show(ui, |ui| {
             let scroll = ScrollArea::vertical().max_height((picture.height() * SHARE - 16.0).max(24.0));
             scroll.min_scrolled_height(0.0).auto_shrink([false, true]).show(ui, |ui| {
+                if errors.len() > 1 {
+                    let count = errors.len();
+                    let text = cx.playground.language().pick(format!("{count} errors"), format!("오류 {count}개"));
+                    ui.label(RichText::new(text).color(palette.error));
+                }
                 errors.iter().for_each(|problem| show_problem(ui, cx, problem, is_bare));
                 if !warnings.is_empty() {
                     self.warnings(ui, cx, warnings);

@@ -275,6 +275,7 @@ void mainImage(out vec4 colour, in vec2 pixel) {
     {
         assert_eq!(ask(&[("a.frag", &at(here))], labels)[0], first, "{here}");
     }
+    assert_eq!(ask(&[("a.frag", "#version 300 es›")], labels), [""; 0]);
     assert!(!ask(&[("a.frag", &at("inde›"))], labels).contains(&"index".into()));
     let hover = |here| ask(&[("a.frag", &at(here))], |analysis, path, at| analysis.hover(path, at)).unwrap();
     assert_eq!((&*hover("ga›in").doc, hover("ga›in").field.as_deref()), ("How loud.", Some("gain")));

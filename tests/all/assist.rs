@@ -72,10 +72,10 @@ fn completions_are_taken_with_keys_or_a_click() {
 #[test]
 fn enter_after_a_whole_word_is_a_new_line_and_escape_only_closes_the_list() {
     let (_sandbox, mut window) = editing(6, 1);
-    type_keys(&mut window, "const a = params\n+ si");
+    type_keys(&mut window, "const a = params\n+ smst\n+ si");
     press(&mut window, Modifiers::NONE, Key::Escape);
     type_keys(&mut window, "\n");
-    assert_eq!(code(&window), format!("{MAIN}const a = params\n+ si\n"));
+    assert_eq!(code(&window), format!("{MAIN}const a = params\n+ smst\n+ si\n"));
 }
 
 #[test]
@@ -109,11 +109,16 @@ fn a_name_leads_to_its_definition_to_its_uses_and_back() {
 #[test]
 fn a_rename_is_undone_and_saved_in_all_its_files_together() {
     let (sandbox, mut window) = editing(4, 27);
+    window.state_mut().playground.apply(Command::Set("wind".into(), vec![2.5])).unwrap();
     press(&mut window, Modifiers::NONE, Key::F2);
     type_keys(&mut window, "let\n");
     assert!(shows(&window, "the language keeps"));
     type_keys(&mut window, "gust\n");
     assert_eq!((code(&window), sandbox.read("lib.wgsl")), (MAIN.replace("wind", "gust"), LIB.into()));
+    assert!(shows(&window, "2 places in 2 files"));
+    until(&mut window, "the tweak follows", |window| {
+        window.state().playground.settings().values.get("params.gust") == Some(&vec![2.5])
+    });
     press(&mut window, Modifiers::COMMAND, Key::Z);
     assert!(window.state().playground.overlay().is_empty());
     press(&mut window, Modifiers::COMMAND, Key::Y);
@@ -191,5 +196,19 @@ fn the_course_typed_in_full_comes_out_as_it_would_without_closing() {
             .zip(without.text().lines())
             .for_each(|(with, without)| assert_eq!(with.trim(), without.trim()));
         assert_eq!(with.line_count(), without.line_count());
+    }
+}
+
+#[test]
+fn any_keys_among_brackets_can_be_undone() {
+    const KEYS: [char; 13] = ['(', ')', '[', ']', '{', '}', '"', ' ', 'a', '풀', '\n', '←', '⌫'];
+    let mut random = fastrand::Rng::with_seed(14);
+    for _ in 0..2000 {
+        let keys: String = (0..random.usize(..24)).map(|_| random.choice(KEYS).unwrap()).collect();
+        let mut buffer = typed(&keys, true);
+        while buffer.can_undo() {
+            buffer.undo();
+        }
+        assert_eq!(buffer.text(), "", "{keys}");
     }
 }

@@ -21,7 +21,7 @@ pub fn word_around(text: &str, offset: usize) -> Range<usize> {
         ..text.len() - text[offset..].trim_start_matches(is_word_character).len()
 }
 
-/// The directive itself, or a part of its path.
+/// `#include` itself, or a part of its path. None where the names of the code are wanted.
 pub fn include(reader: &mut Reader, file: &SourceFile, offset: usize) -> Option<Completions> {
     let (before, after) = file.text.split_at(offset);
     let directive = before.rsplit('\n').next()?.trim_start().strip_prefix('#')?;
@@ -32,6 +32,12 @@ pub fn include(reader: &mut Reader, file: &SourceFile, offset: usize) -> Option<
             bytes: word_around(&file.text, offset),
             items: Vec::from_iter(is_last.then_some(item)),
         });
+    }
+    if !["include", "define ", "if ", "ifdef ", "ifndef ", "elif ", "undef "]
+        .iter()
+        .any(|name| directive.starts_with(name))
+    {
+        return Some(Completions { bytes: offset..offset, items: Vec::new() });
     }
     let typed =
         directive.strip_prefix("include")?.trim_start().strip_prefix('"').filter(|typed| !typed.contains('"'))?;
@@ -115,9 +121,11 @@ impl Index<'_> {
             .chain(outer)
             .filter(|&at| !self.name(at).starts_with("sward_") && seen.insert(self.name(at)));
         let mut items: Vec<_> = declared.map(|at| self.offer(at, is_called, language)).collect();
-        for words in ["keywords", "types", "functions"] {
+        let starts_statement = matches!(previous, "" | ";" | "{" | "}" | "else");
+        for words in ["functions", "types", "keywords"] {
+            let at = if words == "keywords" && starts_statement { 0 } else { items.len() };
             let words = if self.is_glsl { format!("glsl {words}") } else { words.into() };
-            items.extend(section(&words).into_iter().filter(|item| !seen.contains(item.label.as_str())));
+            items.splice(at..at, section(&words).into_iter().filter(|item| !seen.contains(item.label.as_str())));
         }
         items.retain(|item| !wants_type || item.kind == Kind::Type);
         Some(items)

@@ -76,7 +76,9 @@ impl<'a> Walk<'_, 'a> {
     fn operator(&self) -> Option<(&'static str, u8)> {
         let first = *self.peek().as_bytes().first().filter(|first| b"<>+-*/%&|^=!".contains(first))?;
         let rest = &self.index.text[self.offset(self.at)..];
-        let is_next = |operator: &str| rest.starts_with(operator) && self.at + operator.len() <= self.end;
+        let is_next = |operator: &str| {
+            operator.as_bytes()[0] == first && rest.starts_with(operator) && self.at + operator.len() <= self.end
+        };
         OPERATORS.into_iter().find(|(own, _)| is_next(own)).filter(|_| !(self.in_template && first == b'>'))
     }
 

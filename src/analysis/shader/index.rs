@@ -74,6 +74,7 @@ impl<'a> Index<'a> {
     /// From `supplied` on, the text declares what the shader's host does.
     pub fn new(text: &'a str, supplied: usize, is_glsl: bool) -> Self {
         let (mut index, mut macros, mut read) = (Self { text, is_glsl, ..Self::default() }, Vec::new(), 0);
+        index.code.reserve(text.len() / 3);
         let from = |bytes: Range<usize>| {
             tokens(&text[bytes.clone()]).map(move |token| Token { start: bytes.start + token.start, ..token })
         };

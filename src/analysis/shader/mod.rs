@@ -155,6 +155,10 @@ impl Help for ShaderHelp {
         unit.location(index.code[index.declarations[declaration].name].range())
     }
 
+    fn name_in_shader(&self, _: &mut Analysis, file: &SourceFile, offset: usize) -> Option<Location> {
+        Some(Location { file: file.clone(), bytes: complete::word_around(&file.text, offset) })
+    }
+
     fn diagnostics(&self, analysis: &mut Analysis, file: &SourceFile) -> Vec<Diagnostic> {
         let mut all = Vec::new();
         for main in mains_of(analysis, &file.path) {

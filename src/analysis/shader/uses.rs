@@ -1,32 +1,30 @@
 //! Every use of a symbol, in every scene that has it, and its new name.
 
 use std::collections::{BTreeSet, HashSet};
-use std::path::PathBuf;
 
 use naga::keywords::wgsl::RESERVED;
 
 use super::index::{Index, Meaning};
 use super::types::Type;
 use super::{Unit, mains_of};
-use crate::analysis::{Analysis, Edit, Kind, Location, Uses};
+use crate::analysis::{Analysis, Edit, Kind, Location, Symbol, Uses};
 use crate::diagnostic::Diagnostic;
 use crate::shader::glsl;
 use crate::shader::tokens::is_word_character;
 
 /// A shared file may use a name that each of its scenes declares for itself. Those are one symbol too, since none
 /// can be renamed alone.
-pub fn uses(analysis: &mut Analysis, declared: &Location) -> Option<Uses> {
-    let (mut symbol, mut places, mut mains) = (None, vec![declared.clone()], BTreeSet::new());
-    let mut known = HashSet::from([(declared.file.path.clone(), declared.bytes.start)]);
-    let mut waiting = mains_of(analysis, &declared.file.path);
-    while let Some(main) = waiting.pop() {
-        let Some(unit) = Unit::read(analysis.reader, &main) else { continue };
-        let index = unit.index();
-        let tokens = unit.tokens_of(&index, &places);
-        let is_declared_here = |&&at: &&usize| unit.location(index.code[at].range()).as_ref() == Some(declared);
-        if let Some(own) = tokens.iter().find(is_declared_here).and_then(|&at| index.declaration_of(at)) {
-            symbol = symbol.or_else(|| unit.symbol(&index, own, analysis.language));
+pub fn uses(analysis: &mut Analysis, named: &Location) -> Option<Uses> {
+    let (first, offset) = Unit::around(analysis, &named.file, named.bytes.start)?;
+    let (mut symbol, mut places, mut mains) = (None::<Symbol>, Vec::new(), BTreeSet::new());
+    let (mut known, mut waiting, mut next) = (HashSet::new(), Vec::new(), Some(first));
+    while let Some(unit) = next {
+        let (index, main) = (unit.index(), unit.source.files[0].path.to_path_buf());
+        if symbol.is_none() {
+            let own = index.declaration_of(index.word_at(offset).filter(|&at| index.code[at].start == offset)?)?;
+            symbol = Some(unit.symbol(&index, index.declarations[own].first, analysis.language)?);
         }
+        let tokens = unit.tokens_of(&index, if places.is_empty() { std::slice::from_ref(named) } else { &places });
         let mut files = BTreeSet::new();
         for place in tokens.iter().filter_map(|&at| unit.location(index.code[at].range())) {
             if known.insert((place.file.path.clone(), place.bytes.start)) {
@@ -40,9 +38,10 @@ pub fn uses(analysis: &mut Analysis, declared: &Location) -> Option<Uses> {
             }
         }
         mains.extend((!tokens.is_empty()).then_some(main));
+        next = std::iter::from_fn(|| waiting.pop()).find_map(|main| Unit::read(analysis.reader, &main));
     }
     places.sort_by(|a, b| (&a.file.path, a.bytes.start).cmp(&(&b.file.path, b.bytes.start)));
-    Some(Uses { symbol: symbol?, places, mains: mains.into_iter().collect::<Vec<PathBuf>>() })
+    Some(Uses { symbol: symbol?, places, mains: mains.into_iter().collect() })
 }
 
 pub fn rename(analysis: &mut Analysis, uses: &Uses, name: &str) -> Result<Vec<Edit>, Diagnostic> {

@@ -21,13 +21,19 @@ pub fn explain(failure: ParseFailure, source: &Composed) -> Diagnostic {
     let message = error.message();
     let reached_the_end = message.ends_with("found \"\"");
     let mut problem = source.error(range.clone(), message.replace("found \"\"", "found the end of the file"));
-    let labels = error.labels().map(|(_, label)| label).chain(error.notes());
-    problem.hints.extend(labels.filter(|label| !message.contains(label) && !ECHOES.contains(label)).map(str::to_owned));
-    if source.text.contains("[[stage(") {
-        problem.hints.push("this is WGSL as it was before 2022; `[[stage(fragment)]]` is now `@fragment`".into());
-    } else if let Some(range) = range {
-        problem.hints.extend(cure(message, source, range.start).or_else(|| mistakes::explain(message).map(Into::into)));
-    }
+    let labels = error.labels().map(|(_, label)| label);
+    let is_new = |label: &&str| !message.contains(label) && !ECHOES.contains(label);
+    let cure = match range {
+        _ if source.text.contains("[[stage(") => {
+            Some("this is WGSL as it was before 2022; `[[stage(fragment)]]` is now `@fragment`".into())
+        }
+        range => range.and_then(|range| cure(message, source, range.start)),
+    };
+    // The notes say at length what an explanation says in a line.
+    let cure = cure.or_else(|| mistakes::explain(message).map(Into::into));
+    let notes = error.notes().filter(|_| cure.is_none());
+    let details: Vec<_> = labels.chain(notes).filter(is_new).map(str::to_owned).collect();
+    problem.hints.extend(cure.into_iter().chain(details));
     source.left_unfinished_before(&problem, reached_the_end).unwrap_or(problem)
 }
 

@@ -10,6 +10,7 @@ use super::{Editor, find};
 use crate::analysis::{Analysis, Edit, Includers, Location};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::editing::files;
+use crate::playground::Command;
 use crate::sources::SourceFile;
 use crate::ui::icons::Icon;
 use crate::ui::problems::with_code;
@@ -35,6 +36,8 @@ pub struct Names {
     trail: Vec<(PathBuf, usize, usize)>,
     uses: Option<UseList>,
     renaming: Option<Renaming>,
+    /// Tweaks that wait for the scene to be built with a new name: the old path, the new one, and the value.
+    carried: Vec<(String, String, Vec<f64>)>,
 }
 
 struct UseList {
@@ -103,6 +106,26 @@ impl Names {
         !self.trail.is_empty()
     }
 
+    fn carry_tweaks(&mut self, cx: &Cx, old: &str, new: &str) {
+        let (values, saved) = (&cx.playground.settings().values, &cx.playground.preset_settings().values);
+        let renamed = |part: &str| match part.strip_prefix(old) {
+            Some(rest) if rest.is_empty() || rest.starts_with('[') => [new, rest].concat(),
+            _ => part.to_owned(),
+        };
+        let tweaks = values.iter().filter(|(path, value)| saved.get(*path) != Some(value));
+        let moved = tweaks.map(|(path, value)| {
+            (path.clone(), path.split('.').map(renamed).collect::<Vec<_>>().join("."), value.clone())
+        });
+        self.carried = moved.filter(|(from, to, _)| from != to).collect();
+    }
+
+    fn hand_on_tweaks(&mut self, cx: &mut Cx) {
+        let Some(fields) = cx.playground.scene().map(|scene| &scene.fields) else { return };
+        let has_moved =
+            |(from, to, _): &mut (String, String, _)| fields.get(from).is_none() && fields.get(to).is_some();
+        self.carried.extract_if(.., has_moved).for_each(|(_, path, value)| cx.send(Command::Set(path, value)));
+    }
+
     /// Under the text.
     pub fn show_uses(&mut self, ui: &mut Ui, cx: &Cx) -> Option<Action> {
         let UseList { name, count, places } = self.uses.as_ref()?;
@@ -110,7 +133,8 @@ impl Names {
         let row_height = ui.spacing().interact_size.y;
         let height = (row_height * places.len().min(6) as f32).min(ui.available_height() * 0.35);
         let frame = egui::Frame::new().inner_margin(egui::Margin { top: 4, ..egui::Margin::ZERO });
-        Panel::bottom("editor uses").frame(frame).show_separator_line(false).show(ui, |ui| {
+        let panel = Panel::bottom("editor uses").frame(frame).show_separator_line(false).resizable(false);
+        panel.exact_size(height + row_height + 16.0).show(ui, |ui| {
             let title =
                 cx.playground.language().pick(format!("`{name}`: {count} in all"), format!("`{name}`: 모두 {count}곳"));
             let close =
@@ -122,9 +146,9 @@ impl Names {
                 for (path, span) in &places[shown] {
                     let place = format!("{}:{}", files::short_name(cx.playground.place(), path), span.line);
                     let line = span.excerpt.trim();
-                    let parts = (RichText::new(&place).small().color(palette.weak), code::coloured(ui, line));
-                    let button = Button::new(parts).frame_when_inactive(false).truncate();
-                    let button = button.min_size(egui::vec2(ui.available_width(), row_height)).right_text("");
+                    let button = Button::new(code::coloured(ui, line)).frame_when_inactive(false).truncate();
+                    let button = button.right_text(RichText::new(&place).small().color(palette.weak));
+                    let button = button.min_size(egui::vec2(ui.available_width(), row_height));
                     if ui.add(button).accessible_name(format!("{place}:{}", span.column)).clicked() {
                         action = Some(Action::GoTo(path.clone(), span.line, span.column));
                     }
@@ -204,9 +228,11 @@ impl Editor {
     }
 
     pub(super) fn show_renaming(&mut self, ui: &Ui, cx: &mut Cx) {
+        self.names.hand_on_tweaks(cx);
         let Some(mut renaming) = self.names.renaming.take() else { return };
         let answer = widgets::dialog(ui, cx.tr("Rename", "이름 바꾸기"), |ui| renaming.show(ui, cx));
         if answer == Some(Answer::Yes) {
+            ui.ctx().request_repaint();
             let edits = self.ask(cx, |analysis, path, at| analysis.rename(path, at, renaming.new.trim()));
             let edits = edits.and_then(|edits| self.apart_from_tasks(cx, edits));
             match edits.and_then(|edits| Ok((edits.len(), self.workspace.apply(&edits)?))) {
@@ -220,6 +246,7 @@ impl Editor {
                 }
             }
             self.names.uses = None;
+            self.names.carry_tweaks(cx, &renaming.old, renaming.new.trim());
         }
         if answer.is_some() {
             self.areas.entry(self.current.clone()).or_default().take_focus();

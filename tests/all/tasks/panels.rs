@@ -143,3 +143,15 @@ fn homework_from_a_phone_is_one_file_that_grade_reads() {
     sandbox.succeed(&["grade", "course", "in", "--out", "marks.csv"]);
     assert!(sandbox.read("marks.csv").ends_with("\",1,1,,,,\"\"\r\n"));
 }
+
+#[test]
+fn an_answer_is_completed_with_the_names_of_its_scene() {
+    let sandbox = course();
+    let app = &mut app(&sandbox, 1);
+    write(app, "fn disc(at: vec2f, radius: f32) -> f32 {\n    return radius * ");
+    app.event(Event::Text("pul".into()));
+    settle(app);
+    app.key_press(Key::Tab);
+    settle(app);
+    assert!(code(app).ends_with("radius * pulse()"), "{}", code(app));
+}

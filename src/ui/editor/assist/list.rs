@@ -43,9 +43,11 @@ impl List {
         buffer.text().get(self.found.bytes.start..buffer.selection().caret).unwrap_or_default()
     }
 
-    /// Then there is nothing to complete, and Enter is for a new line.
-    pub fn is_typed_out(&self, buffer: &Buffer) -> bool {
-        buffer.text().get(self.found.bytes.clone()) == Some(&self.found.items[self.chosen].insert)
+    /// Enter is for a new line if the word is complete, or if nobody chose an item that is only somewhat like it.
+    pub fn takes_enter(&self, buffer: &Buffer) -> bool {
+        let item = &self.found.items[self.chosen];
+        let is_meant = self.chosen > 0 || item.label.to_lowercase().starts_with(&self.typed(buffer).to_lowercase());
+        is_meant && buffer.text().get(self.found.bytes.clone()) != Some(&item.insert)
     }
 
     pub fn into_choice(mut self) -> (Range<usize>, Completion) {

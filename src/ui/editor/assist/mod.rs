@@ -85,7 +85,7 @@ impl Assist {
             }
             (Key::ArrowDown, Some(list)) => list.move_by(1),
             (Key::ArrowUp, Some(list)) => list.move_by(-1),
-            (Key::Enter, Some(list)) if list.is_typed_out(buffer) => return false,
+            (Key::Enter, Some(list)) if !list.takes_enter(buffer) => return false,
             (Key::Enter | Key::Tab, Some(_)) => self.accept(buffer),
             _ => return false,
         }
