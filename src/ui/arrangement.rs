@@ -7,6 +7,8 @@ use super::Cx;
 /// Widths in points. Below the first, there is room for one column beside the picture; below the second, for two.
 pub const COMPACT: f32 = 780.0;
 const WIDE: f32 = 1700.0;
+/// Below this height, a column has room for two panes, and the fields give way to the editor.
+const SHORT: f32 = 560.0;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Pane {
@@ -67,6 +69,8 @@ impl Arrangement {
             stack_share = 0.56;
         }
         if window.x < COMPACT && window.y > window.x * 0.9 {
+            // The editor has a side to itself.
+            open.sort_by_key(|&pane| pane == Pane::Editor);
             row = open;
         } else if is_presenting && panes.editor {
             // The code gets the whole height, and the picture keeps its shape over one more pane.
@@ -78,6 +82,7 @@ impl Arrangement {
             columns.push(open);
             (row_share, stack_share) = (0.46, 0.25);
         } else if window.x < COMPACT {
+            open.truncate(if window.y < SHORT { 2 } else { 3 });
             columns.push(open);
         } else {
             columns.extend(open.pop_if(|pane| *pane == Pane::Fields).map(|fields| vec![fields]));

@@ -9,9 +9,9 @@ use super::{Cx, widgets};
 use crate::course::media::{Artwork, Image};
 
 /// How much larger than its own size a drawing grows with its pane.
-const MOST_GROWTH: f32 = 1.5;
-/// Of the window's height.
-const MOST_HEIGHT: f32 = 0.6;
+const MOST_GROWTH: f32 = 1.15;
+/// It is made to fit the height of its pane, down to this.
+const LEAST_HEIGHT: f32 = 120.0;
 /// Around a drawing on white.
 const PAPER_MARGIN: f32 = 6.0;
 
@@ -29,7 +29,8 @@ pub fn show(ui: &mut Ui, cx: &Cx, address: &str, description: &str) {
     };
     let growth = if matches!(image.artwork, Artwork::Raster) { 1.0 } else { MOST_GROWTH };
     let (width, window) = (ui.available_width(), ui.ctx().content_rect().size());
-    let size = fitted(image, vec2(width, window.y * MOST_HEIGHT).min(Vec2::from(image.size) * growth));
+    let height = (ui.clip_rect().height() * 0.9).max(LEAST_HEIGHT);
+    let size = fitted(image, vec2(width, height).min(Vec2::from(image.size) * growth));
     let (row, response) = ui.allocate_exact_size(vec2(width, size.y), Sense::CLICK);
     paint(ui, cx, &response, image, Rect::from_center_size(row.center(), size), name);
 

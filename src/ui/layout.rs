@@ -78,7 +78,8 @@ impl Workbench {
                 filled(ui, |ui| {
                     if !others.is_empty() {
                         let panel = Panel::left("row start").frame(Frame::new()).resizable(false);
-                        let panel = panel.exact_size(ui.available_width() * 0.55);
+                        let panel =
+                            panel.exact_size(ui.available_width() * if *last == Pane::Editor { 0.45 } else { 0.55 });
                         panel.show(ui, |ui| filled(ui, |ui| self.stack(ui, cx, others, places)));
                     }
                     self.pane(ui, cx, *last);

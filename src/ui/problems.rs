@@ -4,9 +4,11 @@ use egui::text::{LayoutJob, TextFormat};
 use egui::{Align, Frame, Label, Layout, Margin, Rect, RichText, ScrollArea, Stroke, TextStyle, Ui, UiBuilder};
 
 use super::icons::Icon;
+use super::teacher_note::Screen;
 use super::theme::{RADIUS, palette};
 use super::{Cx, widgets};
 use crate::diagnostic::{Diagnostic, Span};
+use crate::file_kind::FileKind;
 
 /// The most of the picture's height that they may cover.
 const SHARE: f32 = 0.4;
@@ -97,7 +99,10 @@ fn show_problem(ui: &mut Ui, cx: &mut Cx, problem: &Diagnostic, is_bare: bool) {
                     cx.reveal(file.clone(), line, column);
                 }
             }
-            if let Some(span) = &problem.span {
+            // A lesson's line may be one of the teacher's notes.
+            let is_private = cx.screen == Screen::Projector
+                && problem.file.as_deref().and_then(FileKind::of) == Some(FileKind::Lesson);
+            if let Some(span) = problem.span.as_ref().filter(|_| !is_private) {
                 let well = Frame::new().fill(palette.well).corner_radius(RADIUS).inner_margin(Margin::symmetric(8, 5));
                 well.show(ui, |ui| {
                     ui.set_width(ui.available_width());

@@ -194,3 +194,19 @@ fn the_app_is_at_most_four_megabytes() {
     let bytes = sandbox.path("site/app/sward.wasm.bin").metadata().unwrap().len();
     assert!(bytes <= 4_000_000, "{bytes}");
 }
+
+#[test]
+#[cfg_attr(not(has_web_app), ignore = "needs the browser app")]
+fn a_lesson_shows_its_images_and_formulas() {
+    let diagram = r##"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 90 60"><style>rect { fill: #00c800 }</style>
+<rect width="90" height="60"/></svg>"##;
+    let lesson = "## One\n![](a.svg)\n\n$$\\color{#0000c8}\\rule{4em}{3em}$$";
+    let sandbox = Sandbox::with(&[("a.wgsl", &flat(RED)), ("a.en.md", lesson), ("a.svg", diagram)]);
+    let page = publish(&sandbox, "a.wgsl", WEBGL);
+    let browser = &mut Browser::with_flags(SIZE, "en", FLAGS);
+    visit(browser, &format!("{page}#step=1"));
+    browser.wait("both are drawn", |browser| {
+        let screen = browser.screenshot();
+        [GREEN, BLUE].iter().all(|colour| screen.pixels().filter(|pixel| pixel.0 == *colour).count() > 2000)
+    });
+}

@@ -19,7 +19,7 @@ use sward::site::{self, Bundle};
 use sward::sources::{Reader, SourceFile};
 
 use crate::class::chromium::Browser;
-use crate::class::served::Served;
+use crate::class::served::{Client, Served};
 use crate::headless_ui::{HeadlessUi, headless_ui, settle, until};
 use crate::support::{Sandbox, flat, gpu, wait_until};
 
@@ -261,14 +261,17 @@ fn the_pane_shows_them_and_follows_a_save() {
     let harness = &mut headless_ui(sandbox.playground(MAIN));
     harness.state_mut().playground.apply(Command::LessonStep(0)).unwrap();
     until(harness, "all five are drawn", |harness| painted(harness).len() == 5);
-    // Half a pixel to the point.
-    assert!(painted(harness).contains(&[75, 38]) || painted(harness).contains(&[75, 37]), "{:?}", painted(harness));
+    // A little enlarged, at half a pixel to the point.
+    let has = |harness: &Harness<HeadlessUi>, [width, height]: [usize; 2]| {
+        painted(harness).iter().any(|size| size[0].abs_diff(width) <= 1 && size[1].abs_diff(height) <= 1)
+    };
+    assert!(has(harness, [58, 29]), "{:?}", painted(harness));
     harness.get_by_label(r"It leans by \frac{x}{2}.");
 
     sandbox.write(DIAGRAM, svg(r#"<g fill="currentColor"/>"#).replace("100 50", "80 80"));
-    until(harness, "the saved one is drawn", |harness| painted(harness).contains(&[60, 60]));
+    until(harness, "the saved one is drawn", |harness| has(harness, [46, 46]));
     harness.get_by_label("A blade").click();
-    until(harness, "it is enlarged", |harness| painted(harness).contains(&[328, 328]));
+    until(harness, "it is enlarged", |harness| has(harness, [328, 328]));
     harness.key_press(egui::Key::Escape);
     settle(harness);
     assert_eq!(painted(harness).len(), 5);
@@ -319,6 +322,7 @@ fn a_class_gets_the_images_of_its_lesson_as_they_are_saved() {
     wait_until("the saved one is", || has("circle"));
     let files = served.state()["files"].to_string();
     assert!(files.contains("lesson.en.formulas") && !files.contains("secret"), "{files}");
+    assert!(Client::join(&served.teacher).next("/state/remote_files").to_string().contains("secret.svg"));
 }
 
 #[test]

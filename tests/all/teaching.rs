@@ -206,6 +206,20 @@ fn two_panes_leave_a_small_window_a_picture() {
 }
 
 #[test]
+fn a_warning_on_the_projector_does_not_quote_a_note() {
+    let (sandbox, mut harness) = lesson();
+    sandbox.write("a.en.md", "## One\n@teacher\nAsk first. ![](gone.svg)");
+    until(&mut harness, "the warning", |harness| harness.query_by_label("Show or hide the warnings").is_some());
+    settle(&mut harness);
+    harness.get_by_label("Show or hide the warnings").click();
+    until(&mut harness, "its line", |harness| harness.query_by_label_contains("Ask first.").is_some());
+    press(&mut harness, Key::P);
+    assert!(
+        harness.query_by_label("a.en.md:3:12").is_some() && harness.query_by_label_contains("Ask first.").is_none()
+    );
+}
+
+#[test]
 fn a_toast_stands_clear_of_the_errors() {
     let (sandbox, mut harness) = lesson();
     sandbox.write("a.wgsl", "fn broken(");

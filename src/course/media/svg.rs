@@ -15,7 +15,9 @@ const NAMESPACE: &str = "http://www.w3.org/2000/svg";
 /// Each counts as often as it is referred to.
 const MAX_ELEMENTS: usize = 100_000;
 const MAX_DEPTH: usize = 64;
-const EMBEDDED: [&str; 5] = ["#", "data:image/png", "data:image/jpeg", "data:image/jpg", "data:image/gif"];
+/// How an address starts that leads to nothing outside the file.
+const EMBEDDED: [&str; 6] =
+    ["#", "data:font/", "data:image/png", "data:image/jpeg", "data:image/jpg", "data:image/gif"];
 /// With their pixels.
 const UNITS: [(&str, f32); 8] = [
     ("px", 1.0),

@@ -96,7 +96,8 @@ fn notes_reach_no_student_by_any_route() {
     let sandbox = course();
     let notes = NOTES.map(|(written, _)| written).join("\n");
     let head = "# Paint <!-- SECRET -->\n## Red <!-- SECRET -->\n@fields(nope) @oops <!-- SECRET -->\nShown.";
-    let lesson = format!("{head}\n\n{notes}\n@exercise\n\n{notes}\n@solution\n\n{notes}\n<!-- SECRET");
+    let spoken = "@teacher SECRET\n\n$SECRET$ ![SECRET](SECRET.svg)";
+    let lesson = format!("{head}\n\n{notes}\n@exercise\n\n{notes}\n{spoken}\n@solution\n\n{notes}\n<!-- SECRET");
     sandbox.write(ENGLISH, &lesson);
     sandbox.write(KOREAN, format!("\u{feff}{lesson}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
     let served = Served::of(sandbox, &[]);
