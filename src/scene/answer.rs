@@ -44,7 +44,7 @@ impl Answer {
             }
             rest.extend([&text, "\n"]);
             if index == 0 {
-                text += &format!("\n#include \"{}\"\n", self.file.path.file_name().unwrap_or_default().display());
+                text += &self.include();
             }
             reader.cover(SourceFile::new(&file.path, text));
         }
@@ -52,6 +52,15 @@ impl Answer {
         let checked = self.check_text();
         reader.cover(if checked.is_ok() { self.file.clone() } else { SourceFile::new(&self.file.path, "") });
         checked.and_then(|()| self.check_declarations(&rest))
+    }
+
+    fn include(&self) -> String {
+        format!("\n#include \"{}\"\n", self.file.path.file_name().unwrap_or_default().display())
+    }
+
+    /// A file of the answered scene, without the line that was added to it.
+    pub fn without_include<'a>(&self, text: &'a str) -> &'a str {
+        text.strip_suffix(&self.include()).unwrap_or(text)
     }
 
     fn check_text(&self) -> Result<(), Diagnostic> {

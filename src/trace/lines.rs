@@ -55,6 +55,13 @@ impl Trace {
         std::iter::successors(Some(at), later).last().unwrap_or(at)
     }
 
+    /// The last line of the last call that a step's line makes, where all that the call computed can be seen.
+    pub fn call_end(&self, at: usize) -> Option<usize> {
+        let (start, depth) = (self.line_start(at), self.steps[at].depth);
+        let end = self.step_over(self.line_end(at)).unwrap_or(self.steps.len());
+        (start..end).rfind(|&index| self.steps[index].depth == depth + 1).map(|last| self.line_start(last))
+    }
+
     /// The last line of a turn's body, where all that the turn computed can be seen.
     pub fn turn_end(&self, turn: usize) -> usize {
         let head = &self.steps[turn];

@@ -18,11 +18,12 @@ impl Workbench {
         let was_typing = ui.ctx().text_edit_focused();
         self.inspector.prepare(ui, cx, self.is_bare);
         let is_narrow = NARROW.contains(&ui.available_width());
-        self.debugger.prepare(cx, is_narrow);
+        self.debugger.close_if_over(cx);
         self.has_shown_panes |= !self.is_bare;
         if self.has_shown_panes {
             self.before_panes(ui, cx);
         }
+        self.debugger.prepare(cx, is_narrow);
         if !self.is_bare && is_narrow {
             self.narrow_panes(ui, cx);
         } else if !self.is_bare {

@@ -1,12 +1,17 @@
 //! The debugger, driven through the interface.
 
-use egui::{Event, Key, Modifiers, PointerButton, Pos2, Role, Vec2, vec2};
+use std::sync::Arc;
+
+use egui::{Event, Key, Modifiers, PointerButton, Pos2, Role, Shape, Vec2, vec2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::{NodeT, Queryable};
+use sward::course::SceneRef;
 use sward::course::lesson::Language;
 use sward::editing::Rows;
 use sward::playground::Command;
+use sward::runtime::Runtime;
 use sward::trace::{Invocation, Target};
+use sward::ui::theme;
 
 use crate::headless_ui::{HeadlessUi, headless_ui, settle, until};
 use crate::inspector::{apply, click, place_of, playground, sees};
@@ -16,8 +21,8 @@ use crate::support::Sandbox;
 type Ui = Harness<'static, HeadlessUi>;
 
 /// The right half takes `turns` turns, and the left half two.
-const MARCH: &str = "struct P { /** @default(5) */ turns: i32, /** @default(1) */ root: f32 }
-@group(0) @binding(0) var<uniform> p: P;
+const MARCH: &str = "struct P { /** @default(5) */ turns: i32,
+/** @default(1) */ root: f32 } @group(0) @binding(0) var<uniform> p: P;
 struct Hit { reach: f32, tint: vec3f }
 fn twice(x: f32) -> f32 {
     let double = x * 2.0;
@@ -182,6 +187,83 @@ fn the_turn_is_kept_as_values_and_code_change() {
     sees_all(harness, &["Plot of twice.double: 6", "a.wgsl:5", "x = 24.000"]);
     click_in(harness, "Plot of twice.double: 6", 0.02, 0.5);
     sees(harness, "1 / 6");
+    // Another click on the present line's value leads to where that was made.
+    click(harness, "Line 13: ×6  6.000");
+    sees_all(harness, &["a.wgsl:6", "double = 6.000"]);
+}
+
+#[test]
+fn only_lines_that_did_not_run_are_dimmed() {
+    let shader = "fn unused(x: f32) -> f32 {
+    return x;
+}
+@fragment fn paint(@location(0) uv: vec2f) -> @location(0) vec4f {
+    var shade = 0.5;
+    if uv.x < 0.5 {
+        shade = max(
+            uv.y, 0.25);
+    }
+    switch u32(uv.x) {
+        case 1u: { shade = 1.0; }
+        default: {}
+    }
+    return vec4f(shade);
+}";
+    let (_sandbox, mut harness) = debug("a.wgsl", shader);
+    sees(&mut harness, "Line 5: 0.500");
+    let fifth = place_of(&harness, "Line 5: 0.500").center().y;
+    let veil = theme::palette_of(harness.ctx.theme()).well.gamma_multiply(0.6);
+    let veils = harness.output().shapes.iter().filter_map(|clipped| match &clipped.shape {
+        Shape::Rect(shape) if shape.fill == veil => Some(shape.rect),
+        _ => None,
+    });
+    let rows: Vec<_> = veils.map(|rect| ((rect.center().y - fifth) / rect.height()).round() as i32).collect();
+    // Those of `unused` lie above a line that wraps.
+    assert!(
+        matches!(rows[..], [first, second, third, 2, 3, 6] if [second, third] == [first + 1, first + 2]),
+        "{rows:?}"
+    );
+}
+
+#[test]
+fn a_variable_outside_any_loop_is_plotted_over_time() {
+    let shader = "struct P { time: f32 } @group(0) @binding(0) var<uniform> p: P;
+        @fragment fn paint() -> @location(0) vec4f { let twice = 2.0 * p.time; return vec4f(twice); }";
+    let (_sandbox, mut harness) = debug("a.wgsl", shader);
+    let harness = &mut harness;
+    apply(harness, Command::Seek(1.0));
+    click(harness, "twice = 2.000");
+    sees(harness, "Plot of paint.twice: 1");
+    apply(harness, Command::Seek(1.5));
+    sees(harness, "twice 3.000  by seconds");
+    apply(harness, Command::Seek(0.5));
+    sees(harness, "twice 1.000  play to see it change");
+}
+
+#[test]
+fn a_tasks_answer_and_the_code_around_it_are_traced_as_they_show() {
+    let lesson = "# A\n## One\n@task(twice)\n@exercise Write it.\n```wgsl\nfn twice(x: f32) -> f32 {\n    return x + 3.0;\n}\n```\n";
+    let (_sandbox, mut harness) = open(&[("shaders/a/main.wgsl", MARCH), ("shaders/a/lesson.en.md", lesson)]);
+    let harness = &mut harness;
+    apply(harness, Command::LessonStep(0));
+    until(harness, "it is answered", |harness| playground(harness).answered_scene().is_some());
+    apply(harness, Command::Trace(Some(Invocation::Pixel([0.75, 0.5]).into())));
+    sees(harness, "Line 2: ×5  16.000");
+    click(harness, "Next line");
+    sees(harness, "Line 8: uv 0.7");
+    assert!(lacks(harness, "before the edit"));
+}
+
+#[test]
+fn webgl2_says_what_it_lacks_and_leaves_the_pointer_to_the_shader() {
+    let sandbox = Sandbox::with(&[("a.wgsl", MARCH)]);
+    let gpu = crate::webgl::webgl().clone();
+    let runtime = Runtime::new(gpu, SceneRef::of_file(&sandbox.path("a.wgsl")), &Default::default(), Arc::new(|| ()));
+    let harness = &mut headless_ui(runtime);
+    click(harness, "Debugger");
+    sees(harness, "The debugger needs WebGPU");
+    click_in(harness, "Picture", 0.25, 0.5);
+    assert!(playground(harness).traced().is_none() && playground(harness).pointer().over);
 }
 
 #[test]
@@ -278,6 +360,7 @@ fn a_texel_or_a_row_leads_to_its_thread_and_a_buffer_is_seen_after_any_pass() {
     let thread = Target { invocation: Invocation::Thread([2, 1, 0]), pass: Some("number".into()) };
     assert_eq!(playground(harness).traced(), Some(&thread));
 
+    click(harness, "Inspector view");
     click(harness, "Variables");
     click(harness, "corner.across");
     sees(harness, "blended across its triangles");

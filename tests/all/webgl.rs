@@ -15,7 +15,7 @@ use sward::sources::Reader;
 use crate::class::chromium::Browser;
 use crate::support::{Sandbox, gpu, read_picture};
 
-fn webgl() -> &'static Gpu {
+pub fn webgl() -> &'static Gpu {
     static GPU: LazyLock<Gpu> = LazyLock::new(|| open(None));
     &GPU
 }

@@ -16,7 +16,7 @@ pub fn extents(text: &str) -> Vec<Extent> {
     let (mut extents, mut blocks) = (Vec::new(), Vec::new());
     let (mut line, mut counted, mut brackets) = (1, 0, 0_usize);
     // Of the statement or the head that is being read.
-    let (mut first, mut has_brackets, mut is_type) = (None, false, false);
+    let (mut first, mut has_brackets, mut is_type, mut is_switch) = (None, false, false, false);
     for token in tokens(text).filter(|token| !token.is_comment() && token.kind != Kind::Directive) {
         line += text[std::mem::replace(&mut counted, token.start)..token.start].matches('\n').count();
         let start = *first.get_or_insert(line);
@@ -25,10 +25,13 @@ pub fn extents(text: &str) -> Vec<Extent> {
             ")" => brackets = brackets.saturating_sub(1),
             "struct" | "uniform" | "buffer" if brackets == 0 => is_type = true,
             ";" if brackets == 0 => extents.push(Extent { lines: start..=line, is_function: false }),
-            "{" if blocks.is_empty() && has_brackets && !is_type => blocks.push((start, true)),
-            "{" => blocks.push((line + 1, false)),
+            "switch" => is_switch = true,
+            // The case that was taken may be empty.
+            "{" if is_switch => blocks.push(None),
+            "{" if blocks.is_empty() && has_brackets && !is_type => blocks.push(Some((start, true))),
+            "{" => blocks.push(Some((line + 1, false))),
             "}" => {
-                extents.extend(blocks.pop().map(|(start, is_function)| Extent {
+                extents.extend(blocks.pop().flatten().map(|(start, is_function)| Extent {
                     lines: start..=line - usize::from(!is_function),
                     is_function,
                 }))
@@ -36,7 +39,7 @@ pub fn extents(text: &str) -> Vec<Extent> {
             _ => {}
         }
         if brackets == 0 && matches!(token.text, ";" | "{" | "}") {
-            (first, has_brackets, is_type) = (None, false, false);
+            (first, has_brackets, is_type, is_switch) = (None, false, false, false);
         }
     }
     extents.retain(|extent| !extent.lines.is_empty());

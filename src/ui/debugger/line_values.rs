@@ -1,5 +1,6 @@
 //! What the debugger paints in the editor: values beside lines, dimmed lines, and the line that was stepped to.
 
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -8,6 +9,9 @@ use egui::{Align2, Color32, CursorIcon, Rect, RichText, Sense, Ui, WidgetInfo, p
 use super::listing::{Listing, Note};
 use super::moment::Moment;
 use crate::editing::Buffer;
+use crate::playground::Playground;
+use crate::scene::functions_in;
+use crate::sources::SourceFile;
 use crate::trace::Site;
 use crate::ui::code::{Grid, LaidRow};
 use crate::ui::inspector::controls;
@@ -38,23 +42,38 @@ struct Edit {
     same: [usize; 2],
     lines: usize,
     traced_lines: usize,
+    /// Those of a task's functions, which the editor or the scene has blanked out.
+    withheld: Vec<RangeInclusive<usize>>,
 }
 
 impl Edit {
-    fn new(buffer: &Buffer, traced: &str) -> Self {
-        let [new, old] = [buffer.text(), traced].map(|text| text.split('\n').map(str::trim_end).collect::<Vec<_>>());
-        let top = new.iter().zip(&old).take_while(|(new, old)| new == old).count();
-        let bottom = new[top..].iter().rev().zip(old[top..].iter().rev()).take_while(|(new, old)| new == old).count();
-        Self { version: buffer.version(), same: [top, bottom], lines: new.len(), traced_lines: old.len() }
+    fn new(playground: &Playground, buffer: &Buffer, traced: &SourceFile) -> Self {
+        let mut functions = playground.hidden_functions(&traced.path);
+        let mut old = &*traced.text;
+        if let Some(answer) = playground.answer().filter(|answer| answer.file.path != traced.path) {
+            functions.extend(answer.functions.iter().cloned());
+            old = answer.without_include(old);
+        }
+        let withheld = if functions.is_empty() { Vec::new() } else { functions_in(buffer.text(), &functions) };
+        let withheld: Vec<_> =
+            withheld.iter().map(|bytes| buffer.line_of(bytes.start)..=buffer.line_of(bytes.end)).collect();
+        let [new, old] = [buffer.text(), old].map(|text| text.split('\n').map(str::trim_end).collect::<Vec<_>>());
+        let is_same = |&((line, new), old): &((usize, &&str), &&str)| {
+            new == old || withheld.iter().any(|lines| lines.contains(&line))
+        };
+        let top = new.iter().enumerate().zip(&old).take_while(is_same).count();
+        let bottom = new.iter().enumerate().skip(top).rev().zip(old[top..].iter().rev()).take_while(is_same).count();
+        Self { version: buffer.version(), same: [top, bottom], lines: new.len(), traced_lines: old.len(), withheld }
     }
 
     fn is_none(&self) -> bool {
         self.same[0] == self.lines && self.lines == self.traced_lines
     }
 
-    /// None for a line that has been edited, or that lies between two such.
+    /// None for a line that is withheld, has been edited, or lies between two that have.
     fn traced_line(&self, line: usize) -> Option<usize> {
-        let from_bottom = self.lines.checked_sub(line)?;
+        let from_bottom =
+            self.lines.checked_sub(line).filter(|_| !self.withheld.iter().any(|lines| lines.contains(&line)))?;
         (line < self.same[0]).then_some(line).or((from_bottom <= self.same[1]).then(|| self.traced_lines - from_bottom))
     }
 }
@@ -90,21 +109,25 @@ impl LineValues {
             });
             listing.follow(ui, moment, cx.playground.language());
         }
-        self.follow_text(buffer);
+        self.follow_text(cx, buffer);
         let Some(listing) = &self.listing else { return Vec::new() };
-        let room = |line| listing.room.get(self.edit.traced_line(line).unwrap_or(line)).copied().unwrap_or(0);
+        // An edited line keeps its room too, so that dragging a number moves nothing.
+        let kept = |line| Some(line).filter(|_| !self.edit.is_none());
+        let room = |line| {
+            self.edit.traced_line(line).or(kept(line)).and_then(|line| listing.room.get(line)).map_or(0, |room| *room)
+        };
         (0..self.edit.lines).map(room).collect()
     }
 
-    fn follow_text(&mut self, buffer: &Buffer) {
+    fn follow_text(&mut self, cx: &Cx, buffer: &Buffer) {
         if let Some(listing) = self.listing.as_ref().filter(|_| self.edit.version != buffer.version()) {
-            self.edit = Edit::new(buffer, &listing.file.text);
+            self.edit = Edit::new(cx.playground, buffer, &listing.file);
         }
     }
 
     /// Over the rows in sight, which lie in `view`. It goes by the last call of [`Self::room`].
     pub fn paint(&mut self, ui: &mut Ui, cx: &Cx, view: Rect, buffer: &Buffer, grid: &Grid, rows: &[LaidRow]) {
-        self.follow_text(buffer);
+        self.follow_text(cx, buffer);
         let Some((moment, listing)) = self.moment.as_ref().zip(self.listing.as_ref()) else { return };
         let (palette, is_old) = (palette(ui), self.is_behind || !self.edit.is_none());
         let cursor =
@@ -162,12 +185,24 @@ fn show_note(ui: &Ui, cx: &Cx, moment: &Moment, note: &Note, place: Rect, line: 
     }
     let exactly = |ui: &mut Ui| {
         ui.set_max_width(ui.spacing().tooltip_width);
-        for step in note.steps.iter().map(|&step| &moment.trace.steps[step]).filter(|step| step.turn_number().is_none())
+        for step in note
+            .steps
+            .iter()
+            .map(|&step| &moment.trace.steps[step])
+            .filter(|step| step.value.is_some() && step.turn_number().is_none())
         {
             ui.label(RichText::new(format!("{}: {}", step.name, step.site.type_name)).monospace().weak());
             step.value.iter().for_each(|value| _ = ui.label(RichText::new(value.to_string()).monospace().strong()));
         }
-        ui.label(RichText::new(cx.tr("Click to go to this line", "누르면 이 줄로 갑니다")).small().weak());
+        let hint = match note.steps.last().map(|&step| (moment.is_on_line_of(step), moment.trace.call_end(step))) {
+            Some((true, Some(_))) => cx.tr("Click to see inside the call", "누르면 호출 안을 봅니다"),
+            Some((false, Some(_))) => cx.tr(
+                "Click to go to this line, and again to see inside the call",
+                "누르면 이 줄로 가고, 한 번 더 누르면 호출 안을 봅니다",
+            ),
+            _ => cx.tr("Click to go to this line", "누르면 이 줄로 갑니다"),
+        };
+        ui.label(RichText::new(hint).small().weak());
     };
     is_live && response.on_hover_cursor(CursorIcon::PointingHand).on_hover_ui(exactly).clicked()
 }

@@ -86,7 +86,11 @@ fn shown_steps(moment: &Moment, file: &SourceFile) -> BTreeMap<usize, Vec<usize>
         *call = step.caller.max(*call);
     }
     for shown in lines.values_mut() {
-        shown.retain(|&step| steps[step].value.is_some() && last_calls[&steps[step].site.body] == steps[step].caller);
+        shown.retain(|&step| last_calls[&steps[step].site.body] == steps[step].caller);
+        // A call stands in for a value, so that its line can be clicked too.
+        let call = shown.iter().copied().rfind(|&step| steps[step].site.kind == Kind::Call);
+        shown.retain(|&step| steps[step].value.is_some());
+        shown.extend(call.filter(|_| shown.is_empty()));
         // A `for`'s counter is given as it was when the turn began.
         if let Some(&turn) = shown.iter().find(|&&step| steps[step].site.kind == Kind::Turn) {
             let (head, is_counter) = (&steps[turn], |step: usize| steps[step].site.within != steps[turn].site.within);
@@ -107,8 +111,8 @@ fn shown_steps(moment: &Moment, file: &SourceFile) -> BTreeMap<usize, Vec<usize>
 
 fn write_step(text: &mut ValueText, trace: &Trace, step: usize, has_company: bool, language: Language) {
     let step = &trace.steps[step];
-    let Some(value) = &step.value else { return };
     text.space();
+    let Some(value) = &step.value else { return text.write_weak(language.pick("call", "호출")) };
     if let Some(turn) = step.turn_number() {
         return text.write_weak(&language.pick(format!("turn {}", turn + 1), format!("{}번째", turn + 1)));
     }

@@ -12,6 +12,7 @@ pub fn sliders(ui: &mut Ui, cx: &mut Cx, moment: &Moment) {
         let digits = count.to_string().len();
         let slider = |ui: &mut Ui| {
             ui.add(Label::new(RichText::new(&place).monospace().weak()).truncate());
+            ui.spacing_mut().interact_size.y = 18.0;
             ui.spacing_mut().slider_width = (ui.available_width() - 8.0).max(40.0);
             let slider = ui.add(Slider::new(&mut turn, 1..=count).show_value(false).smart_aim(false));
             let slider = slider.accessible_name(format!("{} {place}", cx.tr("Turn of", "반복 회차")));

@@ -33,7 +33,7 @@ use crate::playground::{Command, Debugging};
 use crate::trace::{Bookmark, Fate, Invocation, Move, Subject, Target, Trace};
 
 /// With this much room, the variables stand beside the plot.
-const TWO_COLUMNS: f32 = 520.0;
+const TWO_COLUMNS: f32 = 490.0;
 /// In a single column.
 const PLOT_HEIGHT: f32 = 116.0;
 
@@ -61,13 +61,19 @@ struct Opened {
 }
 
 impl Debugger {
-    /// Once a frame, before the panes. `has_one_pane` keeps it from opening the editor.
+    /// Once a frame, before whatever else a new step may open.
+    pub fn close_if_over(&mut self, cx: &mut Cx) {
+        let is_over = cx.playground.debugging().is_none() || self.steps_seen != cx.playground.steps_started();
+        let Some(Opened { editor_for_step, hid_lesson }) = self.opened.take_if(|_| is_over) else { return };
+        cx.panes.editor &= !editor_for_step;
+        cx.panes.lesson |= hid_lesson;
+        *self = Self { steps_seen: self.steps_seen, ..Self::default() };
+    }
+
+    /// Once a frame, just before the panes. `has_one_pane` keeps it from opening the editor.
     pub fn prepare(&mut self, cx: &mut Cx, has_one_pane: bool) {
         let playground = cx.playground;
         let is_new_step = std::mem::replace(&mut self.steps_seen, playground.steps_started()) != self.steps_seen;
-        if is_new_step || playground.debugging().is_none() {
-            self.close(cx);
-        }
         let Some(debugging) = playground.debugging() else { return };
         if self.opened.is_none() {
             self.open(cx, debugging, is_new_step, has_one_pane);
@@ -79,6 +85,7 @@ impl Debugger {
             self.moment = trace.map(|trace| Arc::new(Moment::new(trace, debugging)));
             if let Some(moment) = self.moment.clone() {
                 self.history.add(&moment, playground.clock().time);
+                self.corners = Corners::of(&moment.trace, self.corners.take());
                 self.turn_editor(cx, &moment, debugging);
             }
         }
@@ -90,6 +97,9 @@ impl Debugger {
     /// Once a frame, after the panes.
     pub fn finish(&mut self, cx: &mut Cx) {
         let Some((moment, step)) = self.values.take_click() else { return };
+        if let Some(end) = moment.trace.call_end(step).filter(|_| moment.is_on_line_of(step)) {
+            return go_to(cx, &moment.trace, end);
+        }
         let place = Some(moment.trace.bookmark(moment.trace.line_start(step)));
         // The line is under the pointer, and must not scroll away.
         self.seen.0.clone_from(&place);
@@ -107,20 +117,16 @@ impl Debugger {
         self.opened = Some(Opened { editor_for_step: opens_editor && is_for_step, hid_lesson });
     }
 
-    fn close(&mut self, cx: &mut Cx) {
-        let Some(Opened { editor_for_step, hid_lesson }) = self.opened else { return };
-        cx.panes.editor &= !editor_for_step;
-        cx.panes.lesson |= hid_lesson;
-        *self = Self { steps_seen: self.steps_seen, ..Self::default() };
-    }
-
     /// To the line that was stepped to, or to the start of other code than before. Never for new values alone.
     fn turn_editor(&mut self, cx: &Cx, moment: &Moment, debugging: &Debugging) {
         let entry = Some(moment.trace.steps[0].site.function.to_string());
         let (place, before) = std::mem::replace(&mut self.seen, (debugging.place.clone(), entry));
         let follows_step = before.is_none() && !cx.playground.step_view().pointed_at.is_empty();
         let plotted = moment.curve.as_ref().filter(|_| debugging.plotted.is_some()).map(|curve| curve.step);
-        let start = (before != self.seen.1 && !follows_step).then(|| moment.cursor.or(plotted).unwrap_or(0));
+        let answer = cx.playground.answer().map(|answer| &answer.file.path);
+        let in_answer = || moment.trace.steps.iter().position(|step| Some(&step.site.file) == answer);
+        let start =
+            (before != self.seen.1 && !follows_step).then(|| moment.cursor.or(plotted).or_else(in_answer).unwrap_or(0));
         if let Some(step) = moment.cursor.filter(|_| place != debugging.place).or(start) {
             self.values.reveal(&moment.trace.steps[step].site);
         }
@@ -158,16 +164,18 @@ impl Debugger {
         let is_wide = ui.available_width() >= TWO_COLUMNS;
         self.header(ui, cx, moment.as_deref().filter(|_| is_wide));
         let Some(moment) = moment else { return explain_lack(ui, cx) };
-        ui.horizontal_wrapped(|ui| {
-            if !is_wide {
-                steps::buttons(ui, cx, &moment);
-            }
-            steps::corners(ui, cx, &moment.trace, &mut self.corners);
-            steps::non_finite(ui, cx, &moment);
-        });
+        if !is_wide || self.corners.is_some() || moment.first_non_finite.is_some() {
+            ui.horizontal_wrapped(|ui| {
+                if !is_wide {
+                    steps::buttons(ui, cx, &moment);
+                }
+                self.corners.iter().for_each(|corners| corners.show(ui, cx, &moment.trace));
+                steps::non_finite(ui, cx, &moment);
+            });
+        }
         self.remarks(ui, cx, &moment.trace);
         let has_loops = !moment.loops.is_empty() || moment.curve.is_some();
-        let (left, right) = controls::split(ui, ui.available_width() * 0.48);
+        let (left, right) = controls::split(ui, ui.available_width() * 0.52);
         let is_split = is_wide && has_loops;
         if is_split {
             controls::within(ui, right, |ui| {

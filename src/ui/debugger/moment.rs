@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::playground::Debugging;
+use crate::shader::rewrite::record::script::Form;
 use crate::trace::{Kind, Move, Step, Trace, Value};
 
 pub const MOVES: [Move; 5] = [Move::BackInto, Move::BackOver, Move::Over, Move::Into, Move::Out];
@@ -17,7 +18,7 @@ pub struct Moment {
     /// The end of that line, or else of the entry point.
     pub here: usize,
     pub variables: Vec<(usize, Value)>,
-    /// Those around the line, outermost first. Then the plot's, or else the one with the most work.
+    /// Those around the line, outermost first. Then the plot's; or without a line, the one with the most work.
     pub loops: Vec<Loop>,
     pub curve: Option<Curve>,
     pub first_non_finite: Option<usize>,
@@ -53,14 +54,21 @@ impl Moment {
             cursor,
             here,
             variables: trace.variables(here),
-            loops: trace.loops(here).into_iter().rev().map(|turn| Loop::at(trace, turn)).collect(),
+            loops: trace
+                .loops(here)
+                .into_iter()
+                .rev()
+                .map(|turn| Loop::at(trace, turn))
+                .filter(Loop::repeats)
+                .collect(),
             curve: None,
             first_non_finite: trace.first_non_finite(),
             moves: MOVES.map(|how| trace.moved(cursor, how)),
         };
         moment.curve = debugging.plotted.as_ref().and_then(|path| moment.plot(path));
-        if moment.loops.is_empty() {
-            moment.loops.extend(busiest_loop(trace));
+        // While stepping, the variables need the room.
+        if moment.loops.is_empty() && cursor.is_none() {
+            moment.loops.extend(busiest_loop(trace).filter(Loop::repeats));
         }
         if moment.curve.is_none() {
             moment.curve = moment.likeliest_to_plot().and_then(|path| moment.plot(&path));
@@ -74,6 +82,10 @@ impl Moment {
 
     pub fn after(&self, how: Move) -> Option<usize> {
         self.moves[MOVES.iter().position(|known| *known == how)?]
+    }
+
+    pub fn is_on_line_of(&self, step: usize) -> bool {
+        self.cursor.is_some() && self.trace.line_end(step) == self.here
     }
 
     /// The last step whose value is shown.
@@ -92,7 +104,11 @@ impl Moment {
         let (first, steps) = (*self.loops.last()?.turns.first()?, &self.trace.steps);
         let own = steps[self.trace.inside(first)].iter().filter(|step| step.caller == steps[first].caller);
         let statements = own.filter(|step| step.is_statement() && step.value.is_some());
-        statements.min_by_key(|step| (!step.site.form.has_floats(), step.site.kind != Kind::Assign)).map(path_of)
+        let plain = statements
+            .filter(|step| matches!(step.site.form, Form::Number(_) | Form::Vector(..)) && !step.site.is_global);
+        plain
+            .min_by_key(|Step { site, .. }| (!site.form.has_floats(), site.kind != Kind::Assign, site.form.words()))
+            .map(path_of)
     }
 
     fn plot(&mut self, path: &str) -> Option<Curve> {
@@ -108,9 +124,9 @@ impl Moment {
         let mut around = self.loops.iter().map(by_turn).enumerate();
         let mut along = around.rfind(|(_, points)| !points.is_empty());
         if along.is_none()
-            && let Some(turn) = series.iter().rev().find_map(|&(step, _)| trace.loops(step).pop())
+            && let Some(turns) = series.iter().map(|&(step, _)| trace.loops(step)).rfind(|turns| !turns.is_empty())
+            && let Some(run) = turns.into_iter().rev().map(|turn| Loop::last_of(trace, turn)).find(Loop::repeats)
         {
-            let run = Loop::last_of(trace, turn);
             along = Some((self.loops.len(), by_turn(&run)));
             self.loops.push(run);
         }
@@ -126,6 +142,10 @@ impl Loop {
     fn at(trace: &Trace, turn: usize) -> Self {
         let turns = trace.turns(turn);
         Self { current: turns.partition_point(|&other| other < turn), turns }
+    }
+
+    fn repeats(&self) -> bool {
+        self.turns.len() > 1
     }
 
     fn last_of(trace: &Trace, turn: usize) -> Self {

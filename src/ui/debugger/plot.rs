@@ -1,12 +1,13 @@
 //! A variable as a curve: over a loop's turns, or else over time.
 
 use egui::{Color32, Sense, Ui, WidgetInfo};
-use egui_plot::{AxisHints, Line, Plot, PlotBounds, Points, VLine};
+use egui_plot::{AxisHints, GridMark, Line, Plot, PlotBounds, Points, VLine};
 
 use super::moment::{Curve, Moment};
 use super::value_text::ValueText;
 use crate::trace::{Target, Value};
 use crate::ui::Cx;
+use crate::ui::inspector::controls::brief;
 use crate::ui::theme::palette;
 
 const SECONDS: f64 = 8.0;
@@ -57,9 +58,11 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, moment: &Moment, history: &History, height
         _ => [palette.error, palette.accent, palette.link, palette.weak],
     };
     let axis = |hints: AxisHints<'static>| vec![hints.tick_label_font(egui::FontId::proportional(11.0))];
-    let whole = |mark: egui_plot::GridMark, _: &_| {
+    let whole = |mark: GridMark, _: &_| {
         if mark.value.fract() == 0.0 { mark.value.to_string() } else { String::new() }
     };
+    // Round marks would leave a low plot with one or none.
+    let ends = move |_| [low, high].map(|value| GridMark { value, step_size: margin * 100.0 }).to_vec();
     let shown = Plot::new("variable")
         .height((height - (ui.cursor().top() - top)).max(48.0))
         .sense(if run.is_some() { Sense::CLICK | Sense::DRAG } else { Sense::hover() })
@@ -72,7 +75,8 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, moment: &Moment, history: &History, height
         .show_y(false)
         .grid_color(palette.line)
         .custom_x_axes(axis(AxisHints::new_x().formatter(whole).label_spacing(24.0..=32.0)))
-        .custom_y_axes(axis(AxisHints::new_y().min_thickness(30.0).label_spacing(10.0..=14.0)))
+        .y_grid_spacer(ends)
+        .custom_y_axes(axis(AxisHints::new_y().min_thickness(30.0).formatter(|mark, _| short(mark.value))))
         .show(ui, |plot| {
             plot.set_plot_bounds(PlotBounds::from_min_max([left, low - margin], [right, high + margin]));
             run.into_iter()
@@ -96,6 +100,10 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, moment: &Moment, history: &History, height
         let turn = shown.transform.value_from_position(pointer).x - 0.5;
         super::loops::go_to_turn(cx, moment, run, turn as usize);
     }
+}
+
+fn short(number: f64) -> String {
+    brief(number).trim_end_matches(".000").to_owned()
 }
 
 fn heading(ui: &mut Ui, cx: &Cx, curve: &Curve, history: &History) {

@@ -85,30 +85,37 @@ pub struct Corners {
     fragment: Fragment,
 }
 
-pub fn corners(ui: &mut Ui, cx: &mut Cx, trace: &Trace, kept: &mut Option<Corners>) {
-    if let Subject::Fragment(fragment) = &trace.subject {
-        *kept = Some(Corners { pixel: trace.target.clone(), pass: trace.pass.clone(), fragment: fragment.clone() });
+impl Corners {
+    /// None if the fragment has no vertices, or if the trace is of something else.
+    pub fn of(trace: &Trace, kept: Option<Self>) -> Option<Self> {
+        let Subject::Fragment(fragment) = &trace.subject else {
+            return kept.filter(|kept| kept.vertices().any(|(_, target)| target == trace.target));
+        };
+        let corners = Self { pixel: trace.target.clone(), pass: trace.pass.clone(), fragment: fragment.clone() };
+        Some(corners).filter(|_| !fragment.vertices.is_empty())
     }
-    let Some(Corners { pixel, pass, fragment }) = kept.as_ref() else { return };
-    let target = |&vertex: &u32| Target {
-        invocation: Invocation::Vertex { vertex, instance: fragment.instance },
-        pass: Some(pass.clone()),
-    };
-    let current = fragment.vertices.iter().position(|vertex| target(vertex) == trace.target);
-    if fragment.vertices.is_empty() || (current.is_none() && trace.target != *pixel) {
-        return;
+
+    fn vertices(&self) -> impl Iterator<Item = (u32, Target)> {
+        self.fragment.vertices.iter().map(|&vertex| {
+            let invocation = Invocation::Vertex { vertex, instance: self.fragment.instance };
+            (vertex, Target { invocation, pass: Some(self.pass.clone()) })
+        })
     }
-    ui.add(Label::new(RichText::new(cx.tr("Vertices", "정점")).weak()).extend());
-    for (index, vertex) in fragment.vertices.iter().enumerate() {
-        let name = format!("{} {vertex}", cx.tr("Trace vertex", "추적할 정점"));
-        let button = ui.add(Button::new(vertex.to_string()).selected(current == Some(index)));
-        if button.accessible_name(&name).on_hover_text(name).clicked() {
-            super::pick(cx, target(vertex));
+
+    pub fn show(&self, ui: &mut Ui, cx: &mut Cx, trace: &Trace) {
+        ui.add(Label::new(RichText::new(cx.tr("Vertices", "정점")).weak()).extend());
+        for (vertex, target) in self.vertices() {
+            let name = format!("{} {vertex}", cx.tr("Trace vertex", "추적할 정점"));
+            let button = ui.add(Button::new(vertex.to_string()).selected(target == trace.target));
+            if button.accessible_name(&name).on_hover_text(name).clicked() {
+                super::pick(cx, target);
+            }
         }
-    }
-    if current.is_some()
-        && widgets::icon_button(ui, Icon::Undo, cx.tr("Back to the pixel", "픽셀로 돌아가기")).clicked()
-    {
-        super::pick(cx, pixel.clone());
+        let back = cx.tr("Back to the pixel", "픽셀로 돌아가기");
+        if trace.target != self.pixel
+            && ui.add(Button::new(cx.tr("Pixel", "픽셀"))).accessible_name(back).on_hover_text(back).clicked()
+        {
+            super::pick(cx, self.pixel.clone());
+        }
     }
 }

@@ -21,7 +21,7 @@ pub fn menu(ui: &mut Ui, cx: &mut Cx, trace: Option<&Trace>) {
         _ => cx.playground.inputs().size,
     };
     let title = match (trace, before) {
-        (Some(trace), _) => format!("{} · {}", name(cx, &trace.subject), trace.pass),
+        (Some(trace), _) => format!("{} · {}", name(cx, &trace.subject), trace.steps[0].site.function),
         (None, Some(target)) => kind_name(cx, target.invocation).to_owned(),
         (None, None) => cx.tr("Nothing picked", "고른 것 없음").to_owned(),
     };
@@ -68,13 +68,20 @@ fn edit(ui: &mut Ui, cx: &Cx, target: &mut Option<Target>, size: [u32; 2]) {
             Invocation::Pixel(_) => cx.tr("The pass that won the pixel", "픽셀을 차지한 패스"),
             _ => cx.tr("The likeliest pass", "가장 알맞은 패스"),
         };
-        let named = passes.iter().filter(|pass| has(pass, *invocation)).map(|pass| (Some(&pass.name), &*pass.name));
-        for (choice, name) in std::iter::once((None, any)).chain(named) {
+        let named =
+            passes.iter().filter(|pass| has(pass, *invocation)).map(|pass| (Some(&pass.name), pass_name(cx, pass)));
+        for (choice, name) in std::iter::once((None, any.to_owned())).chain(named) {
             if ui.selectable_label(pass.as_ref() == choice, name).clicked() {
                 *pass = choice.cloned();
             }
         }
     });
+}
+
+/// A draw is named after its vertex stage, which says little to one who is after a pixel.
+fn pass_name(cx: &Cx, pass: &Pass) -> String {
+    let fragment = cx.playground.scene().and_then(|scene| scene.fragment_of(pass));
+    fragment.filter(|name| *name != pass.name).map_or(pass.name.clone(), |name| format!("{} + {name}", pass.name))
 }
 
 fn number(ui: &mut Ui, name: &str, value: &mut u32, most: u32) -> bool {

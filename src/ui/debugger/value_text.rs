@@ -11,6 +11,23 @@ use crate::ui::theme::{Palette, palette};
 /// No line has room for more bytes than this.
 const LONGEST: usize = 240;
 const COLOUR_WORDS: [&str; 7] = ["colour", "color", "col", "rgb", "rgba", "tint", "albedo"];
+const GEOMETRY_WORDS: [&str; 15] = [
+    "position",
+    "pos",
+    "p",
+    "point",
+    "at",
+    "world",
+    "clip",
+    "normal",
+    "n",
+    "direction",
+    "dir",
+    "ray",
+    "rd",
+    "eye",
+    "offset",
+];
 
 pub struct ValueText {
     job: LayoutJob,
@@ -97,11 +114,11 @@ impl ValueText {
     }
 }
 
-/// As the screen would show it. Outside 0..1, only its name makes a vector a colour.
+/// As the screen would show it. Where its name does not tell, a vector within 0..1 may be one.
 fn colour(name: &str, numbers: &[Number]) -> Option<Color32> {
     let &[Number::F32(r), Number::F32(g), Number::F32(b), ..] = numbers else { return None };
-    let is_colour =
-        [r, g, b].iter().all(|channel| (0.0..=1.0).contains(channel)) || Name::new(name).has_any(&COLOUR_WORDS);
+    let (name, is_in_range) = (Name::new(name), [r, g, b].iter().all(|channel| (0.0..=1.0).contains(channel)));
+    let is_colour = name.has_any(&COLOUR_WORDS) || (is_in_range && !name.has_any(&GEOMETRY_WORDS));
     let [r, g, b] = [r, g, b].map(|channel| (channel * 255.0).round() as u8);
     is_colour.then_some(Color32::from_rgb(r, g, b))
 }

@@ -9,17 +9,19 @@ use super::value_text::ValueText;
 use crate::trace::{Kind, Value};
 use crate::ui::Cx;
 use crate::ui::icons::Icon;
-use crate::ui::inspector::row::HEIGHT;
+use crate::ui::inspector::row::{HEIGHT, width_of};
 use crate::ui::theme::palette;
 
 const INDENT: f32 = 14.0;
-/// Of a row's width, for the name.
-const NAME_SHARE: f32 = 0.38;
+/// The most of a row's width that the names may take.
+const NAME_SHARE: f32 = 0.45;
 
 #[derive(Default)]
 pub struct VariableList {
     /// The paths that the user has folded or unfolded. Only the outermost structs start unfolded.
     toggled: HashSet<String>,
+    /// The room that the names took when they were last shown, and so far this time.
+    name_widths: [f32; 2],
 }
 
 struct Row<'a> {
@@ -35,6 +37,7 @@ struct Row<'a> {
 impl VariableList {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx, moment: &Moment) {
         ui.spacing_mut().item_spacing.y = 0.0;
+        self.name_widths[1] = 0.0;
         let here = &moment.trace.steps[moment.here];
         let result = here.value.as_ref().filter(|_| matches!(here.site.kind, Kind::Return | Kind::Effect));
         let variables = moment.variables.iter().map(|(step, value)| (&moment.trace.steps[*step], value, true));
@@ -49,6 +52,11 @@ impl VariableList {
             };
             self.show_with_parts(ui, cx, moment, &row);
         }
+        if self.name_widths[0] != self.name_widths[1] {
+            self.name_widths[0] = self.name_widths[1];
+            ui.ctx().request_discard("the names changed width");
+            ui.ctx().request_repaint();
+        }
     }
 
     fn show_with_parts(&mut self, ui: &mut Ui, cx: &mut Cx, moment: &Moment, row: &Row) {
@@ -56,7 +64,9 @@ impl VariableList {
         let starts_open = row.depth == 0 && matches!(row.value, Value::Struct(_));
         let is_open = has_parts.then(|| starts_open != self.toggled.contains(&row.path));
         let is_plotted = moment.curve.as_ref().is_some_and(|curve| curve.path == row.path);
-        if show_row(ui, cx, row, is_open, is_plotted) {
+        let needed = INDENT * (row.depth + 1) as f32 + width_of(ui, crate::editing::width(row.name));
+        self.name_widths[1] = self.name_widths[1].max(needed);
+        if show_row(ui, cx, row, self.name_widths[0], is_open, is_plotted) {
             if !has_parts {
                 super::change(cx, |debugging| debugging.plotted = (!is_plotted).then(|| row.path.clone()));
             } else if !self.toggled.remove(&row.path) {
@@ -78,7 +88,7 @@ impl VariableList {
 }
 
 /// Returns whether it was clicked.
-fn show_row(ui: &mut Ui, cx: &Cx, row: &Row, is_open: Option<bool>, is_plotted: bool) -> bool {
+fn show_row(ui: &mut Ui, cx: &Cx, row: &Row, name_width: f32, is_open: Option<bool>, is_plotted: bool) -> bool {
     let sense = if row.can_plot || is_open.is_some() { Sense::click() } else { Sense::hover() };
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), HEIGHT), sense);
     let palette = palette(ui);
@@ -105,7 +115,7 @@ fn show_row(ui: &mut Ui, cx: &Cx, row: &Row, is_open: Option<bool>, is_plotted: 
         let place = Rect::from_center_size(pos2(left - INDENT / 2.0, rect.center().y), Vec2::splat(10.0));
         if is_open { Icon::Down } else { Icon::Right }.paint(ui.painter(), place, palette.weak);
     }
-    let middle = rect.left() + (rect.width() * NAME_SHARE).min(170.0);
+    let middle = rect.left() + (rect.width() * NAME_SHARE).min(name_width);
     for (text, left, right) in [(&name, left, middle - 4.0), (&value, middle, rect.right())] {
         let galley = text.lay_out(ui, right - left);
         ui.painter().galley(pos2(left, rect.center().y - galley.size().y / 2.0), galley, Color32::PLACEHOLDER);
