@@ -1,13 +1,12 @@
 //! The secrets in the two links. They are kept, so that links outlast a restart.
 
-use std::io::{self, Write};
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use subtle::ConstantTimeEq;
 
+use super::private_file;
 use crate::diagnostic::Diagnostic;
-use crate::host::host;
 use crate::protocol::Role;
 
 /// Five bits a character, and none that is mistaken for another on a projector.
@@ -30,7 +29,7 @@ impl Codes {
             return Ok(codes);
         }
         let codes = Self { student: random(STUDENT_LENGTH)?, teacher: random(TEACHER_LENGTH)? };
-        if let Some(Err(error)) = file.map(|file| codes.save(&file)) {
+        if let Some(Err(error)) = file.map(|file| private_file::write(&file, &serde_json::to_vec(&codes)?)) {
             log::warn!("the class links will not outlast a restart, as their codes cannot be saved: {error}");
         }
         Ok(codes)
@@ -46,15 +45,6 @@ impl Codes {
     fn is_well_formed(&self) -> bool {
         let fits = |code: &str, length| code.len() == length && code.bytes().all(|byte| ALPHABET.contains(&byte));
         fits(&self.student, STUDENT_LENGTH) && fits(&self.teacher, TEACHER_LENGTH)
-    }
-
-    fn save(&self, file: &Path) -> io::Result<()> {
-        let folder = file.parent().unwrap_or(file);
-        std::fs::create_dir_all(folder)?;
-        // Only its owner can read a temporary file, and it keeps that mode under its new name.
-        let mut private = tempfile::NamedTempFile::new_in(folder)?;
-        private.write_all(&serde_json::to_vec(self)?)?;
-        host().rename(&private.into_temp_path(), file)
     }
 }
 

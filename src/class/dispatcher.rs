@@ -8,6 +8,7 @@ use tokio::sync::oneshot;
 
 use super::hand_in::HandIn;
 use super::hub::{Hub, Outcome, PlaygroundRequest};
+use super::position::PositionWriter;
 use super::save::save;
 use super::share::Publisher;
 use super::video::Picture;
@@ -28,6 +29,7 @@ pub struct Dispatcher {
     /// Each with the count of frames when it was asked for.
     picture_requests: Vec<(u64, oneshot::Sender<Option<Picture>>)>,
     passed_picture: Option<(u64, bool)>,
+    pub position: Option<PositionWriter>,
     broadcast: Option<JoinHandle<()>>,
 }
 
@@ -43,6 +45,7 @@ impl Dispatcher {
             done: Vec::new(),
             picture_requests: Vec::new(),
             passed_picture: None,
+            position: None,
         }
     }
 
@@ -66,6 +69,7 @@ impl Dispatcher {
         if std::mem::replace(&mut self.passed_picture, picture) != picture {
             self.hub.broadcaster.show(Picture::of(runtime), runtime, self.hub.now());
         }
+        self.position.iter_mut().for_each(|position| position.keep(runtime));
         self.done.drain(..).for_each(|(outcome, reply)| _ = reply.send(outcome));
         if self.is_waiting() {
             self.hand_out_pictures(runtime);

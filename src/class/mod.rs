@@ -11,6 +11,8 @@ mod hub;
 mod join;
 pub mod limits;
 pub mod network;
+mod position;
+mod private_file;
 mod save;
 mod server;
 mod share;
@@ -27,7 +29,9 @@ pub use self::headless::Headless;
 pub use self::hub::Attendance;
 use self::hub::Hub;
 pub use self::join::join;
-use self::server::Server;
+pub use self::position::{Position, PositionWriter, Start};
+pub use self::server::CertificateFiles;
+use self::server::{Certificate, Server};
 use crate::diagnostic::Diagnostic;
 use crate::host::Wake;
 pub use crate::protocol::Order;
@@ -41,6 +45,8 @@ pub struct Options {
     pub port: u16,
     /// Host names that the server answers to, besides `localhost` and addresses.
     pub host_names: Vec<String>,
+    /// For https; without them the server makes its own.
+    pub certificate: Option<CertificateFiles>,
     /// For the whole class, in Mbit/s.
     pub bandwidth: f64,
     /// Where the links' codes are kept; without one they last only as long as the class.
@@ -55,6 +61,7 @@ impl Default for Options {
             address: Ipv4Addr::LOCALHOST.into(),
             port: 4747,
             host_names: Vec::new(),
+            certificate: None,
             bandwidth: 60.0,
             state_folder: None,
             new_codes: false,
@@ -82,14 +89,16 @@ pub struct Class {
 impl Class {
     /// `wake` is called when [`Self::exchange`] has something to do, and when the attendance changes.
     pub fn start(options: &Options, wake: Wake) -> Result<Self, Diagnostic> {
+        let certificate = Certificate::load(options)?;
         let (listeners, port) = network::listen(options.address, options.port)?;
         let codes = Codes::load(options.state_folder.as_deref(), options.new_codes)?;
         let url = format!("http://{}", SocketAddr::new(options.address, port));
-        let link = |code: &str| format!("{url}/class/{code}");
+        let origin = certificate.trusted_name.map_or_else(|| url.clone(), |name| format!("https://{name}:{port}"));
+        let link = |code: &str| format!("{origin}/class/{code}");
         let links =
             Links { student: link(&codes.student), teacher: link(&codes.teacher), token: codes.teacher.clone(), url };
         let (hub, requests) = Hub::new(options, wake);
-        let server = Server::start(listeners, hub.clone(), codes, options)
+        let server = Server::start(listeners, certificate.acceptor, hub.clone(), codes, options)
             .map_err(|error| Diagnostic::error(format!("cannot start the class server: {error}")))?;
         Ok(Self { links, dispatcher: Dispatcher::new(hub.clone(), requests), hub, _server: server })
     }
@@ -104,6 +113,11 @@ impl Class {
     /// Does what the teacher's link could ask for. Returns the name that a kept preset got.
     pub fn carry_out(&self, order: Order, runtime: &mut Runtime) -> Result<Option<String>, Diagnostic> {
         self.dispatcher.carry_out(order, runtime)
+    }
+
+    /// From now on, each change is written before it is answered.
+    pub fn keep_position(&mut self, writer: PositionWriter) {
+        self.dispatcher.position = Some(writer);
     }
 
     pub fn links(&self) -> &Links {

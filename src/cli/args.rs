@@ -81,6 +81,13 @@ impl SceneArgs {
         self.scene.as_deref().map_or_else(SceneRef::first, SceneRef::find)
     }
 
+    /// Whether it asks for anything but a scene.
+    pub fn has_settings(&self) -> bool {
+        let Self { scene: _, preset, set, camera, time, samples, entry, guess } = self;
+        let given = [preset.is_some(), camera.is_some(), time.is_some(), samples.is_some(), entry.is_some()];
+        given.contains(&true) || !set.is_empty() || *guess
+    }
+
     pub fn load(&self) -> Result<Loaded, Diagnostic> {
         let place = self.place()?;
         let in_class = class_preset(&place).map(|preset| preset.in_class()).unwrap_or_default();

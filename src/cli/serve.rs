@@ -1,12 +1,13 @@
 //! `sward serve`
 
 use std::io::IsTerminal;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::args::{self, GpuArgs, SceneArgs};
 use crate::class::network::{Interface, qr_code};
-use crate::class::{Class, Headless, Options};
+use crate::class::{CertificateFiles, Class, Headless, Options, Position, PositionWriter, Start};
 use crate::diagnostic::Diagnostic;
 use crate::gpu::Gpu;
 use crate::host::{Folder, host};
@@ -29,6 +30,12 @@ pub struct Args {
     /// Also answer to this host name; may be repeated
     #[arg(long, value_name = "NAME")]
     host_name: Vec<String>,
+    /// For https, in place of a self-made one: a certificate with its chain, in PEM
+    #[arg(long, value_name = "FILE", requires = "key")]
+    certificate: Option<PathBuf>,
+    /// The certificate's private key, in PEM
+    #[arg(long, value_name = "FILE", requires = "certificate")]
+    key: Option<PathBuf>,
     /// What the whole class may take, in Mbit/s
     #[arg(long, value_name = "MBIT", default_value_t = Options::default().bandwidth, value_parser = megabits)]
     bandwidth: f64,
@@ -46,15 +53,21 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<(), Diagnostic> {
-    let (place, commands) = (args.scene.place()?, args.scene.start_commands()?);
+    let (start, state_folder) = (start_of(&args.scene)?, host().folder(Folder::State));
+    let resumed = state_folder.as_deref().and_then(|folder| Position::find(folder, &start));
+    let (place, commands) = match &resumed {
+        Some((place, _)) => (place.clone(), Vec::new()),
+        None => (start.place.clone(), args.scene.start_commands()?),
+    };
     let interface =
         (args.lan || args.interface.is_some()).then(|| Interface::find(args.interface.as_deref())).transpose()?;
     let options = Options {
         address: interface.as_ref().map_or(Options::default().address, |interface| interface.address.into()),
         port: args.port,
         host_names: args.host_name,
+        certificate: args.certificate.zip(args.key).map(|(certificate, key)| CertificateFiles { certificate, key }),
         bandwidth: args.bandwidth,
-        state_folder: host().folder(Folder::State),
+        state_folder: state_folder.clone(),
         new_codes: args.new_links,
     };
     let gpu = Gpu::headless(&args.gpu.options())?;
@@ -62,11 +75,18 @@ pub fn run(args: Args) -> Result<(), Diagnostic> {
     let mut runtime = Runtime::new(
         gpu,
         place,
-        &runtime::Options { state_folder: host().folder(Folder::State), ..Default::default() },
+        &runtime::Options { state_folder: state_folder.clone(), ..Default::default() },
         Headless::waker(),
     );
     commands.into_iter().try_for_each(|command| runtime.apply(command).map(drop))?;
-    let mut server = Headless::new(runtime, Class::start(&options, Headless::waker())?, size);
+    let mut class = Class::start(&options, Headless::waker())?;
+    if let Some((place, position)) = &resumed {
+        position.commands().into_iter().for_each(|command| _ = runtime.apply(command));
+        let step = runtime.step().map(|(index, _)| format!(", step {}", index + 1)).unwrap_or_default();
+        log::info!("resuming the class at {}{step}", place.name);
+    }
+    state_folder.iter().for_each(|folder| class.keep_position(PositionWriter::new(folder, &start)));
+    let mut server = Headless::new(runtime, class, size);
 
     let (is_over, wake) = (Arc::new(AtomicBool::new(false)), Headless::waker());
     let flag = is_over.clone();
@@ -95,6 +115,13 @@ pub fn run(args: Args) -> Result<(), Diagnostic> {
         server.rest();
     }
     Ok(())
+}
+
+fn start_of(args: &SceneArgs) -> Result<Start, Diagnostic> {
+    let place = args.place()?;
+    let is_course = |path: &PathBuf| place.course.as_ref().is_some_and(|course| course.root == host().real_path(path));
+    let names_scene = args.scene.as_ref().is_some_and(|path| !is_course(path));
+    Ok(Start { place, names_scene, has_settings: args.has_settings(), fingerprint: format!("{args:?}") })
 }
 
 fn welcome(class: &Class, interface: Option<&Interface>) -> String {

@@ -4,11 +4,13 @@ mod api;
 pub mod chromium;
 mod copies;
 mod guards;
+mod https;
 mod join;
 #[cfg(target_os = "linux")]
 mod lan;
 mod notes;
 mod page;
 mod panel;
+mod resume;
 pub mod served;
 mod stream;

@@ -1,6 +1,7 @@
 //! Who may connect, from where, how often, and as whom.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
+use std::hash::{BuildHasher, RandomState};
 use std::net::IpAddr;
 use std::sync::Arc;
 
@@ -12,25 +13,45 @@ use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use parking_lot::Mutex;
 
-use super::{App, Refusal};
+use super::{App, Refusal, door};
 use crate::class::codes::Codes;
 use crate::class::limits::{Bucket, MAX_SOCKETS, MAX_SOCKETS_PER_ADDRESS, PATIENCE, REQUESTS, WRONG_CODES};
 use crate::protocol::Role;
 
 /// Addresses without a socket are forgotten past this many.
 const MAX_ADDRESSES: usize = 4096;
+/// For each address.
+const REMEMBERED_GUESSES: usize = 64;
 
 struct Record {
     sockets: usize,
     requests: Bucket,
     guesses: Bucket,
+    /// Hashes of its latest wrong codes.
+    guessed: VecDeque<u64>,
     knows_code: bool,
+}
+
+impl Record {
+    /// Trying a wrong code again, as a tab with an old link does, teaches nothing and so costs nothing.
+    fn may_guess(&mut self, code: u64) -> bool {
+        if self.guessed.contains(&code) {
+            return true;
+        }
+        let may = self.guesses.take();
+        if may {
+            self.guessed.truncate(REMEMBERED_GUESSES - 1);
+            self.guessed.push_front(code);
+        }
+        may
+    }
 }
 
 pub struct Guard {
     codes: Codes,
     host_names: Vec<String>,
     records: Mutex<HashMap<IpAddr, Record>>,
+    hasher: RandomState,
 }
 
 /// One open socket.
@@ -42,7 +63,7 @@ pub struct Visitor {
 impl Guard {
     pub fn new(codes: Codes, host_names: &[String]) -> Self {
         let host_names = host_names.iter().cloned().chain(["localhost".to_owned()]).collect();
-        Self { codes, host_names, records: Mutex::default() }
+        Self { codes, host_names, records: Mutex::default(), hasher: RandomState::new() }
     }
 
     pub fn admit(self: &Arc<Self>, address: IpAddr) -> Option<Visitor> {
@@ -57,6 +78,7 @@ impl Guard {
             sockets: 0,
             requests: Bucket::full(REQUESTS),
             guesses: Bucket::full(WRONG_CODES),
+            guessed: VecDeque::new(),
             knows_code: false,
         });
         (!is_full && record.sockets < MAX_SOCKETS_PER_ADDRESS).then(|| {
@@ -94,6 +116,10 @@ impl Visitor {
         self.guard.records.lock().get_mut(&self.address).map(work).unwrap_or_default()
     }
 
+    pub fn may_ask(&self) -> bool {
+        self.with_record(|record| record.requests.take())
+    }
+
     fn role_of(&self, code: &str) -> Result<Role, Refusal> {
         let role = self.guard.codes.role_of(code);
         let may_learn = self.with_record(|record| match role {
@@ -104,7 +130,7 @@ impl Visitor {
                 record.knows_code |= record.guesses.has(1.0);
                 record.knows_code
             }
-            None => record.guesses.take(),
+            None => record.may_guess(self.guard.hasher.hash_one(code.to_ascii_lowercase())),
         });
         if !may_learn {
             return Err(Refusal::new(StatusCode::TOO_MANY_REQUESTS, "too many wrong codes; wait a few seconds"));
@@ -164,18 +190,28 @@ pub(super) async fn screen(State(app): State<App>, request: Request, next: Next)
     let host = host.as_ref().filter(|_| checked.is_ok()).and_then(|host| host.to_str().ok()).unwrap_or("localhost");
     let policy = format!(
         "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; img-src 'self' blob: data:; \
-         media-src blob:; connect-src 'self' ws://{host}; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+         media-src blob:; connect-src 'self' ws://{host} wss://{host}; base-uri 'none'; \
+         form-action 'none'; frame-ancestors 'none'"
     );
+    let accepted = request.headers().get(header::ACCEPT).and_then(|accept| accept.to_str().ok());
+    let is_read_by_person = accepted.is_some_and(|accept| accept.contains("text/html"));
     let answer = async {
         checked?;
         let visitor = request.extensions().get::<Arc<Visitor>>();
-        if !visitor.is_some_and(|visitor| visitor.with_record(|record| record.requests.take())) {
+        if !visitor.is_some_and(|visitor| visitor.may_ask()) {
             return Err(Refusal::new(StatusCode::TOO_MANY_REQUESTS, "too many requests"));
         }
         let late = |_| Refusal::new(StatusCode::REQUEST_TIMEOUT, "the request, or the scene, took too long");
         tokio::time::timeout(PATIENCE, next.run(request)).await.map_err(late)
     };
     let mut response = answer.await.into_response();
+    if is_read_by_person && response.status().is_client_error() {
+        let (mut head, _) = response.into_parts();
+        head.headers.remove(header::CONTENT_TYPE);
+        head.headers.remove(header::CONTENT_LENGTH);
+        let page = door::page(head.status);
+        response = (head, page).into_response();
+    }
     let headers = response.headers_mut();
     headers.extend(HeaderValue::try_from(policy).map(|policy| (header::CONTENT_SECURITY_POLICY, policy)));
     for (name, value) in [
@@ -202,7 +238,8 @@ mod tests {
     fn guessing_locks_out_only_the_address_that_guesses() {
         let guard = guard();
         let [guesser, other] = [1, 2].map(|last| guard.admit([192, 0, 2, last].into()).unwrap());
-        let statuses: Vec<_> = (0..20).map(|_| guesser.role_of("wrong").unwrap_err().status.as_u16()).collect();
+        let statuses: Vec<_> =
+            (0..20).map(|n| guesser.role_of(&format!("wrong{n}")).unwrap_err().status.as_u16()).collect();
         assert_eq!((statuses[0], statuses[19]), (401, 429));
         assert_eq!(guesser.role_of("student").unwrap_err().status, 429);
         assert_eq!(guesser.role_of("teacher").unwrap(), Role::Teacher);

@@ -2,13 +2,11 @@
 
 use axum::extract::Path;
 use axum::http::{StatusCode, header};
-use axum::response::{Html, IntoResponse, Response};
+use axum::response::{Html, IntoResponse};
 
 use super::Refusal;
 use super::app::VERSION;
 use super::guard::Member;
-
-const DOOR: Html<&str> = Html(include_str!("../web/door.html"));
 
 macro_rules! assets {
     ($($name:literal)*) => { &[$(($name, include_str!(concat!("../web/", $name)))),*] };
@@ -16,16 +14,8 @@ macro_rules! assets {
 
 const ASSETS: &[(&str, &str)] = assets!("style.css" "icon.svg" "loader.js" "main.js" "link.js" "player.js");
 
-pub async fn front_door() -> Html<&'static str> {
-    DOOR
-}
-
-pub async fn page(member: Result<Member, Refusal>) -> Response {
-    match member {
-        Ok(_) => Html(include_str!("../web/index.html").replace("APP_VERSION", VERSION.as_deref().unwrap_or("")))
-            .into_response(),
-        Err(refusal) => (refusal.status, DOOR).into_response(),
-    }
+pub async fn page(_: Member) -> Html<String> {
+    Html(include_str!("../web/index.html").replace("APP_VERSION", VERSION.as_deref().unwrap_or("")))
 }
 
 pub async fn asset(Path(name): Path<String>) -> Result<impl IntoResponse, Refusal> {

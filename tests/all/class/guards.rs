@@ -75,6 +75,40 @@ fn guessing_is_rate_limited_and_the_teacher_is_never_locked_out() {
 }
 
 #[test]
+fn tabs_with_an_old_link_lock_nobody_out() {
+    let mut served = Served::start(&[]);
+    let old = [served.student_code().to_owned(), served.token.clone()];
+    served.run(&["--new-links"]);
+    for code in old.iter().cycle().take(100) {
+        assert_eq!(served.request("GET", &format!("/class/{code}/stream"), &[], b"").0, 401);
+    }
+    assert_eq!(served.request("GET", &format!("/class/{}", served.student_code()), &[], b"").0, 200);
+}
+
+#[test]
+fn a_browser_is_told_in_words_why_it_is_not_let_in() {
+    let served = Served::start(&[]);
+    let open = |path: &str| {
+        let (status, page) = served.request("GET", path, &[("Accept", "text/html,*/*;q=0.8")], b"");
+        (status, String::from_utf8(page).unwrap())
+    };
+    let link = format!("/class/{}", served.student_code());
+    assert_eq!(open(&link).0, 200);
+    assert_eq!(open(&format!("{link}/")), open(&link));
+    for (path, expected, english, korean) in [
+        ("/", 200, "Join the class", "수업에 들어가기"),
+        ("/class/", 404, "Join the class", "수업에 들어가기"),
+        ("/class/23456789abcd", 401, "out of date", "새 링크"),
+        ("/class/23456789abcd/", 401, "out of date", "새 링크"),
+        (&format!("{link}/more"), 404, "whole link", "끝까지"),
+    ] {
+        let (status, page) = open(path);
+        assert!(status == expected && page.contains(english) && page.contains(korean), "{path}: {status} {page}");
+    }
+    assert!(served.request("GET", "/class/", &[], b"").1.starts_with(br#"{"error""#));
+}
+
+#[test]
 fn links_outlast_a_restart_until_they_are_renewed() {
     let mut served = Served::start(&[]);
     let (student, token) = (served.student.clone(), served.token.clone());

@@ -96,9 +96,13 @@ impl Served {
 
     /// On the port that it had before, if any.
     pub fn run(&mut self, args: &[&str]) {
+        self.run_on("course", args);
+    }
+
+    pub fn run_on(&mut self, scene: &str, args: &[&str]) {
         self.stop();
         let port = self.url.rsplit_once(':').map_or("0", |(_, port)| port);
-        let mut command = self.sandbox.command(&["serve", "course", "--json", "--port", port]);
+        let mut command = self.sandbox.command(&["serve", scene, "--json", "--port", port]);
         if !args.contains(&"--size") {
             command.args(["--size", "160x96"]);
         }

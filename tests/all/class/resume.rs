@@ -1,0 +1,59 @@
+//! A server that is killed, and started again.
+
+use serde_json::{Value, json};
+
+use super::served::{MAIN, Served, course};
+
+fn position(served: &Served) -> Value {
+    let state = served.state();
+    let (scene, step, clock) = (&state["scene"]["name"], &state["step"]["index"], &state["clock"]);
+    json!([scene, step, state["preset"], state["settings"], clock["playing"], clock["time"]])
+}
+
+#[test]
+fn the_class_goes_on_where_it_was() {
+    let sandbox = course();
+    sandbox.write("course/shaders/course.ron", r#"(scenes: ["풀", "paint"])"#);
+    let mut served = Served::of(sandbox, &[]);
+    served.put("scene", json!({"name": "paint"}));
+    served.put("step", json!({"index": 1}));
+    served.put("camera", json!({"yaw": 0.25}));
+    served.put("clock", json!({"time": 3.5}));
+    served.put("values", json!({"green": 0.4}));
+    let before = position(&served);
+    assert_eq!((&before[2], &before[4]), (&json!("dark"), &json!(false)));
+    for _ in 0..2 {
+        served.run(&[]);
+        assert_eq!((position(&served), served.colour()), (before.clone(), [51, 102, 0]));
+    }
+
+    served.sandbox.write("course/shaders/paint/lesson.en.md", "# Paint\n## Red\nFirst.\n");
+    served.sandbox.write("course/shaders/paint/lesson.ko.md", "# 칠하기\n## 빨강\n첫째.\n");
+    served.run(&[]);
+    assert_eq!(served.colour(), [51, 102, 0], "the step has gone, and the rest stays");
+    served.stop();
+    std::fs::remove_dir_all(served.sandbox.path("course/shaders/paint")).unwrap();
+    served.run(&[]);
+    assert_eq!(served.state()["scene"]["name"], "풀");
+}
+
+#[test]
+fn the_same_command_resumes_and_another_wins() {
+    let mut served = Served::start(&[]);
+    let scene = |served: &Served| served.state()["scene"]["name"].clone();
+    served.put("scene", json!({"name": "풀"}));
+    served.run_on(MAIN, &[]);
+    assert_eq!(scene(&served), "paint");
+
+    served.run_on(MAIN, &["--preset", "dark"]);
+    assert_eq!(served.colour(), [51, 0, 0]);
+    served.put("scene", json!({"name": "풀"}));
+    served.run_on(MAIN, &["--preset", "dark"]);
+    assert_eq!(scene(&served), "풀");
+
+    served.sandbox.write("other/shaders/lone/main.wgsl", crate::support::flat([0, 0, 9]));
+    served.run_on("other", &[]);
+    assert_eq!(scene(&served), "lone");
+    served.run(&[]);
+    assert_eq!(scene(&served), "풀");
+}
