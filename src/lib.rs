@@ -40,6 +40,7 @@ pub mod task;
 pub mod timeline;
 pub mod trace;
 pub mod ui;
+pub mod wall;
 pub mod watch;
 #[cfg(target_arch = "wasm32")]
 mod web;

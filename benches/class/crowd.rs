@@ -1,20 +1,32 @@
 //! Followers that take what a page takes, each on a socket of its own. One thread reads them all.
 
 use std::net::TcpStream;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 use std::time::Instant;
 
 use parking_lot::Mutex;
+use serde_json::json;
 use sward::protocol::{Kind, Reply};
+use sward::wall::thumbnail;
 use tokio::runtime::Runtime;
 use tungstenite::protocol::WebSocketConfig;
 use tungstenite::{Message, WebSocket};
 
 const WATCH: &str = r#"{"watch": "video"}"#;
 
+/// Noise, which takes about all that a thumbnail may.
+static THUMBNAIL: LazyLock<String> = LazyLock::new(|| {
+    let mut random = fastrand::Rng::with_seed(1);
+    let noise = image::RgbImage::from_fn(160, 90, |_, _| image::Rgb([20, random.u8(60..200), 20]));
+    json!({"wall": {"thumbnail": thumbnail::encode(&noise.into(), thumbnail::SMALL).unwrap()}}).to_string()
+});
+
 #[derive(Default)]
 pub struct Tally {
     pub bytes: usize,
+    pub sent_bytes: usize,
+    /// Those that a student was asked for, or that the wall got.
+    pub thumbnails: usize,
     /// For each frame of video, the seconds since it was drawn.
     pub lags: Vec<f64>,
     /// When the expected section of the state came.
@@ -30,16 +42,28 @@ pub struct Crowd {
 
 impl Crowd {
     pub fn watching(link: &str, count: usize) -> Self {
-        Self::new(link, count, &[WATCH])
+        Self::new(link, count, |_| vec![WATCH.into()])
     }
 
-    pub fn trying(link: &str, count: usize) -> Self {
-        Self::new(link, count, &[r#"{"own": "start"}"#, r#"{"own": {"play": true}}"#, WATCH])
+    /// As the app does, which draws for itself.
+    pub fn working(link: &str, count: usize, watches: bool) -> Self {
+        Self::new(link, count, |number| {
+            let status = ["working", "passed", "stuck"][number % 3];
+            let report = json!({"name": format!("Student {number}"), "scene": "blades", "step": 0, "status": status});
+            let report = json!({"wall": {"report": {"student": format!("student-{number}"), "report": report}}});
+            [report.to_string()].into_iter().chain(watches.then(|| WATCH.into())).collect()
+        })
     }
 
-    fn new(link: &str, count: usize, requests: &[&str]) -> Self {
+    /// The remote, with the wall open.
+    pub fn wall(link: &str) -> Self {
+        Self::new(link, 1, |_| vec![json!({"wall": {"open": true}}).to_string()])
+    }
+
+    fn new(link: &str, count: usize, requests: impl Fn(usize) -> Vec<String>) -> Self {
         let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_io().build().unwrap();
-        Self { tallies: (0..count).map(|_| follow(connect(link, requests), &runtime)).collect(), _runtime: runtime }
+        let tallies = (0..count).map(|number| follow(connect(link, &requests(number)), &runtime)).collect();
+        Self { tallies, _runtime: runtime }
     }
 
     pub fn expect(&self, section: &str) {
@@ -52,19 +76,24 @@ impl Crowd {
     }
 }
 
+/// The fewest frames of video that any has got.
+pub fn slowest(tallies: &[Tally]) -> f64 {
+    tallies.iter().map(|tally| tally.lags.len()).min().unwrap_or(0) as f64
+}
+
 /// Asks for the video, and never reads.
 pub fn stalled(link: &str) -> WebSocket<TcpStream> {
-    let socket = connect(link, &[WATCH]);
+    let socket = connect(link, &[WATCH.into()]);
     socket2::SockRef::from(socket.get_ref()).set_recv_buffer_size(4096).unwrap();
     socket
 }
 
-fn connect(link: &str, requests: &[&str]) -> WebSocket<TcpStream> {
+fn connect(link: &str, requests: &[String]) -> WebSocket<TcpStream> {
     let stream = TcpStream::connect(link.split('/').nth(2).unwrap()).unwrap();
     let (url, config) =
         (link.replacen("http", "ws", 1) + "/stream", WebSocketConfig::default().read_buffer_size(16 << 10));
     let (mut socket, _) = tungstenite::client::client_with_config(url, stream, Some(config)).unwrap();
-    requests.iter().for_each(|request| socket.send((*request).into()).unwrap());
+    requests.iter().for_each(|request| socket.send(request.as_str().into()).unwrap());
     socket
 }
 
@@ -79,17 +108,22 @@ fn follow(mut socket: WebSocket<TcpStream>, runtime: &Runtime) -> Arc<Mutex<Tall
     socket.get_ref().set_nonblocking(true).unwrap();
     runtime.spawn(async move {
         let readiness = tokio::net::TcpStream::from_std(stream).unwrap();
-        let mut read = || match socket.read() {
+        let read = |socket: &mut WebSocket<_>| match socket.read() {
             Err(tungstenite::Error::Io(error)) => Err(error),
             other => other.map_err(std::io::Error::other),
         };
-        while let Ok(message) = readiness.async_io(tokio::io::Interest::READABLE, &mut read).await {
+        while let Ok(message) = readiness.async_io(tokio::io::Interest::READABLE, || read(&mut socket)).await {
             let tally = &mut *own.lock();
             tally.bytes += message.len();
             match &message {
                 Message::Binary(bytes) => {
                     let video = Kind::unpack(bytes).filter(|(kind, ..)| matches!(kind, Kind::Key | Kind::Delta));
                     tally.lags.extend(video.map(|(_, drawn, _)| now + greeted.elapsed().as_secs_f64() - drawn));
+                }
+                Message::Text(text) if text.starts_with(r#"{"wall":{"thumbnail""#) => tally.thumbnails += 1,
+                Message::Text(text) if text.starts_with(r#"{"wall":{"wants_thumbnail""#) => {
+                    (tally.thumbnails, tally.sent_bytes) = (tally.thumbnails + 1, tally.sent_bytes + THUMBNAIL.len());
+                    socket.send(THUMBNAIL.as_str().into()).unwrap();
                 }
                 Message::Text(text) if tally.expected.take_if(|section| text.contains(&*section)).is_some() => {
                     tally.heard = Some(Instant::now());

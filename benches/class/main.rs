@@ -1,7 +1,8 @@
 //! Measures the class server on loopback: `cargo bench --bench class`.
 //!
 //! The teacher, the server and every follower share this machine, so the followers' own work counts against the server.
-//! One follower is Chromium, unless `-- --no-browser` is added.
+//! One follower is Chromium, unless `-- --no-browser` is added. The app's download is timed where the app is embedded:
+//! `SWARD_WEB_APP=$(scripts/build-web) cargo bench --bench class`.
 
 #[path = "../../tests/all/class/chromium.rs"]
 #[allow(dead_code)]
@@ -9,6 +10,7 @@ mod chromium;
 mod crowd;
 mod film;
 mod teacher;
+mod wall;
 
 use std::path::Path;
 use std::thread::sleep;
@@ -28,6 +30,7 @@ const SOFTWARE_BLADES: u32 = 2000;
 const CHANGES: usize = 15;
 
 fn main() -> anyhow::Result<()> {
+    allow_many_sockets();
     let gpu = Gpu::headless(&GpuOptions::default())?;
     let folder = tempfile::tempdir()?;
     let scene = Course::embedded().copy_to(&folder.path().join("course"))?.scene(SCENE);
@@ -37,16 +40,67 @@ fn main() -> anyhow::Result<()> {
     let size = if gpu.is_software() { [640, 360] } else { [1280, 720] };
     if gpu.is_software() {
         println!("\nVideo: `{SCENE}` as it ships, drawn beforehand at 960x540 and played back by a shader");
-        video(&Teacher::start(&gpu, film::of(&gpu, &scene, [960, 540], folder.path())?, [960, 540])?);
+        streaming(&Teacher::start(&gpu, film::of(&gpu, &scene, [960, 540], folder.path())?, [960, 540])?);
         thin_out(&scene.shader.with_file_name("../lib/blade.wgsl"))?;
         println!("\nThe rest: `{SCENE}` live with {SOFTWARE_BLADES} blades at {}x{}", size[0], size[1]);
     } else {
         println!("\n`{SCENE}` live at {}x{}", size[0], size[1]);
-        video(&Teacher::start(&gpu, scene.clone(), size)?);
+        streaming(&Teacher::start(&gpu, scene.clone(), size)?);
     }
     let teacher = Teacher::start(&gpu, scene.clone(), size)?;
     frame_time(&teacher);
-    changes(&teacher, &scene)
+    on_their_own(&teacher);
+    println!("  until a change has reached 95% of 200 who watch the video, with one more client stalled:");
+    changes(&teacher, &scene, &Crowd::watching(&teacher.links.student, 200), 0.95)?;
+    println!("  until it has reached the last of 500 who run the app:");
+    changes(&teacher, &scene, &Crowd::working(&teacher.links.student, 500, false), 1.0)?;
+    drop(teacher);
+    wall::frame_time(&gpu, scene, size)
+}
+
+/// Each follower takes three, and many systems start a program with room for 1,024.
+fn allow_many_sockets() {
+    #[cfg(unix)]
+    // SAFETY: both calls only read or write the struct that they are given.
+    unsafe {
+        let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+        libc::getrlimit(libc::RLIMIT_NOFILE, &mut limit);
+        limit.rlim_cur = limit.rlim_max.min(4096);
+        libc::setrlimit(libc::RLIMIT_NOFILE, &limit);
+    }
+}
+
+fn streaming(teacher: &Teacher) {
+    app_download(teacher);
+    wall::bandwidth(teacher);
+    video(teacher);
+}
+
+/// A class that opens the link all at once: each watches the video until its app has come.
+fn app_download(teacher: &Teacher) {
+    let get = |url: &str| teacher.agent.get(url).call().unwrap().body_mut().read_to_vec().unwrap();
+    let link = &teacher.links.student;
+    if sward::site::app::APP.is_none() {
+        return println!("  the app's download is not timed, as this build lacks the app");
+    }
+    let page = String::from_utf8(get(link)).unwrap();
+    let student = || {
+        let (viewer, started) = (Crowd::watching(link, 1), Instant::now());
+        let files = page.split('"').filter(|word| word.starts_with("app/"));
+        let bytes: usize = files.map(|file| get(&format!("{link}/{file}")).len()).sum();
+        (bytes, started.elapsed().as_secs_f64(), viewer.take())
+    };
+    let started = Instant::now();
+    let all: Vec<_> = std::thread::scope(|scope| {
+        let students: Vec<_> = (0..40).map(|_| scope.spawn(student)).collect();
+        students.into_iter().map(|student| student.join().unwrap()).collect()
+    });
+    let (took, size) = (started.elapsed().as_secs_f64(), all[0].0 as f64 * 1e-6);
+    let megabits = all.iter().map(|(bytes, _, video)| bytes + video[0].bytes).sum::<usize>() as f64 * 8e-6 / took;
+    let frames = percentile(all.iter().map(|(_, waited, video)| crowd::slowest(video) / waited).collect(), 0.001);
+    let lag = percentile(all.iter().flat_map(|(.., video)| video[0].lags.clone()).collect(), 0.95) * 1e3;
+    println!("  the app ({size:.2} MB) reaches 40 students in {took:.1} s, at {megabits:.1} Mbit/s in all");
+    println!("    their video meanwhile: {frames:.1} frames/s for the slowest, 95% of them within {lag:.0} ms");
 }
 
 fn thin_out(library: &Path) -> anyhow::Result<()> {
@@ -88,7 +142,7 @@ fn video(teacher: &Teacher) {
     let seen = browser.as_mut().map(|browser| browser.evaluate(WATCH_VIDEO));
     sleep(seconds(6.0).saturating_sub(started.elapsed()));
     let (tallies, took) = (crowd.take(), started.elapsed().as_secs_f64());
-    let slowest = tallies.iter().map(|tally| tally.lags.len()).min().unwrap_or(0) as f64 / took;
+    let slowest = crowd::slowest(&tallies) / took;
     let megabits = tallies.iter().map(|tally| tally.bytes).sum::<usize>() as f64 * 8e-6 / took * 40.0 / counted as f64;
     let lag = percentile(tallies.into_iter().flat_map(|tally| tally.lags).collect(), 0.95) * 1e3;
     println!("  40 followers: {slowest:.1} frames/s for the slowest, {megabits:.1} Mbit/s in all");
@@ -129,13 +183,29 @@ fn frame_time(teacher: &Teacher) {
     println!("  teacher's median frame: {one:.2} ms with 1 follower, {many:.2} ms with 200 ({growth:+.1}%)");
 }
 
-fn changes(teacher: &Teacher, scene: &SceneRef) -> anyhow::Result<()> {
+/// The teacher's picture is all that the GPU draws, so it draws nothing while that rests.
+fn on_their_own(teacher: &Teacher) {
+    for playing in [false, true] {
+        teacher.put("clock", json!({"playing": playing}));
+        let [one, many] = [1, 200].map(|count| {
+            let _students = Crowd::working(&teacher.links.student, count, false);
+            sleep(seconds(0.7));
+            teacher.time_frames(seconds(2.0))
+        });
+        let (drawn, state) =
+            ([&one, &many].map(|frames| frames.milliseconds.len()), if playing { "playing" } else { "paused" });
+        println!(
+            "  {state}, frames drawn in 2 s: {} with 1 student on their own, {} with 200; {} encoded",
+            drawn[0], drawn[1], many.encoded
+        );
+    }
+}
+
+fn changes(teacher: &Teacher, scene: &SceneRef, crowd: &Crowd, share: f64) -> anyhow::Result<()> {
     let _stalled = crowd::stalled(&teacher.links.student);
-    let crowd = Crowd::watching(&teacher.links.student, 200);
     let source = std::fs::read_to_string(&scene.shader)?;
     sleep(seconds(2.0));
-    println!("  until a change has reached 95% of 200 followers, with video running and one more client stalled:");
-    for (what, section) in [("value", "values"), ("step", "step"), ("source", "sources")] {
+    for (what, section) in [("value", "settings"), ("step", "step"), ("source", "files")] {
         let mut delays = Vec::new();
         for number in 0..CHANGES {
             crowd.expect(section);
@@ -147,7 +217,7 @@ fn changes(teacher: &Teacher, scene: &SceneRef) -> anyhow::Result<()> {
             }
             sleep(seconds(0.25));
             let delay = |heard: Option<Instant>| heard.map_or(f64::INFINITY, |at| (at - started).as_secs_f64() * 1e3);
-            delays.push(percentile(crowd.take().into_iter().map(|tally| delay(tally.heard)).collect(), 0.95));
+            delays.push(percentile(crowd.take().into_iter().map(|tally| delay(tally.heard)).collect(), share));
         }
         let (median, worst) = (percentile(delays.clone(), 0.5), percentile(delays, 1.0));
         println!("    {what:<6} median {median:.1} ms, worst of {CHANGES} {worst:.1} ms");

@@ -27,7 +27,7 @@ struct Shared {
 
 pub struct Teacher {
     pub links: Links,
-    agent: ureq::Agent,
+    pub agent: ureq::Agent,
     shared: Arc<Mutex<Shared>>,
     thread: Option<JoinHandle<Result<(), Diagnostic>>>,
 }

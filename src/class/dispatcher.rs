@@ -6,12 +6,12 @@ use std::thread::JoinHandle;
 
 use tokio::sync::oneshot;
 
-use super::hand_in::HandIn;
 use super::hub::{Hub, Outcome, PlaygroundRequest};
 use super::position::PositionWriter;
 use super::save::save;
 use super::share::Publisher;
-use super::video::Picture;
+use super::video::{Frame, Picture};
+use super::wall::WallOrders;
 use crate::diagnostic::Diagnostic;
 use crate::playground::{Command, MAX_TIME};
 use crate::protocol::{self, Assignments, ClockChange, Order};
@@ -21,6 +21,7 @@ use crate::sources::fold;
 pub struct Dispatcher {
     hub: Arc<Hub>,
     publisher: Publisher,
+    pub wall: WallOrders,
     inbox: mpsc::Receiver<PlaygroundRequest>,
     /// These wait while a scene opens, since they are about its fields and its picture.
     requests: VecDeque<PlaygroundRequest>,
@@ -28,7 +29,7 @@ pub struct Dispatcher {
     done: Vec<(Outcome, oneshot::Sender<Outcome>)>,
     /// Each with the count of frames when it was asked for.
     picture_requests: Vec<(u64, oneshot::Sender<Option<Picture>>)>,
-    passed_picture: Option<(u64, bool)>,
+    passed_picture: Option<((u64, u64), bool)>,
     pub position: Option<PositionWriter>,
     broadcast: Option<JoinHandle<()>>,
 }
@@ -39,6 +40,7 @@ impl Dispatcher {
         Self {
             broadcast: Some(std::thread::spawn(move || its_hub.broadcaster.run(&its_hub))),
             publisher: Publisher::new(hub.clone()),
+            wall: WallOrders::new(hub.clone()),
             hub,
             inbox,
             requests: VecDeque::new(),
@@ -57,22 +59,32 @@ impl Dispatcher {
         self.requests.extend(self.inbox.try_iter());
         while let Some(request) = self.requests.pop_front_if(|_| !runtime.is_opening()) {
             match request {
-                PlaygroundRequest::Order(order, reply) => self.done.push((self.carry_out(order, runtime), reply)),
+                PlaygroundRequest::Order(order, reply) => {
+                    let outcome = self.carry_out(order, runtime);
+                    self.done.push((outcome, reply));
+                }
                 PlaygroundRequest::Picture(reply) => self.picture_requests.push((frames_begun(runtime), reply)),
             }
         }
         self.publisher.publish(runtime);
+        self.wall.exchange(runtime);
         if runtime.is_opening() {
             return;
         }
-        let picture = Some((runtime.frames(), runtime.needs_frame()));
-        if std::mem::replace(&mut self.passed_picture, picture) != picture {
-            self.hub.broadcaster.show(Picture::of(runtime), runtime, self.hub.now());
+        let projected = self.wall.frame();
+        let own =
+            || Frame { picture: Picture::of(runtime), number: (0, runtime.frames()), is_moving: runtime.needs_frame() };
+        let frame = projected.clone().unwrap_or_else(own);
+        if self.passed_picture.replace((frame.number, frame.is_moving)) != self.passed_picture {
+            self.hub.broadcaster.show(frame, self.hub.now());
         }
-        self.position.iter_mut().for_each(|position| position.keep(runtime));
+        self.position.iter_mut().for_each(|position| position.keep(runtime, self.hub.wall.sends_solutions()));
         self.done.drain(..).for_each(|(outcome, reply)| _ = reply.send(outcome));
-        if self.is_waiting() {
-            self.hand_out_pictures(runtime);
+        match projected {
+            Some(Frame { picture: None, is_moving: true, .. }) => {}
+            Some(frame) => self.picture_requests.drain(..).for_each(|(_, reply)| _ = reply.send(frame.picture.clone())),
+            None if self.is_waiting() => self.hand_out_pictures(runtime),
+            None => {}
         }
     }
 
@@ -91,7 +103,7 @@ impl Dispatcher {
         self.picture_requests.extract_if(.., is_ready).for_each(|(_, reply)| _ = reply.send(Picture::of(runtime)));
     }
 
-    pub fn carry_out(&self, order: Order, runtime: &mut Runtime) -> Outcome {
+    pub fn carry_out(&mut self, order: Order, runtime: &mut Runtime) -> Outcome {
         let commands = match order {
             Order::Values(values) => assignments(&values, runtime)?,
             Order::Scene(name) => {
@@ -116,24 +128,25 @@ impl Dispatcher {
             Order::Clock(change) => clock(change)?,
             Order::Command(command) => vec![command],
             Order::Save(file) => return save(file, &self.hub.board.current().bundle, runtime).map(|()| None),
-            Order::Show(id) => {
-                let hand_in = self.hand_in(id)?;
-                vec![Command::Open(hand_in.place_now(runtime).clone()), Command::Adopt(hand_in.settings.clone())]
+            Order::Show(id) => return self.wall.show_hand_in(id, runtime).map(|()| None),
+            Order::ShowStudent(tile) => return self.wall.show_student(tile, runtime).map(|()| None),
+            Order::Keep(id) => return self.wall.keep(id, runtime).map(Some),
+            Order::Dismiss(id) => return self.wall.set_dismissed(id, true).map(|()| None),
+            Order::Restore(id) => return self.wall.set_dismissed(id, false).map(|()| None),
+            Order::StopShowing => {
+                self.wall.stop_showing();
+                return Ok(None);
             }
-            Order::Keep(id) | Order::Dismiss(id) => {
-                let hand_in = self.hand_in(id)?;
-                let name =
-                    matches!(order, Order::Keep(_)).then(|| hand_in.keep(hand_in.place_now(runtime))).transpose()?;
-                self.hub.change_teacher_state(|state| state.hand_ins.retain(|other| other.id != id));
-                return Ok(name);
+            Order::ShowName(shows) => {
+                self.wall.show_name(shows);
+                return Ok(None);
+            }
+            Order::Solutions(sends) => {
+                self.hub.wall.send_solutions(sends);
+                return Ok(None);
             }
         };
         commands.into_iter().try_for_each(|command| runtime.apply(command).map(drop)).map(|()| None)
-    }
-
-    fn hand_in(&self, id: u64) -> Result<Arc<HandIn>, Diagnostic> {
-        let found = self.hub.teacher_state.borrow().hand_ins.iter().find(|hand_in| hand_in.id == id).cloned();
-        found.ok_or_else(|| Diagnostic::error(format!("there is no handed-in preset {id}")))
     }
 }
 

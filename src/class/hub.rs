@@ -5,13 +5,14 @@ use std::time::Instant;
 
 use parking_lot::Mutex;
 use serde::Serialize;
+use serde_json::json;
 use tokio::sync::{oneshot, watch};
 
 use super::Options;
-use super::hand_in::HandIn;
 use super::limits::Bandwidth;
 use super::share::{Board, Moment};
 use super::video::{Broadcaster, Channel, Picture};
+use super::wall::Wall;
 use crate::diagnostic::Diagnostic;
 use crate::host::Wake;
 use crate::protocol::Order;
@@ -37,11 +38,9 @@ pub struct Attendance {
 }
 
 /// What only the teacher sees.
-#[derive(Default, Serialize)]
+#[derive(Default)]
 pub struct TeacherState {
-    #[serde(flatten)]
     pub attendance: Attendance,
-    pub hand_ins: Vec<Arc<HandIn>>,
 }
 
 pub type Outcome = Result<Option<String>, Diagnostic>;
@@ -55,6 +54,7 @@ pub enum PlaygroundRequest {
 pub struct Hub {
     pub board: Board,
     pub teacher_state: watch::Sender<TeacherState>,
+    pub wall: Arc<Wall>,
     pub bandwidth: Bandwidth,
     /// The teacher's picture.
     pub channel: Arc<Channel>,
@@ -64,7 +64,7 @@ pub struct Hub {
     pub download_turn: tokio::sync::Mutex<()>,
     started: Instant,
     requests: mpsc::Sender<PlaygroundRequest>,
-    wake: Wake,
+    pub wake: Wake,
 }
 
 impl Hub {
@@ -74,6 +74,7 @@ impl Hub {
         let hub = Self {
             board: Board::default(),
             teacher_state: watch::Sender::default(),
+            wall: Arc::new(Wall::new(options.hand_ins.clone())),
             bandwidth: Bandwidth::new(options.bandwidth),
             channel: Arc::new(Channel::new(broadcaster.wakeup())),
             broadcaster,
@@ -96,6 +97,13 @@ impl Hub {
         let Attendance { viewers, downloads, .. } = self.teacher_state.borrow().attendance;
         let share = if downloads > 0 { VIDEO_SHARE_BESIDE_DOWNLOADS } else { VIDEO_SHARE };
         self.bandwidth.bits_per_second * share / viewers.max(1) as f64
+    }
+
+    /// What the API tells the teacher alone.
+    pub fn desk(&self) -> serde_json::Value {
+        let (mut desk, all) = (json!(self.teacher_state.borrow().attendance), self.wall.hand_ins.list.borrow().clone());
+        desk["hand_ins"] = all.iter().filter(|hand_in| !hand_in.is_dismissed).map(|hand_in| json!(hand_in)).collect();
+        desk
     }
 
     pub fn change_teacher_state<T>(&self, change: impl FnOnce(&mut TeacherState) -> T) -> Option<T> {

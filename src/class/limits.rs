@@ -4,15 +4,15 @@ use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
+pub use crate::protocol::MAX_MESSAGE_BYTES;
+
 pub const MAX_SOCKETS: usize = 1024;
 /// A whole class may sit behind one router.
 pub const MAX_SOCKETS_PER_ADDRESS: usize = 512;
-/// Of a request's body, and of a message from a client.
-pub const MAX_MESSAGE_BYTES: usize = 256 << 10;
 /// For a request to arrive and be answered, and for a stalled client to take a message.
 pub const PATIENCE: Duration = Duration::from_secs(20);
-pub const MAX_HAND_INS: usize = 200;
-pub const MAX_NAME_CHARACTERS: usize = 40;
+/// In one folder.
+pub const MAX_HAND_INS: usize = 4000;
 
 /// For each address.
 pub const WRONG_CODES: Rate = Rate { per_second: 0.2, burst: 10.0 };
@@ -21,7 +21,9 @@ pub const REQUESTS: Rate = Rate { per_second: 300.0, burst: 3000.0 };
 /// For each connection. A faster client is read more slowly.
 pub const MESSAGES: Rate = Rate { per_second: 100.0, burst: 200.0 };
 /// For each connection.
-pub const HAND_INS: Rate = Rate { per_second: 0.2, burst: 3.0 };
+pub const HAND_INS: Rate = Rate { per_second: 0.2, burst: 5.0 };
+/// For each address: those that replace none, so that nobody fills the folder in one class.
+pub const NEW_HAND_INS: Rate = Rate { per_second: 0.2, burst: 600.0 };
 
 #[derive(Clone, Copy)]
 pub struct Rate {
@@ -79,6 +81,11 @@ impl Bandwidth {
         // The burst is one key frame for everyone.
         let rate = Rate { per_second: bits_per_second / 8.0, burst: bits_per_second / 8.0 * 0.4 };
         Self { bits_per_second, bucket: Mutex::new(Bucket::full(rate)), queue: Default::default() }
+    }
+
+    /// How long to wait after sending the teacher a list of this size, so that lists take a hundredth of it.
+    pub fn pause_after_list(&self, bytes: usize) -> Duration {
+        Duration::from_secs_f64(bytes as f64 * 800.0 / self.bits_per_second).max(Duration::from_millis(100))
     }
 
     /// For what must not wait, at the expense of what can.

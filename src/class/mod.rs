@@ -5,7 +5,6 @@
 
 mod codes;
 mod dispatcher;
-mod hand_in;
 mod headless;
 mod hub;
 mod join;
@@ -17,6 +16,7 @@ mod save;
 mod server;
 mod share;
 pub mod video;
+mod wall;
 
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::path::PathBuf;
@@ -24,7 +24,6 @@ use std::sync::Arc;
 
 use self::codes::Codes;
 use self::dispatcher::Dispatcher;
-pub use self::hand_in::HandIn;
 pub use self::headless::Headless;
 pub use self::hub::Attendance;
 use self::hub::Hub;
@@ -32,9 +31,11 @@ pub use self::join::join;
 pub use self::position::{Position, PositionWriter, Start};
 pub use self::server::CertificateFiles;
 use self::server::{Certificate, Server};
+pub use self::wall::{Opening, default_folder as default_hand_in_folder};
 use crate::diagnostic::Diagnostic;
 use crate::host::Wake;
 pub use crate::protocol::Order;
+use crate::protocol::wall::Projected;
 use crate::runtime::Runtime;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -53,6 +54,9 @@ pub struct Options {
     pub state_folder: Option<PathBuf>,
     /// Makes new codes, so that every earlier link stops working.
     pub new_codes: bool,
+    /// The folder for them; without one they are refused.
+    pub hand_ins: Option<PathBuf>,
+    pub sends_solutions: bool,
 }
 
 impl Default for Options {
@@ -65,6 +69,8 @@ impl Default for Options {
             bandwidth: 60.0,
             state_folder: None,
             new_codes: false,
+            hand_ins: None,
+            sends_solutions: false,
         }
     }
 }
@@ -98,6 +104,7 @@ impl Class {
         let links =
             Links { student: link(&codes.student), teacher: link(&codes.teacher), token: codes.teacher.clone(), url };
         let (hub, requests) = Hub::new(options, wake);
+        hub.wall.send_solutions(options.sends_solutions);
         let server = Server::start(listeners, certificate.acceptor, hub.clone(), codes, options)
             .map_err(|error| Diagnostic::error(format!("cannot start the class server: {error}")))?;
         Ok(Self { links, dispatcher: Dispatcher::new(hub.clone(), requests), hub, _server: server })
@@ -111,7 +118,7 @@ impl Class {
     }
 
     /// Does what the teacher's link could ask for. Returns the name that a kept preset got.
-    pub fn carry_out(&self, order: Order, runtime: &mut Runtime) -> Result<Option<String>, Diagnostic> {
+    pub fn carry_out(&mut self, order: Order, runtime: &mut Runtime) -> Result<Option<String>, Diagnostic> {
         self.dispatcher.carry_out(order, runtime)
     }
 
@@ -128,13 +135,24 @@ impl Class {
         self.hub.teacher_state.borrow().attendance
     }
 
-    pub fn hand_ins(&self) -> Vec<Arc<HandIn>> {
-        self.hub.teacher_state.borrow().hand_ins.clone()
+    /// Students send thumbnails for as long as it lives.
+    pub fn open_wall(&self) -> Opening {
+        Opening::new(self.hub.wall.clone(), false)
     }
 
-    /// Lists what was handed in to the class that this one replaces.
-    pub fn take_over(&self, hand_ins: Vec<Arc<HandIn>>) {
-        self.hub.change_teacher_state(|state| state.hand_ins = hand_ins);
+    /// How many hand-ins have not been dismissed.
+    pub fn hand_ins(&self) -> usize {
+        self.hub.wall.hand_ins.list.borrow().iter().filter(|hand_in| !hand_in.is_dismissed).count()
+    }
+
+    /// The student's work that is being shown, with its picture.
+    pub fn projected(&self) -> Option<(Arc<Projected>, Option<wgpu::TextureView>)> {
+        let picture = self.dispatcher.wall.frame()?.picture.map(|picture| picture.view);
+        Some((self.hub.wall.announcements.borrow().projected.clone()?, picture))
+    }
+
+    pub fn sends_solutions(&self) -> bool {
+        self.hub.wall.sends_solutions()
     }
 
     /// Whether anyone is waiting for pictures, or for the clock that they advance.

@@ -34,6 +34,7 @@ pub struct Position {
     step: Option<usize>,
     tweaks: Tweaks,
     paused_at: Option<f64>,
+    pub sends_solutions: bool,
 }
 
 impl Position {
@@ -72,7 +73,8 @@ fn file(state_folder: &Path, place: &SceneRef) -> PathBuf {
 pub struct PositionWriter {
     state_folder: PathBuf,
     fingerprint: String,
-    revision: Option<u64>,
+    /// The playground's revision and the switch for solutions, as last seen.
+    seen: Option<(u64, bool)>,
     written: Option<Position>,
     has_warned: bool,
 }
@@ -80,11 +82,11 @@ pub struct PositionWriter {
 impl PositionWriter {
     pub fn new(state_folder: &Path, start: &Start) -> Self {
         let (state_folder, fingerprint) = (state_folder.to_owned(), start.fingerprint.clone());
-        Self { state_folder, fingerprint, revision: None, written: None, has_warned: false }
+        Self { state_folder, fingerprint, seen: None, written: None, has_warned: false }
     }
 
-    pub(super) fn keep(&mut self, playground: &Playground) {
-        if self.revision.replace(playground.revision()) == self.revision {
+    pub(super) fn keep(&mut self, playground: &Playground, sends_solutions: bool) {
+        if self.seen.replace((playground.revision(), sends_solutions)) == self.seen {
             return;
         }
         let (clock, choices) = (playground.clock(), playground.scene().map(|scene| &scene.entry_choices));
@@ -95,6 +97,7 @@ impl PositionWriter {
             step: playground.step().map(|(index, _)| index),
             tweaks: playground.tweaks().clone(),
             paused_at: (!clock.playing).then_some(clock.time),
+            sends_solutions,
         };
         if self.written.as_ref() == Some(&position) {
             return;

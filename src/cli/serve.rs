@@ -1,18 +1,22 @@
 //! `sward serve`
 
 use std::io::IsTerminal;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::args::{self, GpuArgs, SceneArgs};
 use crate::class::network::{Interface, qr_code};
-use crate::class::{CertificateFiles, Class, Headless, Options, Position, PositionWriter, Start};
+use crate::class::{
+    CertificateFiles, Class, Headless, Options, Position, PositionWriter, Start, default_hand_in_folder,
+};
+use crate::course::SceneRef;
 use crate::diagnostic::Diagnostic;
 use crate::gpu::Gpu;
 use crate::host::{Folder, host};
 use crate::lsp::link::Editors;
 use crate::runtime::{self, Runtime};
+use crate::site::app::{APP, WITHOUT_APP};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -39,6 +43,9 @@ pub struct Args {
     /// What the whole class may take, in Mbit/s
     #[arg(long, value_name = "MBIT", default_value_t = Options::default().bandwidth, value_parser = megabits)]
     bandwidth: f64,
+    /// Where hand-ins are kept [default: a folder for the course in Sward's state folder]
+    #[arg(long, value_name = "DIR")]
+    hand_ins: Option<PathBuf>,
     /// Make new links; the earlier ones stop working
     #[arg(long)]
     new_links: bool,
@@ -69,6 +76,8 @@ pub fn run(args: Args) -> Result<(), Diagnostic> {
         bandwidth: args.bandwidth,
         state_folder: state_folder.clone(),
         new_codes: args.new_links,
+        hand_ins: hand_in_folder(args.hand_ins, state_folder.as_deref(), &place)?,
+        sends_solutions: resumed.as_ref().is_some_and(|(_, position)| position.sends_solutions),
     };
     let gpu = Gpu::headless(&args.gpu.options())?;
     let size = args.size.unwrap_or(if gpu.is_software() { [640, 360] } else { [1280, 720] });
@@ -86,6 +95,9 @@ pub fn run(args: Args) -> Result<(), Diagnostic> {
         log::info!("resuming the class at {}{step}", place.name);
     }
     state_folder.iter().for_each(|folder| class.keep_position(PositionWriter::new(folder, &start)));
+    if APP.is_none() {
+        log::warn!("warning: browsers get only the video and the step, since {WITHOUT_APP}");
+    }
     let mut server = Headless::new(runtime, class, size);
 
     let (is_over, wake) = (Arc::new(AtomicBool::new(false)), Headless::waker());
@@ -106,7 +118,7 @@ pub fn run(args: Args) -> Result<(), Diagnostic> {
             is_announced = true;
             match args.json {
                 true => super::print_json(server.class.links())?,
-                false => super::print(&welcome(&server.class, interface.as_ref()))?,
+                false => super::print(&welcome(&server.class, &options, interface.as_ref()))?,
             }
         }
         if std::mem::replace(&mut followers, server.class.attendance().followers) != followers {
@@ -124,11 +136,25 @@ fn start_of(args: &SceneArgs) -> Result<Start, Diagnostic> {
     Ok(Start { place, names_scene, has_settings: args.has_settings(), fingerprint: format!("{args:?}") })
 }
 
-fn welcome(class: &Class, interface: Option<&Interface>) -> String {
+/// One that was asked for is made now, so that a mistake shows before any student hands in.
+fn hand_in_folder(
+    asked: Option<PathBuf>,
+    state: Option<&Path>,
+    place: &SceneRef,
+) -> Result<Option<PathBuf>, Diagnostic> {
+    let Some(folder) = asked else { return Ok(state.map(|state| default_hand_in_folder(state, place))) };
+    match std::fs::create_dir_all(&folder).and_then(|()| tempfile::tempfile_in(&folder)) {
+        Ok(_) => Ok(Some(host().real_path(&folder))),
+        Err(error) => Err(Diagnostic::error(format!("cannot keep hand-ins here: {error}")).in_file(&folder)),
+    }
+}
+
+fn welcome(class: &Class, options: &Options, interface: Option<&Interface>) -> String {
     let links = class.links();
     let mut lines = if std::io::stdout().is_terminal() { qr_lines(&links.student) } else { Vec::new() };
     lines.push(format!("Students:       {}", links.student));
     lines.push(format!("Remote control: {}  (keep this one to yourself)", links.teacher));
+    lines.extend(options.hand_ins.iter().map(|folder| format!("Hand-ins:       {}", folder.display())));
     let others: Vec<_> =
         Interface::all().iter().filter(|&other| Some(other) != interface).map(Interface::to_string).collect();
     lines.push(match interface {

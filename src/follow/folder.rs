@@ -107,8 +107,8 @@ impl Folder {
         }
     }
 
-    /// Writes what was fetched.
-    pub fn receive(&mut self, fetched: &[(String, Vec<u8>)], files: &Files) -> Result<(), Diagnostic> {
+    /// Writes what was fetched, and removes what the scene has dropped if all its `files` are given.
+    pub fn receive(&mut self, fetched: &[(String, Vec<u8>)], files: Option<&Files>) -> Result<(), Diagnostic> {
         if self.ledger.len() > MAX_LEDGER_FILES {
             return Err(
                 Diagnostic::error(format!("the class has sent over {MAX_LEDGER_FILES} files")).in_file(&self.root)
@@ -121,7 +121,7 @@ impl Folder {
             self.seen.remove(&path);
             self.ledger.insert(name.clone(), stable_hash(bytes));
         }
-        self.remove_dropped(files);
+        files.into_iter().for_each(|files| self.remove_dropped(files));
         sources::write_atomically(&self.root.join(LEDGER), serde_json::json!(self.ledger).to_string().as_bytes())
     }
 

@@ -10,7 +10,9 @@ use web_time::Instant;
 
 use super::{Folder, Shared, Standing, Teacher};
 use crate::diagnostic::Diagnostic;
+use crate::file_kind::FileKind;
 use crate::host::Wake;
+use crate::protocol::wall::FromServer;
 use crate::protocol::{
     self, Audience, Files, Kind, MAX_FILES, MAX_SAVED_BYTES, MAX_SHARED_BYTES, Order, Reason, Reply, Request, Role,
     SavedFile, Section,
@@ -34,6 +36,7 @@ pub struct Mirror {
     /// The hash of what the remote has sent of each file on this connection.
     sent: HashMap<String, String>,
     looked: Instant,
+    sends_solutions: bool,
 }
 
 struct Fetch {
@@ -49,7 +52,17 @@ struct Fetch {
 impl Mirror {
     pub(super) fn new(shared: Weak<Mutex<Shared>>, folder: Arc<Mutex<Folder>>, role: Role) -> Self {
         let (state, mirrored, sent) = Default::default();
-        Self { shared, folder, role, state, mirrored, fetch: None, sent, looked: Instant::now() }
+        Self {
+            shared,
+            folder,
+            role,
+            state,
+            mirrored,
+            fetch: None,
+            sent,
+            looked: Instant::now(),
+            sends_solutions: false,
+        }
     }
 
     /// `wake` is called when [`Self::advance`] has something to do before its time.
@@ -73,7 +86,7 @@ impl Mirror {
 
     /// The connection has ended, or could not be made.
     pub fn lose(&mut self, problem: Diagnostic) {
-        self.fetch = None;
+        (self.fetch, self.sends_solutions) = (None, false);
         self.sent.clear();
         let problem = self.settle().err().unwrap_or(problem);
         self.change(|shared| {
@@ -111,6 +124,7 @@ impl Mirror {
                 self.state.clear();
                 self.change(|shared| {
                     (shared.server_time, shared.status.problem) = (Some((now, Instant::now())), None);
+                    shared.replies.retain(|reply| !matches!(reply, Reply::Wall(_)));
                     (shared.teacher, shared.connections) = (Teacher::default(), shared.connections + 1);
                 });
             }
@@ -120,15 +134,23 @@ impl Mirror {
                 self.fetch.iter_mut().for_each(|fetch| _ = fetch.awaited.pop_front());
             }
             Ok(Reply::Pong) | Err(_) => {}
-            Ok(reply) => self.change(|shared| {
-                shared.awaits_done &= !matches!(reply, Reply::Done(_));
-                shared.replies.extend((shared.replies.len() < MAX_REPLIES).then_some(reply));
-            }),
+            Ok(reply) => {
+                if let Reply::Wall(FromServer::Solutions(sends)) = reply {
+                    self.sends_solutions = sends;
+                }
+                self.change(|shared| {
+                    shared.awaits_done &= !matches!(reply, Reply::Done(_));
+                    shared.replies.extend((shared.replies.len() < MAX_REPLIES).then_some(reply));
+                });
+            }
         }
         Ok(())
     }
 
     pub fn hear_bytes(&mut self, message: &[u8]) -> Result<(), Diagnostic> {
+        if let Some((Kind::Jpeg | Kind::Still, _, jpeg)) = Kind::unpack(message) {
+            self.change(|shared| shared.picture = Some(jpeg.to_vec()));
+        }
         match Kind::unpack(message).zip(self.fetch.as_mut()) {
             Some(((Kind::FilePart, _, piece), fetch)) => {
                 let too_large = || Diagnostic::error(format!("the class's files pass {} MiB", MAX_SHARED_BYTES >> 20));
@@ -152,11 +174,14 @@ impl Mirror {
         });
         if self.fetch.is_none() && standing != Standing::Away && !files.main.is_empty() {
             if standing == Standing::Returning || files != self.mirrored {
-                self.start_fetch(files, standing)?;
+                self.start_fetch(files.clone(), standing)?;
                 self.finish_fetch()?;
             } else if self.looked.elapsed() > LOOK {
                 self.notice_edits(&files);
             }
+        }
+        if self.fetch.is_none() && standing == Standing::Away && self.sends_solutions && files != self.mirrored {
+            self.fetch_lessons(files);
         }
         let requests = self.with_shared(|shared| {
             if !shared.awaits_done && !shared.orders.is_empty() {
@@ -230,10 +255,26 @@ impl Mirror {
                 awaited.push_back(name.clone());
             }
         }
+        self.ask_for(awaited, files, standing);
+        Ok(())
+    }
+
+    /// Solutions are in the lessons, and those who are on their own need them most.
+    fn fetch_lessons(&mut self, files: Files) {
+        use FileKind::{Formulas, Image, Lesson, Svg};
+        let is_due = |(name, hash): &(&String, &String)| {
+            let mut folder = self.folder.lock();
+            let is_of_lesson = matches!(FileKind::of(name.as_ref()), Some(Lesson | Formulas | Svg | Image));
+            is_of_lesson && !folder.is_edited(name) && folder.holds(name, hash) == Ok(false)
+        };
+        let awaited = files.hashes.iter().take(MAX_FILES).filter(is_due).map(|(name, _)| name.clone()).collect();
+        self.ask_for(awaited, files, Standing::Away);
+    }
+
+    fn ask_for(&mut self, awaited: VecDeque<String>, files: Files, standing: Standing) {
         self.with_shared(|shared| shared.requests.extend(awaited.iter().cloned().map(Request::Fetch)));
         let room = MAX_SHARED_BYTES as usize;
         self.fetch = Some(Fetch { files, standing, awaited, arriving: Vec::new(), arrived: Vec::new(), room });
-        Ok(())
     }
 
     fn finish_fetch(&mut self) -> Result<(), Diagnostic> {
@@ -247,9 +288,13 @@ impl Mirror {
         if self.with_shared(|shared| shared.status.standing) != standing {
             return Ok(());
         }
+        if standing == Standing::Away {
+            self.mirrored = files;
+            return folder.receive(&arrived, None);
+        }
         // The main shader comes first in the list and last to the disk, so that a build finds what it includes.
         arrived.reverse();
-        folder.receive(&arrived, &files)?;
+        folder.receive(&arrived, Some(&files))?;
         let shader = folder.path_of(&files.main)?;
         drop(folder);
         self.settle()?;

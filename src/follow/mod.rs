@@ -60,6 +60,8 @@ struct Shared {
     orders: Vec<Order>,
     awaits_done: bool,
     replies: Vec<Reply>,
+    /// The latest JPEG.
+    picture: Option<Vec<u8>>,
     wake: Option<Wake>,
     wake_mirror: Option<Wake>,
 }
@@ -132,6 +134,10 @@ impl Follower {
     /// Those that are not about the state or the files.
     pub fn take_replies(&self) -> Vec<Reply> {
         std::mem::take(&mut self.shared.lock().replies)
+    }
+
+    pub fn take_picture(&self) -> Option<Vec<u8>> {
+        self.shared.lock().picture.take()
     }
 
     /// The text of each of the teacher's files that the student has changed, by its name.

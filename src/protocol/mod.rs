@@ -1,6 +1,7 @@
 //! What travels between the server and its clients. `docs/api.md` is the reference.
 
 pub mod names;
+pub mod wall;
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
@@ -12,6 +13,8 @@ use crate::playground::Command;
 
 /// Goes up when an older follower would misread the stream.
 pub const VERSION: u32 = 1;
+/// Of a request's body, and of a message from a client.
+pub const MAX_MESSAGE_BYTES: usize = 256 << 10;
 pub const MAX_FILES: usize = 2048;
 /// Of all the files of a scene.
 pub const MAX_SHARED_BYTES: u64 = 256 << 20;
@@ -92,6 +95,7 @@ pub enum Request {
     /// These two are only from the teacher. The second is answered with [`Reply::Done`].
     Order(Order),
     Orders(Vec<Order>),
+    Wall(wall::FromClient),
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -124,10 +128,16 @@ pub enum Order {
     /// What a control of the remote asks for.
     Command(Command),
     Save(SavedFile),
-    /// These three name a handed-in preset.
+    /// These four name a hand-in. The last undoes a dismissal.
     Show(u64),
     Keep(u64),
     Dismiss(u64),
+    Restore(u64),
+    /// By their tile on the wall.
+    ShowStudent(u64),
+    StopShowing,
+    ShowName(bool),
+    Solutions(bool),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -159,6 +169,7 @@ pub enum Reply {
     /// The state shows what the orders did. With the first problem, if there was one.
     Done(Option<Diagnostic>),
     Kept(String),
+    Wall(wall::FromServer),
     Refused {
         reason: Reason,
         message: String,
@@ -172,8 +183,6 @@ pub enum Reason {
     Forbidden,
     /// A file that was asked for.
     Missing,
-    Full,
-    TooOften,
 }
 
 impl Reason {

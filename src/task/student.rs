@@ -4,6 +4,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
 
 use crate::diagnostic::Diagnostic;
 use crate::host::host;
@@ -12,6 +13,10 @@ use crate::state;
 
 const FILE: &str = "student.ron";
 const MAX_NAME_CHARACTERS: usize = 60;
+/// On one letter. More would only scribble over the neighbours.
+const MAX_MARKS: usize = 5;
+/// Persian and Sinhala spell with these.
+const JOINERS: [char; 2] = ['\u{200c}', '\u{200d}'];
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Student {
@@ -47,11 +52,18 @@ impl Student {
     /// On one short line, with Hangul composed and nothing that cannot be seen.
     pub fn plain_name(given: &str) -> String {
         let seen = given.nfc().filter_map(|c| match Lookalike::of(c).map(|found| found.ascii) {
-            Some(None) => None,
+            Some(None) if !JOINERS.contains(&c) => None,
+            None if matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}') => None,
             Some(Some(' ')) => Some(' '),
             _ => Some(if c.is_control() { ' ' } else { c }),
         });
-        let words = seen.collect::<String>().split_whitespace().collect::<Vec<_>>().join(" ");
+        let mut marks = 0;
+        let text = String::from_iter(seen.filter(|&c| {
+            marks = if is_combining_mark(c) { marks + 1 } else { 0 };
+            marks <= MAX_MARKS
+        }));
+        let words = text.split_whitespace().filter(|word| !word.trim_matches(JOINERS).is_empty());
+        let words = words.collect::<Vec<_>>().join(" ");
         words.chars().take(MAX_NAME_CHARACTERS).collect::<String>().trim_end().to_owned()
     }
 }

@@ -28,6 +28,11 @@ pub trait ClassPanel: Any {
         false
     }
 
+    /// Some while [`Self::window`] fills the window in place of the panes: where the video goes.
+    fn cover(&self) -> Option<egui::Rect> {
+        None
+    }
+
     /// For the top bar. The links' codes are kept in `state_folder`.
     fn button(&mut self, _ui: &mut Ui, _cx: &mut Cx, _state_folder: Option<&Path>) {}
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use egui::{Align, Frame, Layout, Margin, Panel, RichText, Ui};
 
 use super::theme::palette;
+use super::wall::FollowerWall;
 use super::{ClassPanel, Cx, Toasts, widgets};
 use crate::follow::{Follower, OwnWork, Standing, Status};
 use crate::host::IS_DESKTOP;
@@ -21,16 +22,35 @@ pub struct Following {
     status: Option<Status>,
     /// For how many more frames the way back waits for the editor to save.
     patience: u8,
+    wall: FollowerWall,
 }
 
 impl ClassPanel for Following {
     fn exchange(&mut self, runtime: &mut Runtime, toasts: &mut Toasts) {
+        let mut for_wall = Vec::new();
         for reply in self.follower.take_replies() {
-            if let Reply::Done(Some(problem)) = reply {
-                toasts.push(Err(problem));
+            match reply {
+                Reply::Done(Some(problem)) => toasts.push(Err(problem)),
+                Reply::Wall(message) => for_wall.push(message),
+                _ => {}
             }
         }
         self.follower.exchange(runtime);
+        self.wall.exchange(for_wall, &self.follower, runtime, toasts);
+    }
+
+    fn shows_video(&self) -> bool {
+        self.wall.shows_video()
+    }
+
+    fn cover(&self) -> Option<egui::Rect> {
+        self.wall.screens.cover()
+    }
+
+    fn window(&mut self, ui: &mut Ui, cx: &mut Cx) {
+        // A lost device brings a new context.
+        self.follower.wake_with(Arc::new(widgets::waker(ui)));
+        self.wall.window(ui, cx, &self.follower);
     }
 
     fn take_command(&mut self, command: Command, playground: &Playground) -> Option<Command> {
@@ -39,8 +59,6 @@ impl ClassPanel for Following {
 
     fn bar(&mut self, ui: &mut Ui, cx: &mut Cx) {
         let status = self.follower.status();
-        // A lost device brings a new context.
-        self.follower.wake_with(Arc::new(widgets::waker(ui)));
         let before = self.status.replace(status.clone());
         if let Some(edits) = status.edits.as_ref().filter(|_| before.is_some_and(|last| last.edits != status.edits)) {
             let kept = cx.tr("Your edits are kept in", "수정한 파일을 보관했습니다:");
@@ -57,6 +75,7 @@ impl ClassPanel for Following {
                         (_, true) => self.way_back(ui, cx),
                         (_, false) => self.ways_away(ui, cx, is_roomy),
                     }
+                    self.wall.buttons(ui, cx, self.follower.role(), is_roomy);
                     ui.with_layout(Layout::left_to_right(Align::Center), |ui| self.words(ui, cx, &status, is_roomy));
                 });
             });
@@ -66,7 +85,7 @@ impl ClassPanel for Following {
 
 impl Following {
     pub fn new(follower: Follower) -> Self {
-        Self { follower, status: None, patience: 0 }
+        Self { follower, status: None, patience: 0, wall: FollowerWall::default() }
     }
 
     fn way_back(&mut self, ui: &mut Ui, cx: &mut Cx) {

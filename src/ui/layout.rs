@@ -24,9 +24,11 @@ impl Workbench {
             self.before_panes(ui, cx);
         }
         self.debugger.prepare(cx, is_narrow);
-        if !self.is_bare && is_narrow {
+        let cover = self.class.cover();
+        let has_panes = !self.is_bare && cover.is_none();
+        if has_panes && is_narrow {
             self.narrow_panes(ui, cx);
-        } else if !self.is_bare {
+        } else if has_panes {
             Panel::top("top bar").frame(bar(ui)).show(ui, |ui| self.top_bar(ui, cx));
             self.class.bar(ui, cx);
             let places = Arrangement::new(cx, ui.available_size(), self.preferences.presenting);
@@ -36,7 +38,10 @@ impl Workbench {
                 fields::strip::show(ui, cx);
             }
         }
-        CentralPanel::no_frame().show(ui, |ui| self.picture_pane(ui, cx));
+        match cover {
+            Some(video) => self.picture = video,
+            None => _ = CentralPanel::no_frame().show(ui, |ui| self.picture_pane(ui, cx)),
+        }
         self.debugger.finish(cx);
 
         if IS_DESKTOP {

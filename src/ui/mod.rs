@@ -41,6 +41,7 @@ mod toasts;
 mod top_bar;
 mod touch;
 mod transport;
+pub mod wall;
 pub mod widgets;
 
 use std::path::{Path, PathBuf};

@@ -4,6 +4,7 @@ mod api;
 pub mod chromium;
 mod copies;
 mod guards;
+mod hand_ins;
 mod https;
 mod join;
 #[cfg(target_os = "linux")]
@@ -14,3 +15,5 @@ mod panel;
 mod resume;
 pub mod served;
 mod stream;
+mod wall;
+mod wall_panels;

@@ -1,4 +1,4 @@
-//! "Start class": the link and its QR code, the network, who follows, and what they hand in.
+//! "Start class": the link and its QR code, the network, who follows, and the wall.
 
 use std::net::IpAddr;
 use std::path::Path;
@@ -8,13 +8,20 @@ use egui::{Align, Align2, Layout, RichText, Ui, vec2};
 
 use super::qr;
 use crate::class::network::Interface;
-use crate::class::{Class, Options, Order};
+use crate::class::{Class, Opening, Options, Order, default_hand_in_folder};
+use crate::gpu::size_of;
+use crate::protocol::Role;
 use crate::runtime::Runtime;
+use crate::site::app::{APP, WITHOUT_APP};
 use crate::ui::icons::Icon;
 use crate::ui::theme::palette;
+use crate::ui::wall::{Picture, Screens};
 use crate::ui::{ClassPanel, Cx, Toasts, widgets};
+use crate::wall::View;
 
 const WIDTH: f32 = 340.0;
+/// In a narrower window, the way to the wall is only through the class's panel.
+const ROOM_FOR_WALL_BUTTON: f32 = 700.0;
 
 #[derive(Default)]
 pub struct Teaching {
@@ -25,6 +32,8 @@ pub struct Teaching {
     /// Whether the QR code fills the window, for the back of the room.
     is_enlarged: bool,
     shows_remote: bool,
+    pub screens: Screens,
+    wall: Option<Opening>,
     /// They wait for the next exchange, which can change the playground.
     orders: Vec<Order>,
 }
@@ -45,25 +54,41 @@ impl ClassPanel for Teaching {
         class.exchange(runtime);
     }
 
+    fn cover(&self) -> Option<egui::Rect> {
+        self.screens.cover()
+    }
+
     fn button(&mut self, ui: &mut Ui, cx: &mut Cx, state_folder: Option<&Path>) {
         let Some(class) = &self.class else {
             if widgets::tab(ui, false, cx.tr("Start class", "수업 시작")).clicked() {
-                let options = Options { state_folder: state_folder.map(Path::to_owned), ..Options::default() };
+                let hand_ins =
+                    cx.runtime.state_folder().map(|folder| default_hand_in_folder(folder, cx.playground.place()));
+                self.screens.folder = hand_ins.as_ref().map(|folder| folder.display().to_string());
+                let options =
+                    Options { state_folder: state_folder.map(Path::to_owned), hand_ins, ..Options::default() };
                 (self.is_open, self.interfaces) = (true, Interface::all());
                 self.start(ui, cx, options);
             }
             return;
         };
-        let mut text = format!("{} · {}", cx.tr("Class", "학생"), class.attendance().followers);
-        if let waiting @ 1.. = class.hand_ins().len() {
-            text += &format!(" (+{waiting})");
+        let wall = cx.tr("Wall", "현황판");
+        let text = match class.hand_ins() {
+            0 => wall.to_owned(),
+            waiting => format!("{wall} (+{waiting})"),
+        };
+        if ui.ctx().content_rect().width() > ROOM_FOR_WALL_BUTTON
+            && widgets::tab(ui, false, &text).accessible_name(wall).clicked()
+        {
+            self.screens.set_wall_open(true);
         }
+        let text = format!("{} · {}", cx.tr("Class", "학생"), class.attendance().followers);
         if widgets::tab(ui, true, &text).accessible_name(cx.tr("Class", "학생")).clicked() {
             (self.is_open, self.interfaces) = (!self.is_open, Interface::all());
         }
     }
 
     fn window(&mut self, ui: &mut Ui, cx: &mut Cx) {
+        self.cover_window(ui, cx);
         let Some(link) = self.class.as_ref().filter(|_| self.is_open).map(|class| class.links().student.clone()) else {
             self.shows_remote = false;
             return;
@@ -79,7 +104,7 @@ impl ClassPanel for Teaching {
                 |ui| {
                     self.network(ui, cx);
                     self.invitation(ui, cx, &link);
-                    self.hand_ins(ui, cx);
+                    self.way_to_wall(ui, cx);
                     self.remote_control(ui, cx);
                     self.ending(ui, cx);
                 },
@@ -101,14 +126,15 @@ impl ClassPanel for Teaching {
 }
 
 impl Teaching {
-    /// Takes the place of a running class, whose hand-ins it keeps.
+    /// Takes the place of a running class.
     fn start(&mut self, ui: &Ui, cx: &mut Cx, options: Options) {
-        let hand_ins = self.class.take().map(|class| class.hand_ins()).unwrap_or_default();
+        let options =
+            Options { sends_solutions: self.class.take().is_some_and(|class| class.sends_solutions()), ..options };
         // Another window may have the usual port.
         let started = Class::start(&options, Arc::new(widgets::waker(ui)))
             .or_else(|_| Class::start(&Options { port: 0, ..options.clone() }, Arc::new(widgets::waker(ui))));
         match started {
-            Ok(class) => self.class.insert(class).take_over(hand_ins),
+            Ok(class) => self.class = Some(class),
             Err(problem) => cx.notify(Err(problem)),
         }
         self.options = Options { new_codes: false, ..options };
@@ -172,37 +198,34 @@ impl Teaching {
         });
     }
 
-    fn hand_ins(&mut self, ui: &mut Ui, cx: &mut Cx) {
-        let hand_ins = self.class.as_ref().map(Class::hand_ins).unwrap_or_default();
-        ui.separator();
-        widgets::caption(ui, cx.tr("Handed in", "제출물"));
-        if hand_ins.is_empty() {
-            ui.weak(cx.tr("Presets that students hand in appear here.", "학생이 제출한 프리셋이 여기에 나타납니다."));
+    /// The wall, or the work that is being shown.
+    fn cover_window(&mut self, ui: &Ui, cx: &mut Cx) {
+        let Some(class) = &self.class else { return };
+        let projected = class.projected();
+        let work = projected.as_ref().map(|(work, picture)| {
+            let lend = |view| Picture::Texture(cx.texture(view), size_of(view).map(|side| side as f32).into());
+            (&**work, picture.as_ref().map_or(Picture::Awaited, lend))
+        });
+        self.wall = self.screens.is_wall_open().then(|| self.wall.take().unwrap_or_else(|| class.open_wall()));
+        let closed = View::default();
+        for order in self.screens.show(ui, cx, Role::Teacher, self.wall.as_mut().map_or(&closed, Opening::view), work) {
+            match order {
+                Order::Keep(_) if cx.playground.place().is_embedded() => cx.panes.offer_copy = true,
+                order => self.orders.push(order),
+            }
         }
-        for hand_in in hand_ins {
-            let named = |verb| format!("{verb}: {}", hand_in.name);
-            let row = |ui: &mut Ui| {
-                if widgets::icon_button(ui, Icon::Close, &named(cx.tr("Dismiss", "지우기"))).clicked() {
-                    self.orders.push(Order::Dismiss(hand_in.id));
-                }
-                if ui.button(cx.tr("Keep", "보관")).accessible_name(named(cx.tr("Keep", "보관"))).clicked() {
-                    match cx.playground.place().is_embedded() {
-                        true => cx.panes.offer_copy = true,
-                        false => self.orders.push(Order::Keep(hand_in.id)),
-                    }
-                }
-                if ui.button(cx.tr("Show", "보여 주기")).accessible_name(named(cx.tr("Show", "보여 주기"))).clicked()
-                {
-                    self.orders.push(Order::Show(hand_in.id));
-                }
-                ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                    ui.add(egui::Label::new(&hand_in.name).truncate()).on_hover_text(&hand_in.scene);
-                });
-            };
-            ui.horizontal(|ui| ui.with_layout(Layout::right_to_left(Align::Center), row));
-        }
-        if !self.orders.is_empty() {
+        self.is_open &= self.screens.cover().is_none();
+    }
+
+    fn way_to_wall(&mut self, ui: &mut Ui, cx: &Cx) {
+        let button = egui::Button::new(cx.tr("Open the wall", "현황판 열기"));
+        let hint = cx.tr("Every student’s picture and state, and what they hand in", "학생들의 화면과 상태, 제출물");
+        if ui.add_sized(vec2(ui.available_width(), 26.0), button).on_hover_text(hint).clicked() {
+            self.screens.set_wall_open(true);
             ui.ctx().request_repaint();
+        }
+        if APP.is_none() {
+            ui.colored_label(palette(ui).warning, cx.say(WITHOUT_APP));
         }
     }
 

@@ -14,7 +14,7 @@ use futures_util::stream;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::guard::{Member, Teacher};
 use super::{App, Refusal};
@@ -62,7 +62,7 @@ fn snapshot(app: &App, role: Role) -> Json<Value> {
     let mut state = app.hub.board.current().to_json();
     state["now"] = app.hub.now().into();
     if role == Role::Teacher {
-        state["desk"] = json!(*app.hub.teacher_state.borrow());
+        state["desk"] = app.hub.desk();
     }
     Json(state)
 }

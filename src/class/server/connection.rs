@@ -15,6 +15,7 @@ use super::App;
 use super::app::PIECE_BYTES;
 use super::guard::Member;
 use super::viewer;
+use super::wall::WallLink;
 use crate::class::hub::Hub;
 use crate::class::limits::{Bucket, MAX_MESSAGE_BYTES, MESSAGES, PATIENCE};
 use crate::class::share;
@@ -38,8 +39,7 @@ fn open(member: Member, app: App, upgrade: WebSocketUpgrade, audience: Audience)
     upgrade.on_upgrade(async move |socket: WebSocket| {
         let (sink, incoming) = socket.split();
         let outgoing = Outgoing { hub: app.hub, sink: Mutex::new(sink) };
-        run(&outgoing, incoming, member.role, audience).await;
-        drop(member);
+        run(&outgoing, incoming, &member, audience).await;
     })
 }
 
@@ -71,16 +71,18 @@ impl Outgoing {
     }
 }
 
-async fn run(outgoing: &Outgoing, incoming: SplitStream<WebSocket>, role: Role, audience: Audience) -> Option<()> {
+async fn run(outgoing: &Outgoing, incoming: SplitStream<WebSocket>, member: &Member, audience: Audience) -> Option<()> {
+    let (role, wall) = (member.role, &WallLink::new(outgoing, member));
     let _connection = outgoing.hub.count(|attendance| &mut attendance.connections);
     let _follower = (role == Role::Student).then(|| outgoing.hub.count(|attendance| &mut attendance.followers));
     outgoing.reply(&Reply::Hello { version: protocol::VERSION, role, now: outgoing.hub.now() }).await?;
     let (medium, watched) = watch::channel(Medium::Nothing);
-    let listener = Listener { outgoing, role, audience, medium };
+    let listener = Listener { outgoing, role, audience, medium, wall };
     tokio::select! {
         end = send_state(outgoing, audience) => end,
         end = listener.listen(incoming) => end,
         end = viewer::send_pictures(outgoing, watched) => end,
+        end = wall.run() => end,
         end = send_teacher_state(outgoing), if role == Role::Teacher => end,
     }
 }
@@ -107,10 +109,12 @@ async fn send_state(outgoing: &Outgoing, audience: Audience) -> Option<()> {
 async fn send_teacher_state(outgoing: &Outgoing) -> Option<()> {
     let mut teacher_state = outgoing.hub.teacher_state.subscribe();
     loop {
-        let message = json!({ "desk": *teacher_state.borrow_and_update() }).to_string();
+        teacher_state.mark_unchanged();
+        let message = json!({ "desk": outgoing.hub.desk() }).to_string();
+        let pause = outgoing.hub.bandwidth.pause_after_list(message.len());
         outgoing.announce(message.into()).await?;
         // A class that arrives at once is one change.
-        tokio::time::sleep(std::time::Duration::from_millis(100)).await;
+        tokio::time::sleep(pause).await;
         teacher_state.changed().await.ok()?;
     }
 }
@@ -120,6 +124,7 @@ struct Listener<'a> {
     role: Role,
     audience: Audience,
     medium: watch::Sender<Medium>,
+    wall: &'a WallLink<'a>,
 }
 
 impl Listener<'_> {
@@ -154,6 +159,7 @@ impl Listener<'_> {
                 None
             }
             Request::Fetch(name) => self.send_file(&name).await,
+            Request::Wall(message) => self.wall.answer(message).await,
             Request::Order(_) | Request::Orders(_) if self.role != Role::Teacher => {
                 Some(Reason::Forbidden.because("only the teacher can do this"))
             }

@@ -15,7 +15,9 @@ use parking_lot::Mutex;
 
 use super::{App, Refusal, door};
 use crate::class::codes::Codes;
-use crate::class::limits::{Bucket, MAX_SOCKETS, MAX_SOCKETS_PER_ADDRESS, PATIENCE, REQUESTS, WRONG_CODES};
+use crate::class::limits::{
+    Bucket, MAX_SOCKETS, MAX_SOCKETS_PER_ADDRESS, NEW_HAND_INS, PATIENCE, REQUESTS, WRONG_CODES,
+};
 use crate::protocol::Role;
 
 /// Addresses without a socket are forgotten past this many.
@@ -26,6 +28,7 @@ const REMEMBERED_GUESSES: usize = 64;
 struct Record {
     sockets: usize,
     requests: Bucket,
+    new_hand_ins: Bucket,
     guesses: Bucket,
     /// Hashes of its latest wrong codes.
     guessed: VecDeque<u64>,
@@ -77,6 +80,7 @@ impl Guard {
         let record = records.entry(address).or_insert_with(|| Record {
             sockets: 0,
             requests: Bucket::full(REQUESTS),
+            new_hand_ins: Bucket::full(NEW_HAND_INS),
             guesses: Bucket::full(WRONG_CODES),
             guessed: VecDeque::new(),
             knows_code: false,
@@ -120,6 +124,10 @@ impl Visitor {
         self.with_record(|record| record.requests.take())
     }
 
+    pub fn may_add_hand_in(&self) -> bool {
+        self.with_record(|record| record.new_hand_ins.take())
+    }
+
     fn role_of(&self, code: &str) -> Result<Role, Refusal> {
         let role = self.guard.codes.role_of(code);
         let may_learn = self.with_record(|record| match role {
@@ -149,7 +157,7 @@ impl Drop for Visitor {
 pub struct Member {
     pub role: Role,
     /// A stream keeps this, so that it goes on counting as a socket.
-    pub _visitor: Arc<Visitor>,
+    pub visitor: Arc<Visitor>,
 }
 
 impl FromRequestParts<App> for Member {
@@ -165,7 +173,7 @@ impl FromRequestParts<App> for Member {
             .or_else(bearer)
             .zip(parts.extensions.get::<Arc<Visitor>>())
             .ok_or_else(|| Refusal::new(StatusCode::UNAUTHORIZED, "send `Authorization: Bearer TOKEN`"))?;
-        Ok(Self { role: visitor.role_of(code)?, _visitor: visitor.clone() })
+        Ok(Self { role: visitor.role_of(code)?, visitor: visitor.clone() })
     }
 }
 

@@ -9,6 +9,7 @@ mod guard;
 mod page;
 mod refusal;
 mod viewer;
+mod wall;
 
 use std::io;
 use std::sync::Arc;

@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 
 use crate::course::SceneRef;
 use crate::course::media::Media;
-use crate::course::notes::without_notes;
+use crate::course::notes::{without_notes, without_parts};
 use crate::diagnostic::Diagnostic;
 use crate::file_kind::FileKind;
 use crate::preset::CLASS_PRESET;
@@ -30,14 +30,15 @@ pub struct Bundle {
     pub editable: HashMap<String, PathBuf>,
     /// What was asked for and is not shared.
     pub(super) withheld: Vec<PathBuf>,
+    has_solutions: bool,
     bytes: u64,
     /// The last download, with the preset in it.
     zip: Mutex<Option<(String, Bytes)>>,
 }
 
 impl Bundle {
-    pub(super) fn of(place: &SceneRef) -> Self {
-        Self { place: Some(place.clone()), ..Self::default() }
+    pub(super) fn of(place: &SceneRef, has_solutions: bool) -> Self {
+        Self { place: Some(place.clone()), has_solutions, ..Self::default() }
     }
 
     /// The one way in, so that a lesson loses its notes whatever has read it. Returns a text file as it is shared.
@@ -56,7 +57,8 @@ impl Bundle {
         }
         let text = match (FileKind::of(path), &self.place) {
             (Some(FileKind::Image | FileKind::Svg | FileKind::Mesh | FileKind::Buffer), _) | (_, None) => None,
-            (Some(FileKind::Lesson), _) => Some(without_notes(&reader.text(path)?.text)),
+            (Some(FileKind::Lesson), _) if self.has_solutions => Some(without_notes(&reader.text(path)?.text)),
+            (Some(FileKind::Lesson), _) => Some(without_parts(&reader.text(path)?.text, &["teacher", "solution"])),
             (_, Some(place)) => Some(with_includes_renamed(&reader.text(path)?, &Names::of(place))),
         };
         let bytes = match &text {

@@ -32,6 +32,7 @@ pub struct Request {
     pub image: Option<PathBuf>,
     /// The other scenes that the lessons compare it with, each with a preset.
     pub compared: BTreeSet<(String, String)>,
+    pub sends_solutions: bool,
 }
 
 pub struct Gathered {
@@ -90,7 +91,7 @@ impl Job for Gatherer {
 
     fn run(&mut self, request: &Request, reader: &mut Reader) -> Gathered {
         let Request { place, inputs, image, .. } = request;
-        let (names, mut bundle) = (Names::of(place), Bundle::of(place));
+        let (names, mut bundle) = (Names::of(place), Bundle::of(place, request.sends_solutions));
         // So that a new include travels with the save that names it, and does not wait for the build.
         let included = Composed::read(reader, &place.shader).into_iter().flat_map(|source| source.files);
         let mut paths = vec![place.shader.clone()];

@@ -9,7 +9,7 @@ use crate::protocol::names::Names;
 use crate::shader::outline;
 
 /// Titles and text by language, and the fields and code that the step points at.
-pub fn describe(playground: &Playground, names: &Names) -> Value {
+pub fn describe(playground: &Playground, names: &Names, has_solution: bool) -> Value {
     let current = playground.step();
     let mut lesson = json!({});
     for language in Language::ALL {
@@ -21,7 +21,7 @@ pub fn describe(playground: &Playground, names: &Names) -> Value {
             "steps": text.steps.iter().map(|step| &step.title).collect::<Vec<_>>(),
             "text": html(|step| &step.text),
             "exercise": html(|step| &step.exercise),
-            "solution": html(|step| &step.solution),
+            "solution": if has_solution { html(|step| &step.solution) } else { String::new() },
         });
     }
     let (mut fields, mut code) = (Vec::new(), Vec::new());

@@ -25,6 +25,7 @@ pub struct Publisher {
     gatherer: Watched<Gatherer>,
     /// What was last seen of the playground.
     revision: Option<u64>,
+    sends_solutions: bool,
     request: Option<Request>,
     scene: Option<Arc<Scene>>,
     step: Option<usize>,
@@ -43,6 +44,7 @@ impl Publisher {
             hub,
             gatherer,
             revision: None,
+            sends_solutions: false,
             request: None,
             scene: None,
             step: None,
@@ -54,6 +56,9 @@ impl Publisher {
 
     pub fn publish(&mut self, playground: &Playground) {
         let mut sections = Vec::from_iter(self.clock(playground).map(|clock| (Section::Clock, json!(clock))));
+        if std::mem::replace(&mut self.sends_solutions, self.hub.wall.sends_solutions()) != self.sends_solutions {
+            self.revision = None;
+        }
         let revision = self.revision.replace(playground.revision());
         if revision != self.revision {
             *self.hub.moment.lock() = super::Moment::of(playground);
@@ -101,6 +106,7 @@ impl Publisher {
             image: image.filter(|image| inputs.contains(image)),
             inputs,
             compared: compared.collect(),
+            sends_solutions: self.sends_solutions,
         };
         if self.request.as_ref() != Some(&request) {
             self.gatherer.request(self.request.insert(request).clone());
@@ -120,7 +126,7 @@ impl Publisher {
         let texts = Language::ALL.map(|language| Some(playground.catalog().lesson(language)?.file.text.clone()));
         if (step, &texts) != (self.step, &self.lessons) || is_new_scene || is_first {
             (self.step, self.lessons) = (step, texts);
-            sections.push((Section::Lesson, lesson::describe(playground, &names)));
+            sections.push((Section::Lesson, lesson::describe(playground, &names, self.sends_solutions)));
         }
 
         let unfed = fields().filter(|field| field.active_feed(&settings.values).is_none());

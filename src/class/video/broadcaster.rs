@@ -8,16 +8,21 @@ use parking_lot::Mutex;
 use super::{Capture, FRAMES_PER_SECOND, Feeder, Picture, Quality, REST, Wakeup};
 use crate::class::hub::Hub;
 use crate::diagnostic::Diagnostic;
-use crate::runtime::Runtime;
+
+#[derive(Clone, Default)]
+pub struct Frame {
+    pub picture: Option<Picture>,
+    /// Whose it is, 0 being the teacher's, and its count of frames.
+    pub number: (u64, u64),
+    /// Whether more frames are on their way.
+    pub is_moving: bool,
+}
 
 #[derive(Clone, Default)]
 struct Shown {
-    picture: Option<Picture>,
-    frame: u64,
+    frame: Frame,
     /// When it was drawn.
     date: f64,
-    /// Whether more frames are on their way.
-    is_moving: bool,
     is_over: bool,
 }
 
@@ -32,9 +37,8 @@ impl Broadcaster {
         self.wakeup.clone()
     }
 
-    pub fn show(&self, picture: Option<Picture>, runtime: &Runtime, date: f64) {
-        let (frame, is_moving) = (runtime.frames(), runtime.needs_frame());
-        *self.shown.lock() = Shown { picture, frame, date, is_moving, is_over: false };
+    pub fn show(&self, frame: Frame, date: f64) {
+        *self.shown.lock() = Shown { frame, date, is_over: false };
         self.wakeup.notify();
     }
 
@@ -51,7 +55,7 @@ impl Broadcaster {
             let awaits_rest = hub.channel.is_watched() && !hub.channel.has_still();
             self.wakeup.wait(if awaits_rest { interval } else { Duration::from_secs(60) });
             std::thread::sleep(due.saturating_duration_since(Instant::now()));
-            let Shown { picture, frame, date, is_moving, is_over } = self.shown.lock().clone();
+            let Shown { frame: Frame { picture, number, is_moving }, date, is_over } = self.shown.lock().clone();
             if is_over {
                 return;
             }
@@ -63,7 +67,7 @@ impl Broadcaster {
             let quality = Quality::for_share(hub.share());
             let mut read = |lines| capture.read(&picture, Quality::fit(picture.size(), lines));
             let mut step = || -> Result<(), Diagnostic> {
-                if sent.replace(frame) != Some(frame) {
+                if sent.replace(number) != Some(number) {
                     // Half a frame of slack, so that frames drawn at just this rate are all taken.
                     due = (due + interval).max(Instant::now() + interval / 2);
                     repeats = !feeder.send_frame(read(quality.video_lines)?, date, quality.bits_per_second)?;

@@ -1,12 +1,8 @@
-//! Shrinks a picture on the GPU and reads it back, on whichever thread calls.
-
-use wgpu::util::{TextureBlitter, TextureBlitterBuilder};
+//! A picture that any thread can read back.
 
 use crate::diagnostic::Diagnostic;
-use crate::gpu::{Gpu, Readback, Texels, cover};
+use crate::gpu::{Gpu, Shrinker, Texels, size_of};
 use crate::runtime::Runtime;
-
-const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
 /// Any thread that copies from this finds a whole frame.
 #[derive(Clone)]
@@ -25,50 +21,11 @@ impl Picture {
     }
 }
 
-fn size_of(view: &wgpu::TextureView) -> [u32; 2] {
-    [view.texture().width(), view.texture().height()]
-}
-
 #[derive(Default)]
-pub struct Capture {
-    blitter: Option<(wgpu::Device, TextureBlitter)>,
-    /// The targets of the last read.
-    targets: Vec<wgpu::TextureView>,
-}
+pub struct Capture(Shrinker);
 
 impl Capture {
     pub fn read(&mut self, picture: &Picture, size: [u32; 2]) -> Result<Texels, Diagnostic> {
-        let gpu = &picture.gpu;
-        let readback = gpu.catch(|| Readback::texture(gpu, self.shrink(picture, size).texture()));
-        let readback = readback.map_err(Diagnostic::error)?;
-        readback.wait()
-    }
-
-    /// Halves at most at a time, or thin blades would sparkle.
-    fn shrink(&mut self, Picture { gpu, view }: &Picture, size: [u32; 2]) -> wgpu::TextureView {
-        let mut current = view.clone();
-        let is_done = |view: &wgpu::TextureView| size_of(view) == size && view.texture().format() == FORMAT;
-        if is_done(view) {
-            return current;
-        }
-        if self.blitter.take_if(|(device, _)| *device != gpu.device).is_some() {
-            self.targets.clear();
-        }
-        let (_, blitter) = self.blitter.get_or_insert_with(|| {
-            let builder = TextureBlitterBuilder::new(&gpu.device, FORMAT).sample_type(wgpu::FilterMode::Linear);
-            (gpu.device.clone(), builder.build())
-        });
-        let spare = std::mem::take(&mut self.targets);
-        let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        while !is_done(&current) {
-            let next = [0, 1].map(|axis| (size_of(&current)[axis] / 2).max(size[axis]));
-            let target = spare.iter().find(|target| size_of(target) == next).cloned();
-            let target = target.unwrap_or_else(|| cover::target(&gpu.device, next, FORMAT));
-            blitter.copy(&gpu.device, &mut encoder, &current, &target);
-            self.targets.push(target.clone());
-            current = target;
-        }
-        gpu.queue.submit([encoder.finish()]);
-        current
+        self.0.read(&picture.gpu, &picture.view, size)?.wait()
     }
 }

@@ -8,7 +8,7 @@ mod mp4;
 mod quality;
 mod wakeup;
 
-pub(super) use self::broadcaster::Broadcaster;
+pub(super) use self::broadcaster::{Broadcaster, Frame};
 pub(super) use self::capture::{Capture, Picture};
 pub(super) use self::channel::{Channel, Feeder};
 pub(super) use self::quality::Quality;

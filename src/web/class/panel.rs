@@ -75,6 +75,7 @@ impl ClassPanel for ClassPagePanel {
         self.following.exchange(runtime, toasts);
         let follower = &self.following.follower;
         self.video.update(follower, runtime);
+        self.video.shows |= self.following.shows_video();
         if std::mem::replace(&mut self.own_work, follower.own_work()) != self.own_work {
             super::set_own_work(self.own_work);
         }
@@ -89,6 +90,10 @@ impl ClassPanel for ClassPagePanel {
 
     fn shows_video(&self) -> bool {
         self.video.shows
+    }
+
+    fn cover(&self) -> Option<egui::Rect> {
+        self.following.cover()
     }
 
     fn button(&mut self, ui: &mut Ui, cx: &mut Cx, state_folder: Option<&Path>) {

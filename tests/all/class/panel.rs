@@ -16,7 +16,7 @@ use super::served::{Client, MAIN, SHADER, course};
 use crate::headless_ui::{HeadlessUi, headless_ui, settle, until};
 use crate::support::{colour, gpu};
 
-fn class_links(headless_ui: &HeadlessUi) -> Option<Links> {
+pub fn class_links(headless_ui: &HeadlessUi) -> Option<Links> {
     let panel: &dyn std::any::Any = &*headless_ui.workbench.class;
     panel.downcast_ref::<Teaching>()?.class.as_ref().map(|class| class.links().clone())
 }

@@ -1,0 +1,41 @@
+//! The teacher's wall, a student's work on the projector, and a student's name and Hand in button.
+
+mod follower;
+mod hand_ins;
+mod panel;
+mod projected;
+mod screens;
+mod tiles;
+
+use egui::{Frame, Id, Modal, Rect, Ui, UiBuilder};
+
+pub use self::follower::FollowerWall;
+pub use self::projected::Picture;
+pub use self::screens::Screens;
+
+/// Takes the whole window and its keys, and paints nothing itself. Returns whether Escape was pressed.
+fn cover(ui: &Ui, id: Id, contents: impl FnOnce(&mut Ui)) -> bool {
+    let size = ui.ctx().content_rect().size();
+    let modal = Modal::new(id).backdrop_color(egui::Color32::TRANSPARENT).frame(Frame::new());
+    let shown = modal.show(ui.ctx(), |ui| {
+        let rect = Rect::from_min_size(ui.cursor().min, size);
+        contents(&mut ui.new_child(UiBuilder::new().max_rect(rect)));
+        ui.advance_cursor_after_rect(rect);
+    });
+    shown.should_close()
+}
+
+/// The largest of this shape in the middle of the room.
+fn fitted(size: egui::Vec2, room: Rect) -> Rect {
+    Rect::from_center_size(room.center(), size * (room.size() / size).min_elem())
+}
+
+fn paint_image(ui: &Ui, texture: egui::TextureId, rect: Rect) {
+    let whole = Rect::from_min_max(egui::Pos2::ZERO, egui::pos2(1.0, 1.0));
+    ui.painter().image(texture, rect, whole, egui::Color32::WHITE);
+}
+
+/// `blades · 3`, counting steps from 1.
+fn place(scene: &str, step: Option<usize>) -> String {
+    step.map_or_else(|| scene.to_owned(), |index| format!("{scene} · {}", index.saturating_add(1)))
+}
