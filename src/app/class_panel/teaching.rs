@@ -12,7 +12,7 @@ use crate::class::{Class, Opening, Options, Order, default_hand_in_folder};
 use crate::gpu::size_of;
 use crate::protocol::Role;
 use crate::runtime::Runtime;
-use crate::site::app::{APP, WITHOUT_APP};
+use crate::site::app::APP;
 use crate::ui::icons::Icon;
 use crate::ui::theme::palette;
 use crate::ui::wall::{Picture, Screens};
@@ -225,7 +225,11 @@ impl Teaching {
             ui.ctx().request_repaint();
         }
         if APP.is_none() {
-            ui.colored_label(palette(ui).warning, cx.say(WITHOUT_APP));
+            let lacking = cx.tr(
+                "This build lacks the browser app, so browsers get only the video. A release has it, as does scripts/run.",
+                "이 빌드에는 브라우저 앱이 없어 브라우저에는 영상만 보입니다. 릴리스나 scripts/run으로 만든 빌드에는 있습니다.",
+            );
+            ui.colored_label(palette(ui).warning, lacking);
         }
     }
 

@@ -17,7 +17,6 @@ use crate::task::Submission;
 
 /// For a student's device to send their work. Later it would come as a surprise.
 const PATIENCE: Duration = Duration::from_secs(5);
-const MAX_LINES: u32 = 720;
 
 pub struct WallOrders {
     hub: Arc<Hub>,
@@ -142,8 +141,8 @@ impl WallOrders {
 
     fn show(&mut self, work: Submission, runtime: &Runtime) -> Result<(), Diagnostic> {
         let place = place_of(&work, runtime)?.clone();
-        let lines = runtime.unscaled_size()[1].clamp(90, if runtime.gpu().is_software() { 360 } else { MAX_LINES });
-        let (name, scene, size) = (work.name.clone(), place.name.clone(), [lines * 16 / 9, lines]);
+        let lines = if runtime.gpu().is_software() { runtime.unscaled_size()[1].clamp(90, 360) } else { 720 };
+        let (name, scene, size) = (work.name.clone(), place.name.clone(), [lines * 4 / 3, lines]);
         let projector = Projector::start(runtime.gpu().clone(), work, place, size, self.hub.wake.clone());
         self.shown = Some(Shown { projector, name, scene, lesson: (runtime.place().clone(), runtime.steps_started()) });
         self.showings += 1;

@@ -90,7 +90,7 @@ fn row(ui: &mut Ui, cx: &mut Cx, hand_in: &HandIn) -> Option<Order> {
         let name = RichText::new(&hand_in.name);
         let name = if hand_in.is_dismissed { name.weak().strikethrough() } else { name.color(palette(ui).strong) };
         ui.add(Label::new(name).truncate());
-        ui.add(Label::new(RichText::new(super::place(&hand_in.scene, hand_in.step)).small().weak()).truncate());
+        ui.add(Label::new(RichText::new(super::place(cx, &hand_in.scene, hand_in.step)).small().weak()).truncate());
     });
     order
 }

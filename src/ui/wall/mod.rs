@@ -12,6 +12,7 @@ use egui::{Frame, Id, Modal, Rect, Ui, UiBuilder};
 pub use self::follower::FollowerWall;
 pub use self::projected::Picture;
 pub use self::screens::Screens;
+use super::Cx;
 
 /// Takes the whole window and its keys, and paints nothing itself. Returns whether Escape was pressed.
 fn cover(ui: &Ui, id: Id, contents: impl FnOnce(&mut Ui)) -> bool {
@@ -35,7 +36,7 @@ fn paint_image(ui: &Ui, texture: egui::TextureId, rect: Rect) {
     ui.painter().image(texture, rect, whole, egui::Color32::WHITE);
 }
 
-/// `blades · 3`, counting steps from 1.
-fn place(scene: &str, step: Option<usize>) -> String {
-    step.map_or_else(|| scene.to_owned(), |index| format!("{scene} · {}", index.saturating_add(1)))
+fn place(cx: &Cx, scene: &str, step: Option<usize>) -> String {
+    let Some(number) = step.map(|index| index.saturating_add(1)) else { return scene.to_owned() };
+    cx.playground.language().pick(format!("{scene} · step {number}"), format!("{scene} · {number}단계"))
 }

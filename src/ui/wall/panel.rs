@@ -96,7 +96,7 @@ fn switches(ui: &mut Ui, cx: &Cx, view: &View, orders: &mut Vec<Order>) {
     ui.horizontal_wrapped(|ui| {
         for (is_on, label, order) in [
             (solutions, cx.tr("Send solutions", "풀이 보내기"), Order::Solutions(!solutions)),
-            (name, cx.tr("Name shown work", "보여 줄 때 이름 공개"), Order::ShowName(!name)),
+            (name, cx.tr("Say whose work is shown", "보여 줄 때 이름 공개"), Order::ShowName(!name)),
         ] {
             let switch = widgets::switch(ui, is_on, label);
             if switch.union(ui.add(egui::Label::new(label).sense(egui::Sense::click()))).clicked() {

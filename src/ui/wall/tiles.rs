@@ -21,7 +21,7 @@ const GAP: f32 = 4.0;
 /// Widths of a tile in points. A class that would need less than the least scrolls instead.
 const LEAST: f32 = 62.0;
 const SCROLLING: f32 = 108.0;
-const MOST: f32 = 440.0;
+const MOST: f32 = 400.0;
 /// From this width on, a tile also says its state in words.
 const WORDY: f32 = 230.0;
 
@@ -138,7 +138,12 @@ fn label(ui: &Ui, cx: &Cx, tile: &Tile, rect: Rect, is_awaited: bool) -> bool {
     painter.rect_filled(strip, 0, fill);
     let font = FontId::proportional((strip.height() * 0.36 + 5.5).round());
     let mut room = strip.shrink2(vec2((strip.height() * 0.4 - 3.0).round(), 0.0));
-    if let Some(icon) = icon {
+    if let Some(icon) = icon.filter(|_| rect.width() < SCROLLING) {
+        // The name needs the whole strip.
+        let place = Align2::RIGHT_BOTTOM.align_size_within_rect(Vec2::splat(font.size + 3.0), screen_of(rect));
+        painter.rect_filled(place, 0, fill);
+        icon.paint(painter, place.shrink(1.5), ink);
+    } else if let Some(icon) = icon {
         let place = Align2::RIGHT_CENTER.align_size_within_rect(Vec2::splat(font.size), room);
         icon.paint(painter, place, ink);
         room.max.x = place.left() - font.size * 0.2;
@@ -173,7 +178,7 @@ fn label(ui: &Ui, cx: &Cx, tile: &Tile, rect: Rect, is_awaited: bool) -> bool {
     }
     let details = |ui: &mut Ui| {
         ui.strong(name);
-        ui.label(format!("{state}, {}", super::place(&report.scene, report.step)));
+        ui.label(format!("{state}, {}", super::place(cx, &report.scene, report.step)));
         if tile.has_handed_in {
             ui.colored_label(palette.link, handed_in);
         }
