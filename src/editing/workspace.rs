@@ -175,7 +175,9 @@ impl Workspace {
     fn recover_drafts(&mut self, playground: &Playground, news: &mut News) {
         let Some(drafts) = &mut self.drafts else { return };
         let lessons = Language::ALL.map(|language| playground.place().lesson_path(language.code()));
-        for path in files::scene_files(playground).into_iter().chain(lessons) {
+        // A rename leaves unsaved text in these too.
+        let presets = playground.catalog().presets.values().flatten().map(|preset| preset.file.path.to_path_buf());
+        for path in files::scene_files(playground).into_iter().chain(lessons).chain(presets) {
             if !self.entries.contains_key(&path)
                 && self.searched.insert(path.clone())
                 && let Some(draft) = drafts.claim(&path)

@@ -7,7 +7,7 @@ use sward::editing::{Buffer, Motion};
 use sward::playground::Command;
 
 use crate::headless_ui::{HeadlessUi, headless_ui, settle, until};
-use crate::support::Sandbox;
+use crate::support::{Sandbox, wait_until};
 
 const LIB: &str = "struct Params {\n    /// How hard it blows. @default(0.25)\n    wind: f32,\n}\n";
 const MAIN: &str = "#include \"lib.wgsl\"
@@ -127,6 +127,40 @@ fn a_rename_is_undone_and_saved_in_all_its_files_together() {
         [sandbox.read("a.wgsl"), sandbox.read("lib.wgsl")],
         [MAIN, LIB].map(|text| text.replace("wind", "gust"))
     );
+}
+
+#[test]
+fn a_scene_file_has_help_too_and_follows_a_rename_with_the_presets() {
+    let manifest = "(\n    passes: [Screen(fragment: \"paint\")],\n)";
+    let sandbox = Sandbox::with(&[
+        ("shaders/a/main.wgsl", MAIN),
+        ("shaders/a/lib.wgsl", LIB),
+        ("shaders/a/scene.ron", manifest),
+        ("presets/a/calm.ron", "(version: 1, values: { \"wind\": 0.5 })"),
+    ]);
+    let mut window = headless_ui(sandbox.playground("shaders/a/main.wgsl"));
+    let go_to = |window: &mut Window, file: &str, line, column| {
+        let path = window.state().playground.place().shader.with_file_name(file);
+        let panes = &mut window.state_mut().workbench.panes;
+        (panes.editor, panes.reveal) = (true, Some((path, line, column)));
+        window.run_steps(8);
+    };
+    go_to(&mut window, "lib.wgsl", 3, 6);
+    press(&mut window, Modifiers::NONE, Key::F2);
+    type_keys(&mut window, "gust\n");
+    press(&mut window, Modifiers::COMMAND, Key::S);
+    assert_eq!(sandbox.read("presets/a/calm.ron"), "(version: 1, values: { \"gust\": 0.5 })");
+
+    go_to(&mut window, "scene.ron", 1, 2);
+    type_keys(&mut window, "\ncame\t");
+    assert!(code(&window).starts_with("(\n    camera"), "{}", code(&window));
+    press(&mut window, Modifiers::COMMAND, Key::A);
+    window.event(Event::Paste("(\n    camra: (),\n    pases: [],\n)".into()));
+    settle(&mut window);
+    wait_until("F8 reaches the second", || {
+        press(&mut window, Modifiers::NONE, Key::F8);
+        shows(&window, "3:5 ")
+    });
 }
 
 #[test]

@@ -61,7 +61,7 @@ impl Editor {
             Action::GoToNextProblem => {
                 let (buffer, caret) = (&document.buffer, document.buffer.selection().caret);
                 let here = (&path, buffer.line_of(caret) + 1, buffer.column_of(caret) + 1);
-                let placed = cx.playground.diagnostics().iter().filter_map(|problem| {
+                let placed = self.checks.problems.iter().filter_map(|problem| {
                     problem.file.as_ref().zip(problem.span.as_ref()).map(|(file, span)| (file, span.line, span.column))
                 });
                 let placed: Vec<_> = placed.collect();

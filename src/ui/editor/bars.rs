@@ -151,13 +151,13 @@ fn file_list(ui: &mut Ui, cx: &Cx, workspace: &Workspace, current: &Path) -> Opt
     action
 }
 
-pub fn status(ui: &mut Ui, cx: &Cx, document: &Document) -> Option<Action> {
+pub fn status(ui: &mut Ui, cx: &Cx, document: &Document, problems: &[Diagnostic]) -> Option<Action> {
     let (buffer, palette) = (&document.buffer, palette(ui));
     let caret = buffer.selection().caret;
     let [encoding, ending] = document.form();
     let place = format!("{}:{}", buffer.line_of(caret) + 1, buffer.column_of(caret) + 1);
     let small = |text: &str, colour| Label::new(RichText::new(text).small().color(colour)).truncate();
-    let placed: Vec<_> = cx.playground.diagnostics().iter().filter(|problem| problem.span.is_some()).collect();
+    let placed: Vec<_> = problems.iter().filter(|problem| problem.span.is_some()).collect();
     let is_here = |problem: &&Diagnostic| {
         problem.file.as_deref() == Some(document.path())
             && problem.span.as_ref().is_some_and(|span| span.line == buffer.line_of(caret) + 1)

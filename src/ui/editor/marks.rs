@@ -1,7 +1,6 @@
 //! Paints the rows in sight, with the selection, matches and problems under and over them.
 
 use std::ops::Range;
-use std::path::Path;
 
 use egui::{Color32, Rect, Response, Shape, StrokeKind, Ui, pos2};
 
@@ -9,7 +8,7 @@ use super::find::Find;
 use crate::course::lesson::Language;
 use crate::diagnostic::Diagnostic;
 use crate::editing::Buffer;
-use crate::ui::Cx;
+
 use crate::ui::code::{Grid, LaidRow};
 use crate::ui::debugger::LineValues;
 use crate::ui::korean;
@@ -23,10 +22,6 @@ pub struct Marks<'a> {
     pub find: &'a mut Find,
     pub values: &'a mut LineValues,
     pub language: Language,
-}
-
-pub fn problems<'a>(cx: &Cx<'a>, path: &Path) -> Vec<&'a Diagnostic> {
-    cx.playground.diagnostics().iter().filter(|problem| problem.file.as_deref() == Some(path)).collect()
 }
 
 impl Marks<'_> {

@@ -5,6 +5,7 @@ mod area;
 mod assist;
 mod banners;
 mod bars;
+mod checks;
 mod find;
 mod keys;
 mod marks;
@@ -20,6 +21,7 @@ use egui::{Frame, Key, Margin, Modifiers, Panel, Ui};
 use self::actions::Action;
 use self::area::TextArea;
 use self::banners::Banners;
+use self::checks::Checks;
 use self::find::Find;
 use self::marks::Marks;
 use self::names::{NameAction, Names};
@@ -40,6 +42,7 @@ pub struct Editor {
     areas: HashMap<PathBuf, TextArea>,
     find: Find,
     banners: Banners,
+    checks: Checks,
     names: Names,
     /// The last lesson step whose code was turned to.
     followed_step: u64,
@@ -90,18 +93,20 @@ impl Editor {
         let area = self.areas.entry(path.clone()).or_default();
         action = action.or(self.banners.show(ui, cx, document));
         self.find.show(ui, cx, &mut document.buffer, area);
+        self.checks.update(ui, cx, document);
+        let problems = &self.checks.problems;
 
         let frame = Frame::new().inner_margin(Margin { top: 4, ..Margin::ZERO });
         let status = Panel::bottom("editor status").frame(frame).show_separator_line(false);
         if ui.available_height() > SHORT {
-            action = action.or(status.show(ui, |ui| bars::status(ui, cx, document)).inner);
+            action = action.or(status.show(ui, |ui| bars::status(ui, cx, document, problems)).inner);
         }
         action = action.or(self.names.show_uses(ui, cx));
         let mut marks = Marks {
             find: &mut self.find,
             values,
             is_code: files::is_code(&path),
-            problems: marks::problems(cx, &path),
+            problems: problems.iter().filter(|problem| problem.file.as_ref() == Some(&path)).collect(),
             language: cx.playground.language(),
         };
         area.show(ui, cx, &path, &mut document.buffer, &mut marks);

@@ -7,9 +7,10 @@ use egui::{Button, Key, KeyboardShortcut, Modifiers, Panel, RichText, ScrollArea
 use super::actions::Action;
 use super::assist::{self, Wish};
 use super::{Editor, find};
-use crate::analysis::{Analysis, Edit, Includers, Location};
+use crate::analysis::{Analysis, Edit, Includers, Kind, Location};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::editing::files;
+use crate::file_kind::FileKind;
 use crate::playground::Command;
 use crate::sources::SourceFile;
 use crate::ui::icons::Icon;
@@ -49,6 +50,8 @@ struct UseList {
 struct Renaming {
     old: String,
     new: String,
+    /// It means nothing outside its function.
+    is_local: bool,
     is_fresh: bool,
     refusal: Option<Diagnostic>,
 }
@@ -198,8 +201,8 @@ impl Editor {
                 all.first().map(|first| self.names.uses = Some(UseList { name: name(first), count: all.len(), places }))
             }
             NameAction::Rename => self.ask(cx, |analysis, path, at| analysis.uses(path, at)).map(|uses| {
-                let old = uses.symbol.name;
-                self.names.renaming = Some(Renaming { new: old.clone(), old, is_fresh: true, refusal: None });
+                let (is_local, old) = (matches!(uses.symbol.kind, Kind::Local | Kind::Parameter), uses.symbol.name);
+                self.names.renaming = Some(Renaming { new: old.clone(), old, is_local, is_fresh: true, refusal: None });
             }),
         };
         if done.is_none() {
@@ -217,8 +220,13 @@ impl Editor {
     }
 
     /// An answer changes no other file, and a name cannot be followed into code that is hidden.
-    fn apart_from_tasks(&mut self, cx: &Cx, edits: Vec<Edit>) -> Result<Vec<Edit>, Diagnostic> {
+    fn apart_from_tasks(&mut self, cx: &Cx, mut edits: Vec<Edit>, is_local: bool) -> Result<Vec<Edit>, Diagnostic> {
         let is_answer = self.workspace.document(&self.current).is_answer();
+        if is_local {
+            // What a lesson says of a task's locals is about the solution's.
+            edits.retain(|edit| !is_answer || *edit.at.file.path == self.current);
+            return Ok(edits);
+        }
         let reaches_task = |Edit { at: Location { file, .. }, .. }: &Edit| match is_answer {
             true => *file.path != self.current,
             false => !crate::scene::functions_in(&file.text, &cx.playground.hidden_functions(&file.path)).is_empty(),
@@ -234,7 +242,7 @@ impl Editor {
         if answer == Some(Answer::Yes) {
             ui.ctx().request_repaint();
             let edits = self.ask(cx, |analysis, path, at| analysis.rename(path, at, renaming.new.trim()));
-            let edits = edits.and_then(|edits| self.apart_from_tasks(cx, edits));
+            let edits = edits.and_then(|edits| self.apart_from_tasks(cx, edits, renaming.is_local));
             match edits.and_then(|edits| Ok((edits.len(), self.workspace.apply(&edits)?))) {
                 Ok((_, 1)) => {}
                 Ok((places, files)) => cx.notify(Ok(cx.playground.language().pick(
@@ -282,6 +290,10 @@ impl Renaming {
 /// The lines of a task's solution are not to be read before it is offered.
 fn is_hidden(cx: &Cx, place: &Location) -> bool {
     let hidden = cx.playground.hidden_functions(&place.file.path);
-    !hidden.is_empty()
-        && crate::scene::functions_in(&place.file.text, &hidden).iter().any(|bytes| bytes.contains(&place.bytes.start))
+    let is_withheld = FileKind::Lesson.matches(&place.file.path) && !cx.playground.offers_solutions();
+    is_withheld
+        || !hidden.is_empty()
+            && crate::scene::functions_in(&place.file.text, &hidden)
+                .iter()
+                .any(|bytes| bytes.contains(&place.bytes.start))
 }

@@ -22,7 +22,7 @@ pub fn width(ui: &Ui) -> f32 {
 /// Above the caret's line, where it hides nothing that is being typed.
 pub fn at_caret(ui: &Ui, caret: Rect, contents: impl FnOnce(&mut Ui)) {
     let popup = Popup::new(Id::unique("help at the caret"), ui.ctx().clone(), caret, ui.layer_id());
-    let popup = popup.align(RectAlign::TOP_START).align_alternatives(&[]).gap(2.0);
+    let popup = popup.align(RectAlign::TOP_START).align_alternatives(&[RectAlign::BOTTOM_START]).gap(2.0);
     popup.interactable(false).frame(frame(ui)).show(|ui| {
         ui.set_max_width(width(ui));
         ui.spacing_mut().item_spacing.y = 4.0;
