@@ -51,7 +51,7 @@ impl Publisher {
         if let Some((_, problems)) = self.checks.get(path).filter(|(read, _)| reader.repeat(read)) {
             return problems.clone();
         }
-        let mut read = Reader::with_overlay(request.documents.overlay());
+        let mut read = reader.afresh();
         let (includers, language) = (&*request.includers, request.language);
         let mut analysis = Analysis { reader: &mut read, includers, language, main: None };
         let problems =

@@ -159,8 +159,9 @@ impl Reader {
         }
     }
 
-    pub fn overlay(&self) -> &Overlay {
-        &self.overlay
+    /// One that reads the same files, and has read none yet.
+    pub fn afresh(&self) -> Self {
+        Self { overlay: self.overlay.clone(), confinement: self.confinement.clone(), ..Self::default() }
     }
 
     pub fn seen(&self) -> impl Iterator<Item = (&Path, &Content)> {

@@ -3,6 +3,7 @@
 //! Each kind of file is cut into [`Mention`]s, and all else is the same for the three.
 
 mod complete;
+mod fields;
 mod lesson;
 mod names;
 mod paths;

@@ -2,22 +2,22 @@
 
 use std::collections::HashMap;
 use std::ops::Range;
+use std::sync::Arc;
 
+use super::fields::fields_of;
 use super::paths::{Segment, paths, written};
 use super::{Mention, Named, ron};
 use crate::analysis::{Analysis, Kind, Location, Symbol, shader};
 use crate::course::SceneRef;
-use crate::jobs::on_compiler_stack;
 use crate::params::{Fields, Node};
 use crate::scene::resource_name;
-use crate::shader::Shader;
 use crate::sources::{Reader, SourceFile};
 
 pub struct Names {
     pub symbols: Vec<Symbol>,
     by_name: HashMap<String, Vec<usize>>,
     /// While the shader does not compile, those of its saved files, if they do.
-    pub fields: Option<Fields>,
+    pub fields: Option<Arc<Fields>>,
     pub has_current_fields: bool,
     /// The keys of `resources` in `scene.ron`.
     pub resources: Vec<Location>,
@@ -34,7 +34,6 @@ pub struct Meaning<'a> {
 }
 
 impl Names {
-    /// The fields take a compile.
     pub fn read(analysis: &mut Analysis, place: &SceneRef, with_fields: bool) -> Self {
         let symbols = shader::symbols(analysis, &place.shader);
         let mut by_name = HashMap::<_, Vec<_>>::new();
@@ -42,12 +41,10 @@ impl Names {
             .iter()
             .enumerate()
             .for_each(|(index, symbol)| by_name.entry(symbol.name.clone()).or_default().push(index));
-        let reflect = |reader: &mut Reader| {
-            on_compiler_stack(|| Fields::reflect(&Shader::load(reader, &place.shader)?, &mut Vec::new())).ok()
-        };
-        let current = with_fields.then(|| reflect(analysis.reader)).flatten();
+        let reflect = |reader: &mut Reader| with_fields.then(|| fields_of(reader, &place.shader)).flatten();
+        let current = reflect(analysis.reader);
         let has_current_fields = current.is_some();
-        let fields = current.or_else(|| with_fields.then(|| reflect(&mut Reader::default())).flatten());
+        let fields = current.or_else(|| reflect(&mut Reader::default()));
         let resources = manifest(analysis.reader, place).into_iter().flat_map(|file| {
             let keys = ron::mentions(&file.text).into_iter().filter(|mention| mention.of == Named::NewResource);
             keys.map(move |key| Location { file: file.clone(), bytes: key.bytes })

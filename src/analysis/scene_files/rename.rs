@@ -149,7 +149,7 @@ fn edited(reader: &Reader, edits: &[Edit]) -> Reader {
             .or_insert_with(|| at.file.text.to_string())
             .replace_range(at.bytes.clone(), text);
     }
-    Reader::with_overlay(
-        reader.overlay().clone().into_iter().chain(texts.into_iter().map(|(path, text)| (path, text.into()))).collect(),
-    )
+    let mut reader = reader.afresh();
+    texts.into_iter().for_each(|(path, text)| reader.cover(SourceFile::new(path, text)));
+    reader
 }

@@ -123,6 +123,8 @@ fn keys_choices_and_names_complete_in_text_that_is_half_typed() {
         |name, text| complete(&sandbox, name, text).into_iter().map(|item| item.label).collect::<Vec<_>>().join(" ");
     let wrong = cases.map(|(name, text, wanted)| (text, labels(name, text), wanted));
     assert_eq!(wrong.iter().filter(|(_, found, wanted)| found != wanted).collect::<Vec<_>>(), [] as [&(_, _, _); 0]);
+    sandbox.write(FILES[0].0, FILES[0].1.replace("speed", "haste"));
+    assert_eq!(labels(PRESET, "(values: {\"air.|"), "wind haste");
     assert_eq!(complete(&sandbox, SCENE, "(hist|")[0].insert, "history: ");
     assert_eq!(complete(&sandbox, SCENE, "(hist|: 1")[0].insert, "history");
 }

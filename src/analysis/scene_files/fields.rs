@@ -1,0 +1,35 @@
+//! A shader's fields. They take a compile, and the shader stays the same while a file beside it is typed.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+
+use crate::jobs::on_compiler_stack;
+use crate::params::Fields;
+use crate::shader::Shader;
+use crate::sources::Reader;
+
+/// Unsaved text and saved.
+const KEPT: usize = 2;
+
+/// A shader, all that was read for it, and its fields.
+type Known = (PathBuf, Reader, Option<Arc<Fields>>);
+
+/// The latest first.
+static KNOWN: Mutex<Vec<Known>> = Mutex::new(Vec::new());
+
+/// None if it does not compile.
+pub fn fields_of(reader: &mut Reader, shader: &Path) -> Option<Arc<Fields>> {
+    if let Some((.., fields)) = KNOWN.lock().iter().find(|(path, read, _)| path == shader && reader.repeat(read)) {
+        return fields.clone();
+    }
+    let mut read = reader.afresh();
+    let fields =
+        on_compiler_stack(|| Fields::reflect(&Shader::load(&mut read, shader)?, &mut Vec::new())).ok().map(Arc::new);
+    reader.repeat(&read);
+    let mut known = KNOWN.lock();
+    known.insert(0, (shader.to_owned(), read, fields.clone()));
+    known.truncate(KEPT);
+    fields
+}
