@@ -1,7 +1,7 @@
 //! What the debugger paints in the editor: values beside lines, dimmed lines, and the line that was stepped to.
 
 use std::ops::RangeInclusive;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use egui::{Align2, Color32, CursorIcon, Rect, RichText, Sense, Ui, WidgetInfo, pos2, vec2};
@@ -12,7 +12,7 @@ use crate::editing::Buffer;
 use crate::playground::Playground;
 use crate::scene::functions_in;
 use crate::sources::SourceFile;
-use crate::trace::Site;
+use crate::trace::{Kind, Site, Step};
 use crate::ui::code::{Grid, LaidRow};
 use crate::ui::inspector::controls;
 use crate::ui::theme::palette;
@@ -29,7 +29,7 @@ pub struct LineValues {
     is_behind: bool,
     listing: Option<Listing>,
     edit: Edit,
-    wanted: Option<(PathBuf, usize)>,
+    wanted: Option<(Arc<Site>, bool)>,
     clicked: Option<usize>,
 }
 
@@ -83,8 +83,8 @@ impl LineValues {
         (self.moment, self.is_behind) = (moment, is_behind);
     }
 
-    pub(super) fn reveal(&mut self, site: &Site) {
-        self.wanted = Some((site.file.to_path_buf(), site.line));
+    pub(super) fn reveal(&mut self, step: &Step) {
+        self.wanted = Some((step.site.clone(), step.site.kind == Kind::Parameter));
     }
 
     pub(super) fn take_click(&mut self) -> Option<(Arc<Moment>, usize)> {
@@ -92,8 +92,8 @@ impl LineValues {
         Some((self.moment.clone()?, step))
     }
 
-    /// A file and a line, from 1, for the editor to turn to.
-    pub fn take_wanted(&mut self) -> Option<(PathBuf, usize)> {
+    /// A place for the editor to turn to, and whether a function starts there.
+    pub fn take_wanted(&mut self) -> Option<(Arc<Site>, bool)> {
         self.wanted.take()
     }
 

@@ -128,7 +128,7 @@ impl Debugger {
         let start =
             (before != self.seen.1 && !follows_step).then(|| moment.cursor.or(plotted).or_else(in_answer).unwrap_or(0));
         if let Some(step) = moment.cursor.filter(|_| place != debugging.place).or(start) {
-            self.values.reveal(&moment.trace.steps[step].site);
+            self.values.reveal(&moment.trace.steps[step]);
         }
     }
 
@@ -260,13 +260,14 @@ fn explain_lack(ui: &mut Ui, cx: &Cx) {
             "디버거에는 WebGPU가 필요합니다. WebGL2에서는 셰이더가 한 일을 기록할 수 없습니다. Sward 앱을 쓰거나, WebGPU를 \
              지원하는 브라우저에서 https 주소로 여세요. 인스펙터의 변수 보기는 여기서도 됩니다.",
         ),
+        _ if !cx.playground.is_running() => cx.tr("The scene has not built yet.", "장면이 아직 빌드되지 않았습니다."),
         _ if cx.playground.traced().is_none() => cx.tr(
             "Click or tap the picture, and the editor shows what each line computed for that pixel. For a thread, \
              click a texel or a buffer's row in the inspector.",
             "화면을 누르면 그 픽셀에서 각 줄이 계산한 값이 편집기에 나타납니다. 스레드를 보려면 인스펙터에서 텍셀이나 버퍼의 \
              행을 누르세요.",
         ),
-        None => cx.tr("Tracing…", "추적 중…"),
+        None => cx.tr("Building the code that records. Only the first pick waits for this.", "기록할 코드를 빌드하는 중입니다. 처음 고를 때만 기다리면 됩니다."),
         Some(Ok(_)) => cx.tr("This code has no values to show.", "이 코드에는 보여 줄 값이 없습니다."),
         Some(Err(problem)) => {
             ui.label(super::problems::with_code(ui, &cx.explain(problem), palette(ui).warning));

@@ -95,7 +95,7 @@ impl Moment {
 
     /// The variable that a step sets, if it does so in a loop.
     pub fn plottable(&self, step: usize) -> Option<String> {
-        let is_in_loop = !self.trace.loops(step).is_empty();
+        let is_in_loop = self.trace.loops(step).into_iter().any(|turn| Loop::at(&self.trace, turn).repeats());
         Some(&self.trace.steps[step]).filter(|step| step.is_statement() && is_in_loop).map(path_of)
     }
 

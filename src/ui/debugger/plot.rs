@@ -74,7 +74,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, moment: &Moment, history: &History, height
         .show_x(false)
         .show_y(false)
         .grid_color(palette.line)
-        .custom_x_axes(axis(AxisHints::new_x().formatter(whole).label_spacing(24.0..=32.0)))
+        .custom_x_axes(axis(AxisHints::new_x().formatter(whole).label_spacing(20.0..=21.0)))
         .y_grid_spacer(ends)
         .custom_y_axes(axis(AxisHints::new_y().min_thickness(30.0).formatter(|mark, _| short(mark.value))))
         .show(ui, |plot| {

@@ -114,10 +114,11 @@ impl ValueText {
     }
 }
 
-/// As the screen would show it. Where its name does not tell, a vector within 0..1 may be one.
+/// As the screen would show it. Where its name does not tell, a vector within 0..1 may be one, unless it is zero.
 fn colour(name: &str, numbers: &[Number]) -> Option<Color32> {
     let &[Number::F32(r), Number::F32(g), Number::F32(b), ..] = numbers else { return None };
-    let (name, is_in_range) = (Name::new(name), [r, g, b].iter().all(|channel| (0.0..=1.0).contains(channel)));
+    let name = Name::new(name);
+    let is_in_range = [r, g, b].iter().all(|channel| (0.0..=1.0).contains(channel)) && r + g + b > 0.0;
     let is_colour = name.has_any(&COLOUR_WORDS) || (is_in_range && !name.has_any(&GEOMETRY_WORDS));
     let [r, g, b] = [r, g, b].map(|channel| (channel * 255.0).round() as u8);
     is_colour.then_some(Color32::from_rgb(r, g, b))

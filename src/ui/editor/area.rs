@@ -25,6 +25,8 @@ enum Scroll {
     Follow,
     /// Into the upper part of the view, with some lines above it.
     Reveal,
+    /// Only if it is out of sight, and then with room for what led up to it.
+    Amid,
 }
 
 /// How one document is being looked at.
@@ -92,6 +94,10 @@ impl TextArea {
         self.scroll = Some(Scroll::Follow);
     }
 
+    pub fn show_caret_amid(&mut self) {
+        self.scroll = Some(Scroll::Amid);
+    }
+
     pub fn reveal_caret(&mut self) {
         self.scroll = Some(Scroll::Reveal);
     }
@@ -137,7 +143,9 @@ impl TextArea {
 
     fn offset_showing(&self, top: f32, scroll: Scroll, row_height: f32, height: f32) -> f32 {
         let is_well_placed = (self.offset..self.offset + height * 0.6).contains(&top);
+        let is_in_sight = (self.offset + row_height..self.offset + height - 3.0 * row_height).contains(&top);
         match scroll {
+            Scroll::Amid if !is_in_sight => top - (height * 0.6 / row_height).floor() * row_height,
             Scroll::Reveal if !is_well_placed => top - (height / 5.0 / row_height).floor() * row_height,
             _ => self.offset.max(top + 2.0 * row_height - height).min(top),
         }

@@ -83,8 +83,11 @@ impl Editor {
 
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx, values: &mut LineValues) {
         self.choose_file(cx);
-        if let Some((path, line)) = values.take_wanted() {
-            self.go_to(path, line, 1);
+        if let Some((site, is_start)) = values.take_wanted() {
+            let area = self.go_to(site.file.to_path_buf(), site.line, 1);
+            if !is_start {
+                area.show_caret_amid();
+            }
         }
         let path = self.current.clone();
         self.workspace.document(&path).hide(cx.playground.hidden_functions(&path));
