@@ -367,6 +367,25 @@ fn a_texel_or_a_row_leads_to_its_thread_and_a_buffer_is_seen_after_any_pass() {
 }
 
 #[test]
+fn the_caret_stays_when_another_pass_wins_the_pixel() {
+    let shader = "struct P { covers: u32 } @group(0) @binding(0) var<uniform> p: P;
+@fragment fn under() -> @location(0) vec4f { return vec4f(0.25); }
+@fragment fn over() -> @location(0) vec4f { if p.covers == 0u { discard; } return vec4f(0.5); }";
+    let scene = r#"(passes: [Screen(fragment: "under"), Screen(fragment: "over")])"#;
+    let (_sandbox, mut harness) = open(&[("a/main.wgsl", shader), ("a/scene.ron", scene)]);
+    let harness = &mut harness;
+    click(harness, "Debugger");
+    click_in(harness, "Picture", 0.5, 0.5);
+    sees_all(harness, &["return = 0.250", "2:1 "]);
+    apply(harness, Command::Set("covers".into(), vec![1.0]));
+    sees(harness, "return = 0.500");
+    settle(harness);
+    sees(harness, "2:1 ");
+    click_in(harness, "Picture", 0.25, 0.5);
+    sees(harness, "3:1 ");
+}
+
+#[test]
 fn glsl_has_its_values_beside_its_own_lines() {
     let shader = "void mainImage(out vec4 colour, in vec2 at) {\r\n    float sum = 0.0;\r\n\
         for (int i = 1; i <= 4; i++) {\r\n        sum += float(i);\r\n    }\r\n    colour = vec4(sum / 20.0);\r\n}\r\n";

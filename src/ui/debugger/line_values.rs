@@ -101,11 +101,12 @@ impl LineValues {
     pub fn room(&mut self, ui: &Ui, cx: &Cx, path: &Path, buffer: &Buffer) -> Vec<usize> {
         // The room is kept while a pixel shows nothing for a moment.
         let traced = self.moment.iter().flat_map(|moment| moment.trace.scene.files()).find(|file| *file.path == *path);
-        self.listing.take_if(|listing| *listing.file.path != *path || traced.is_some_and(|file| *file != listing.file));
+        self.listing.take_if(|listing| *listing.file.path != *path);
+        let before = self.listing.take_if(|listing| traced.is_some_and(|file| *file != listing.file));
         if let Some((moment, file)) = self.moment.as_ref().zip(traced) {
             let listing = self.listing.get_or_insert_with(|| {
                 self.edit = Edit::default();
-                Listing::new(file)
+                Listing::new(file, before)
             });
             listing.follow(ui, moment, cx.playground.language());
         }

@@ -39,8 +39,10 @@ pub struct Note {
 }
 
 impl Listing {
-    pub fn new(file: &SourceFile) -> Self {
-        let (extents, room) = (dimming::extents(&file.text), vec![0; file.text.split('\n').count()]);
+    /// After an edit within lines, the room that they had `before` is kept.
+    pub fn new(file: &SourceFile, before: Option<Self>) -> Self {
+        let (extents, lines) = (dimming::extents(&file.text), file.text.split('\n').count());
+        let room = before.map(|before| before.room).filter(|room| room.len() == lines).unwrap_or(vec![0; lines]);
         Self { file: file.clone(), extents, source: None, notes: BTreeMap::new(), is_idle: Vec::new(), room }
     }
 

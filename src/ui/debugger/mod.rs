@@ -47,8 +47,9 @@ pub struct Debugger {
     variables: VariableList,
     history: History,
     corners: Option<Corners>,
-    /// What the editor was last turned to.
-    seen: (Option<Bookmark>, Option<String>),
+    /// The last line that was stepped to, and the last pick with the entry point that it led to.
+    place_seen: Option<Bookmark>,
+    pick_seen: Option<(Target, Arc<str>)>,
     /// None while it is closed.
     opened: Option<Opened>,
     steps_seen: u64,
@@ -56,7 +57,8 @@ pub struct Debugger {
 
 /// What opening it did to the other panes, for closing to undo.
 struct Opened {
-    editor_for_step: bool,
+    is_for_step: bool,
+    opened_editor: bool,
     hid_lesson: bool,
 }
 
@@ -64,8 +66,8 @@ impl Debugger {
     /// Once a frame, before whatever else a new step may open.
     pub fn close_if_over(&mut self, cx: &mut Cx) {
         let is_over = cx.playground.debugging().is_none() || self.steps_seen != cx.playground.steps_started();
-        let Some(Opened { editor_for_step, hid_lesson }) = self.opened.take_if(|_| is_over) else { return };
-        cx.panes.editor &= !editor_for_step;
+        let Some(Opened { is_for_step, opened_editor, hid_lesson }) = self.opened.take_if(|_| is_over) else { return };
+        cx.panes.editor &= !(is_for_step && opened_editor);
         cx.panes.lesson |= hid_lesson;
         *self = Self { steps_seen: self.steps_seen, ..Self::default() };
     }
@@ -102,7 +104,7 @@ impl Debugger {
         }
         let place = Some(moment.trace.bookmark(moment.trace.line_start(step)));
         // The line is under the pointer, and must not scroll away.
-        self.seen.0.clone_from(&place);
+        self.place_seen.clone_from(&place);
         let plotted = moment.plottable(step);
         change(cx, |debugging| (debugging.place, debugging.plotted) = (place, plotted.or(debugging.plotted.take())));
     }
@@ -111,24 +113,32 @@ impl Debugger {
         self.is_picking =
             debugging.target.as_ref().is_none_or(|target| matches!(target.invocation, Invocation::Pixel(_)));
         // Now and not at the first pick, when it would move the picture from under the mark.
-        let opens_editor = !has_one_pane && !std::mem::replace(&mut cx.panes.editor, true);
+        let opened_editor = !has_one_pane && !std::mem::replace(&mut cx.panes.editor, true);
         // A lesson that has not been started would only take the code's room.
         let hid_lesson = !has_one_pane && cx.playground.step().is_none() && std::mem::take(&mut cx.panes.lesson);
-        self.opened = Some(Opened { editor_for_step: opens_editor && is_for_step, hid_lesson });
+        self.opened = Some(Opened { is_for_step, opened_editor, hid_lesson });
     }
 
-    /// To the line that was stepped to, or to the start of other code than before. Never for new values alone.
+    /// To the line that was stepped to, or to where a pick leads if that is other code. Never for new values alone,
+    /// though another pass may have won the pixel.
     fn turn_editor(&mut self, cx: &Cx, moment: &Moment, debugging: &Debugging) {
-        let entry = Some(moment.trace.steps[0].site.function.to_string());
-        let (place, before) = std::mem::replace(&mut self.seen, (debugging.place.clone(), entry));
-        let follows_step = before.is_none() && !cx.playground.step_view().pointed_at.is_empty();
+        let Trace { target, steps, .. } = &*moment.trace;
+        let has_stepped = std::mem::replace(&mut self.place_seen, debugging.place.clone()) != debugging.place;
+        let mut is_other_code = false;
+        if self.pick_seen.as_ref().is_none_or(|(seen, _)| seen != target) {
+            let entry = &steps[0].site.function;
+            is_other_code = match self.pick_seen.replace((target.clone(), entry.clone())) {
+                Some((_, before)) => before != *entry,
+                // A step that points at code has turned the editor there.
+                None => !self.opened.as_ref().is_some_and(|opened| opened.is_for_step) || cx.playground.step_view().pointed_at.is_empty(),
+            };
+        }
         let plotted = moment.curve.as_ref().filter(|_| debugging.plotted.is_some()).map(|curve| curve.step);
         let answer = cx.playground.answer().map(|answer| &answer.file.path);
-        let in_answer = || moment.trace.steps.iter().position(|step| Some(&step.site.file) == answer);
-        let start =
-            (before != self.seen.1 && !follows_step).then(|| moment.cursor.or(plotted).or_else(in_answer).unwrap_or(0));
-        if let Some(step) = moment.cursor.filter(|_| place != debugging.place).or(start) {
-            self.values.reveal(&moment.trace.steps[step]);
+        let in_answer = || steps.iter().position(|step| Some(&step.site.file) == answer);
+        let start = is_other_code.then(|| moment.cursor.or(plotted).or_else(in_answer).unwrap_or(0));
+        if let Some(step) = moment.cursor.filter(|_| has_stepped).or(start) {
+            self.values.reveal(&steps[step]);
         }
     }
 

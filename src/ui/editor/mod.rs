@@ -83,7 +83,8 @@ impl Editor {
 
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx, values: &mut LineValues) {
         self.choose_file(cx);
-        if let Some((site, is_start)) = values.take_wanted() {
+        // A teacher's step must not move the caret of a student who is typing.
+        if let Some((site, is_start)) = values.take_wanted().filter(|_| !TextArea::has_focus(ui)) {
             let area = self.go_to(site.file.to_path_buf(), site.line, 1);
             if !is_start {
                 area.show_caret_amid();
