@@ -26,14 +26,15 @@ fn main() -> Result<(), Box<dyn Error>> {
     let path = folder.path().join("scene").join("main.wgsl");
     println!("{} lines, {} KiB", shader.lines().count(), shader.len() >> 10);
     let (end, member) = (TYPED.len(), TYPED.len() - ", s".len());
-    let questions: [(&str, usize, Question); 7] = [
+    let questions: [(&str, usize, Question); 8] = [
         ("complete a name", end, |analysis, path, at| analysis.complete(path, at).is_some()),
         ("complete a member", member, |analysis, path, at| analysis.complete(path, at).is_some()),
         ("signature", end, |analysis, path, at| analysis.call(path, at).is_some()),
         ("hover", member, |analysis, path, at| analysis.hover(path, at).is_some()),
         ("definition", member, |analysis, path, at| analysis.definition(path, at).is_some()),
         ("references", member, |analysis, path, at| analysis.references(path, at).len() == 2),
-        ("rename", member, |analysis, path, at| analysis.rename(path, at, "force").is_ok()),
+        ("rename", member, |analysis, path, at| analysis.rename(path, at, "unheard_of").is_ok()),
+        ("… to a name in use", member, |analysis, path, at| analysis.rename(path, at, "height").is_ok()),
     ];
     for (name, offset, question) in questions {
         let mut times = Vec::new();

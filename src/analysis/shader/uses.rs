@@ -81,7 +81,7 @@ impl Unit {
         (0..index.code.len()).filter(|&at| index.symbol_of(at).is_some_and(|own| symbols.contains(&own))).collect()
     }
 
-    /// Reads the renamed code again: every name in it must mean what it did.
+    /// Where the new name is in use already, reads the renamed code again: every name in it must mean what it did.
     fn check_rename(&self, index: &Index, mut tokens: Vec<usize>, uses: &Uses, name: &str) -> Result<(), Diagnostic> {
         let old = &uses.symbol.name;
         let refuse = |at: usize, message| Err(self.source.error(Some(index.code[at].range()), message));
@@ -92,6 +92,9 @@ impl Unit {
         };
         if let Some(at) = (0..index.code.len()).filter(|&at| index.code[at].text == old).find(is_doubtful) {
             return refuse(at, format!("it is not clear what this `{old}` belongs to, so nothing was renamed"));
+        }
+        if index.code.iter().all(|token| token.text != name) {
+            return Ok(());
         }
         tokens.sort_by_key(|&at| index.code[at].start);
         let (mut text, mut copied) = (String::new(), 0);
