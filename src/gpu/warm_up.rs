@@ -112,9 +112,7 @@ fn dummy_resources(gpu: &Gpu, recipe: &Recipe) -> Result<Vec<Object>, Diagnostic
             Allocated::new(gpu, resource, size).current
         }
     };
-    // A limit of 0 would wrap round, and this one leaves no room.
-    let recording =
-        recipe.script.as_ref().map(|_| buffer(bytemuck::cast_slice(&[header::PLACE; header::RUNS as usize])));
+    let recording = recipe.script.as_ref().map(|_| buffer(&[0; 4 * header::RUNS as usize]));
     let placement = recipe.is_placed.then(|| buffer(bytemuck::cast_slice(&placement::WHOLE)));
     // A clock at zero has run out, so no guarded loop turns.
     let clock = (!recipe.loops.is_empty()).then(|| buffer(&[0; 4]));

@@ -216,7 +216,7 @@ impl Job {
         let mut set = |first: u32, values: &[u32]| words[first as usize..][..values.len()].copy_from_slice(values);
         set(header::PLACE, &self.aim.place);
         set(header::WANTED, &[pass as u32, vertex, instance]);
-        set(header::LIMIT, &[header::RUNS + bench.room]);
+        set(header::LIMIT, &[bench.room]);
         let mesh =
             self.passes.first().filter(|_| self.aim.stage == ShaderStage::Vertex).and_then(|only| self.mesh(only));
         if let Some(attributes) = mesh.as_ref().and_then(|(_, mesh)| mesh.0.vertices.get(self.aim.place[0] as usize)) {
@@ -261,7 +261,7 @@ impl Job {
     fn finish(&self, bench: &mut Bench, words: &[u32]) -> Result<Traced, Diagnostic> {
         let (prepared, [x, y, z]) = (self.chosen()?, self.aim.place);
         let script = self.program.passes[prepared.step.pipeline].script.clone().unwrap_or_default();
-        let (steps, length) = trace::decode(&script, &words[header::RUNS as usize..]);
+        let (steps, length) = trace::decode(&script, &words[header::RUNS as usize..], bench.room);
         let has_overflowed = length >= bench.room;
         if bench.fit(length) {
             return Ok(Traced::Outgrown);

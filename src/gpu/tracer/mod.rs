@@ -30,8 +30,8 @@ use crate::trace::{Target, Trace};
 /// In words. All of the buffer is read back each time, so it is small until a trace needs more.
 const SMALL: u32 = 1 << 14;
 /// Some tens of thousands of steps, which the window can still take in at every frame.
-const MOST_WHILE_LIVE: u32 = 1 << 18;
-const MOST: u32 = 1 << 22;
+const MOST_WHILE_LIVE: u32 = 1 << 17;
+const MOST: u32 = 1 << 20;
 
 const _: () = assert!(crate::scene::plan::MAX_PASSES <= header::PASSES as usize);
 
@@ -87,7 +87,7 @@ struct Prepared {
 impl Tracer {
     pub fn new(gpu: &Gpu, pace: Pace) -> Self {
         let (twin, copies, meshes, targets, gatherers, last_winner) = Default::default();
-        let buffer = buffer(gpu, 0);
+        let buffer = buffer(gpu, SMALL);
         let bench = Bench {
             gpu: gpu.clone(),
             pace,

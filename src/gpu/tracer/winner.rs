@@ -25,7 +25,7 @@ pub struct Name {
 impl Name {
     /// The fragment that holds the most samples, if any holds one.
     pub fn winner(words: &[u32], is_eligible: impl Fn(usize) -> bool) -> Option<Self> {
-        let samples = words[header::SAMPLES as usize..header::RUNS as usize].as_chunks().0.iter();
+        let samples = words[header::SAMPLES as usize..].as_chunks().0.iter().take(4);
         let name =
             |&[pass, vertex, instance]: &[u32; 3]| Some(Self { pass: pass.checked_sub(1)? as usize, vertex, instance });
         let names: Vec<_> = samples.filter_map(name).filter(|name| is_eligible(name.pass)).collect();

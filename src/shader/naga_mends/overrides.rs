@@ -43,14 +43,14 @@ fn initialise_when_run(function: &mut Function) {
         let inherits = walk::expression_operands(expression).iter().any(|operand| has_call[operand.index()]);
         has_call.push(inherits || is_call(expression));
     }
-    for (local, variable) in function.local_variables.iter_mut() {
-        let Some(value) = variable.init.take_if(|init| has_call[init.index()]) else { continue };
+    for local in function.local_variables.iter().map(|(local, _)| local).collect::<Vec<_>>() {
+        let Some(value) = function.local_variables[local].init.take_if(|init| has_call[init.index()]) else { continue };
         walk::rebuild(&mut function.body, &mut |statement, span, block| {
             let is_here = matches!(&statement, Statement::Emit(range) if range.clone().any(|emitted| emitted == value));
             block.push(statement, span);
             if is_here {
                 let pointer = Code::new(&mut function.expressions, block).add(Expression::LocalVariable(local));
-                block.push(Statement::Store { pointer, value }, span);
+                block.push(Statement::Store { pointer, value }, function.local_variables.get_span(local));
             }
         });
     }

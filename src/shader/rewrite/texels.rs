@@ -89,19 +89,7 @@ impl<'a> Prover<'a> {
         arguments: &'a [Known],
         target: &'a mut Option<Global>,
     ) -> Result<(), (Span, Obstacle)> {
-        let mut changes = HashMap::new();
-        walk::statements(&function.body, &mut |statement, _| {
-            let pointers = match statement {
-                Statement::Store { pointer, .. } => std::slice::from_ref(pointer),
-                Statement::Call { arguments, .. } => &arguments[..],
-                _ => &[],
-            };
-            for &pointer in pointers {
-                if let Expression::LocalVariable(local) = *walk::pointer_root(&function.expressions, pointer) {
-                    *changes.entry(local).or_default() += 1;
-                }
-            }
-        });
+        let changes = walk::changes(function);
         for (value, expression) in function.expressions.iter() {
             let span = function.expressions.get_span(value);
             match *expression {

@@ -1,5 +1,7 @@
 //! Proves how often a counting loop, such as `for (var i = 0; i < 24; i++)`, can turn.
 
+use std::collections::HashMap;
+
 use naga::{
     BinaryOperator as Op, Block, Expression, Function, Handle, Literal, LocalVariable, MathFunction, Module, Statement,
 };
@@ -23,25 +25,12 @@ pub struct TripCounter<'a> {
     module: &'a Module,
     function: &'a Function,
     /// How many statements may write to each local variable.
-    writes: Vec<u32>,
+    writes: HashMap<Local, usize>,
 }
 
 impl<'a> TripCounter<'a> {
     pub fn new(module: &'a Module, function: &'a Function) -> Self {
-        let mut writes = vec![0; function.local_variables.len()];
-        walk::statements(&function.body, &mut |statement, _| {
-            let pointers = match statement {
-                Statement::Store { pointer, .. } => std::slice::from_ref(pointer),
-                Statement::Call { arguments, .. } => arguments,
-                _ => &[],
-            };
-            for &pointer in pointers {
-                if let Expression::LocalVariable(local) = walk::pointer_root(&function.expressions, pointer) {
-                    writes[local.index()] += 1;
-                }
-            }
-        });
-        Self { module, function, writes }
+        Self { module, function, writes: walk::changes(function) }
     }
 
     /// The most turns of the loop that follows the statements `before`. `nested` if it is inside another loop.
@@ -82,7 +71,9 @@ impl<'a> TripCounter<'a> {
                     Some(&Statement::Store { pointer, value: right }),
                     &[Statement::Store { pointer: same, value: otherwise }],
                 ) if pointer == same && self.constant(otherwise) == Some(Literal::Bool(false)) => {
-                    let Some(result) = self.local(pointer).filter(|result| self.writes[result.index()] == 2) else {
+                    let Some(result) =
+                        self.local(pointer).filter(|result| self.writes.get(&result).copied().unwrap_or(0) == 2)
+                    else {
                         break;
                     };
                     if may_continue(statement) {
@@ -133,7 +124,7 @@ impl<'a> TripCounter<'a> {
     /// The counter's value on entry, if nothing but that and the step ever writes to it.
     fn start(&self, before: &[Statement], counter: Local, nested: bool) -> Option<Literal> {
         let variable = &self.function.local_variables[counter];
-        match (self.writes[counter.index()], variable.init) {
+        match (self.writes.get(&counter).copied().unwrap_or(0), variable.init) {
             (1, Some(init)) if !nested => self.constant(init),
             (1, None) if !nested => Literal::zero(self.module.types[variable.ty].inner.scalar()?),
             (2, _) => self.constant(self.stored_in(before.last()?, counter)?),

@@ -1,9 +1,11 @@
 //! Ways through a module's functions, statements and operands.
 
+use std::collections::HashMap;
+
 use naga::proc::{ResolveContext, TypeResolution};
 use naga::{
-    AtomicFunction, Block, Expression, Function, GatherMode, Handle, ImageQuery, Module, RayPipelineFunction,
-    RayQueryFunction, SampleLevel, Statement,
+    AtomicFunction, Block, Expression, Function, GatherMode, Handle, ImageQuery, LocalVariable, Module,
+    RayPipelineFunction, RayQueryFunction, SampleLevel, Statement,
 };
 
 use super::code::Value;
@@ -86,6 +88,24 @@ pub fn types(module: &Module, function: &Function) -> Vec<TypeResolution> {
         types.push(ty);
     }
     types
+}
+
+/// How many statements may change each local variable.
+pub fn changes(function: &Function) -> HashMap<Handle<LocalVariable>, usize> {
+    let mut changes = HashMap::new();
+    statements(&function.body, &mut |statement, _| {
+        let pointers = match statement {
+            Statement::Store { pointer, .. } => std::slice::from_ref(pointer),
+            Statement::Call { arguments, .. } => &arguments[..],
+            _ => &[],
+        };
+        for &pointer in pointers {
+            if let Expression::LocalVariable(local) = *pointer_root(&function.expressions, pointer) {
+                *changes.entry(local).or_default() += 1;
+            }
+        }
+    });
+    changes
 }
 
 /// The variable or argument that a pointer leads into.

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use sward::course::SceneRef;
 use sward::diagnostic::Diagnostic;
-use sward::gpu::{BuildOptions, Gpu, Pace, Program};
+use sward::gpu::{BuildOptions, Gpu, GpuOptions, Pace, Program};
 use sward::params::{Inputs, Values};
 use sward::player::Player;
 use sward::scene::Scene;
@@ -52,6 +52,12 @@ impl Traced {
     fn pixel(&mut self, x: u32, y: u32) -> Arc<Trace> {
         self.trace(Invocation::pixel([x, y], self.size), None)
     }
+}
+
+/// The usual device; one that is given a browser's shaders; and OpenGL, where it is sure to be installed.
+fn gpus() -> impl Iterator<Item = Gpu> {
+    let gl = || Gpu::headless(&GpuOptions { backends: Some(wgpu::Backends::GL), ..Default::default() }).unwrap();
+    [gpu().clone(), crate::webgl::like_webgpu()].into_iter().chain(cfg!(target_os = "linux").then(gl))
 }
 
 fn load(files: &[(&str, &str)]) -> Arc<Scene> {

@@ -75,9 +75,11 @@ fn of_several_samples_the_most_decide() {
     let scene =
         r#"(passes: [Draw(vertex: "halves", fragment: "fill", vertices: 4, instances: 3, topology: TriangleStrip)])"#;
     let options = BuildOptions { samples: Some(4), ..Default::default() };
-    let mut traced = Traced::on(gpu(), load(&[("main.wgsl", shader), ("scene.ron", scene)]), options);
-    assert_eq!([[3, 1], [3, 6], [2, 1]].map(|[x, y]| fragment(&traced.pixel(x, y)).instance), [0, 2, 1]);
-    assert_eq!([[0, 7], [3, 4]].map(|[x, y]| fragment(&traced.pixel(x, y)).vertices.clone()), [[0, 1, 2], [1, 2, 3]]);
+    for gpu in super::gpus() {
+        let mut traced = Traced::on(&gpu, load(&[("main.wgsl", shader), ("scene.ron", scene)]), options.clone());
+        assert_eq!([[3, 1], [3, 6], [2, 1]].map(|[x, y]| fragment(&traced.pixel(x, y)).instance), [0, 2, 1], "{}", gpu.describe());
+        assert_eq!([[0, 7], [3, 4]].map(|[x, y]| fragment(&traced.pixel(x, y)).vertices.clone()), [[0, 1, 2], [1, 2, 3]]);
+    }
 }
 
 #[test]
@@ -144,4 +146,27 @@ fn a_vertex_variable_is_shown_across_its_triangle() {
     };
     assert_eq!(shown("across"), [50.0, 150.0, 250.0, 350.0]);
     assert_eq!([shown("same")[0], shown("cover.same")[0]], [700.0, 100.0]);
+}
+
+#[test]
+fn a_fragment_is_tested_against_the_depth_that_an_earlier_pass_left() {
+    let shader = "
+    @group(0) @binding(0) var<storage, read_write> runs: atomic<u32>;
+    fn cover(index: u32, depth: f32) -> vec4f { return vec4f(select(vec2f(-1.0), vec2f(3.0), vec2u(index) == vec2u(1, 2)), depth, 1.0); }
+    @vertex fn wall(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f { return cover(index, 0.5); }
+    @vertex fn sheets(@builtin(vertex_index) index: u32, @builtin(instance_index) sheet: u32) -> @builtin(position) vec4f {
+        return cover(index, array(0.1, 0.4, 0.6)[sheet]);
+    }
+    @fragment fn fill() -> @location(0) vec4f { let before = atomicAdd(&runs, 1u); return vec4f(1.0); }";
+    let scene = r#"(
+        resources: { "layer": Texture(size: 1), "depth": Texture(size: 1, format: "depth32float"), "runs": Buffer(clear: true) },
+        passes: [
+            Draw(vertex: "wall", vertices: 3, depth_target: "depth"),
+            Draw(vertex: "sheets", fragment: "fill", vertices: 3, instances: 3, targets: ["layer"], depth_target: "depth", depth: Test),
+        ],
+        output: "layer",
+    )"#;
+    let trace = Traced::new(&[("main.wgsl", shader), ("scene.ron", scene)]).pixel(2, 2);
+    assert_eq!(fragment(&trace).instance, 1);
+    assert!(last(&trace, "before")[0] < 3.0, "it sees nothing of the picture's run, or of the search");
 }

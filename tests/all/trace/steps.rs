@@ -2,7 +2,7 @@
 
 use serde_json::json;
 use sward::course::{Course, SceneRef};
-use sward::gpu::{BuildOptions, Gpu, GpuOptions, Readback};
+use sward::gpu::{BuildOptions, Readback};
 use sward::sources::Reader;
 use sward::trace::{Invocation, Kind, Subject};
 
@@ -100,6 +100,40 @@ void mainImage(out vec4 colour, in vec2 at) {
     assert_eq!(last(&trace, "at"), [1.5, 7.5]);
     let depth = |name: &str| trace.steps.iter().find(|step| *step.name == *name).map(|step| step.depth);
     assert_eq!([depth("third"), depth("b")], [Some(0), Some(1)]);
+}
+
+#[test]
+fn a_value_that_is_passed_on_stays_right() {
+    let shader = "override gain = 3.0;
+struct Pair { first: vec2f, rest: array<f32, 2> }
+@group(0) @binding(0) var<storage, read_write> kept: array<vec2f, 4>;
+fn square(x: f32) -> f32 { let product = x * x; return product; }
+fn both(pair: Pair, scale: f32) -> vec2f { let sum = vec2f(square(pair.rest[1]), square(pair.first.y)); return sum * scale; }
+fn bump(slot: ptr<storage, vec2f, read_write>, by: f32) { (*slot).y += by; }
+@compute @workgroup_size(2) fn work(@builtin(global_invocation_id) id: vec3u) {
+    var start = floor(gain * 1.5);
+    let own = f32(id.x) + start;
+    let pair = Pair(vec2f(own, 2.0).yx, array(1.0, own + 1.0));
+    let result = both(pair, 2.0);
+    let long = array<f32, 300>();
+    bump(&kept[id.x], result.x);
+}
+@fragment fn paint() -> @location(0) vec4f { return vec4f(1.0); }";
+    let scene = r#"(passes: [Compute(entry: "work", threads: 2), Screen(fragment: "paint")])"#;
+    let trace = Traced::new(&[("main.wgsl", shader), ("scene.ron", scene)]).trace(Invocation::Thread([1, 0, 0]), None);
+    let expected = [
+        "8 start = 4.0",
+        "9 own = 5.0",
+        "10 pair = {first: (2.0, 5.0), rest: [1.0, 6.0]}",
+        "4 product = 36.0",
+        "4 product = 25.0",
+        "5 sum = (36.0, 25.0)",
+        "11 result = (72.0, 50.0)",
+        &format!("12 long = [{}…]", "0.0, ".repeat(256)),
+        "6 kept[1].y = 72.0",
+    ];
+    assert_eq!(statements(&trace), expected);
+    assert_eq!(["x", "scale", "by"].map(|name| last(&trace, name)[0]), [5.0, 2.0, 72.0]);
 }
 
 const MARCH: &str = "fn distance_to(t: f32) -> f32 {
@@ -258,8 +292,7 @@ fn every_scene_of_the_course_traces_the_colour_that_it_draws() {
 fn other_back_ends_record_the_same() {
     let scene = load(&[("a.wgsl", VARIED)]);
     let usual = statements(&Traced::on(gpu(), scene.clone(), Default::default()).pixel(3, 5));
-    let gl = || Gpu::headless(&GpuOptions { backends: Some(wgpu::Backends::GL), ..Default::default() }).unwrap();
-    for gpu in std::iter::once(crate::webgl::like_webgpu()).chain(cfg!(target_os = "linux").then(gl)) {
+    for gpu in super::gpus().skip(1) {
         assert_eq!(
             statements(&Traced::on(&gpu, scene.clone(), Default::default()).pixel(3, 5)),
             usual,

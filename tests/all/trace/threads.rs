@@ -80,10 +80,11 @@ fn an_indirect_pass_is_traced_with_the_arguments_that_it_had() {
 
 fn looping(turns: &str) -> Traced {
     let shader = format!(
-        "@fragment fn paint(@builtin(position) p: vec4f) -> @location(0) vec4f {{
+        "struct Wide {{ a: vec4u, b: vec4u, c: vec4u }}
+        @fragment fn paint(@builtin(position) p: vec4f) -> @location(0) vec4f {{
             var sum = 0u;
             for (var i = 0u; i < {turns}; i++) {{
-                let wide = array<u32, 100>();
+                let wide = Wide(vec4(i + 1), vec4(i) * 2, vec4(i) * 3);
                 sum += i;
             }}
             return vec4f(f32(sum));
@@ -94,7 +95,7 @@ fn looping(turns: &str) -> Traced {
 
 #[test]
 fn a_long_trace_gets_more_room_and_then_says_that_it_ran_out() {
-    let mut traced = looping("1000 + 49000 * u32(p.x)");
+    let mut traced = looping("1000 + 59000 * u32(p.x)");
     let whole = traced.pixel(0, 0);
     assert_eq!((whole.has_overflowed, last(&whole, "sum")), (false, vec![499_500.0]));
     let cut = traced.pixel(1, 0);

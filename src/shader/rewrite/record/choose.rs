@@ -33,19 +33,23 @@ pub type Blending = [Option<f32>; 4];
 pub fn choose(module: &mut Module, binding: ResourceBinding, chosen: &Chosen) -> Recorder {
     let word = code::add_type(module, TypeInner::Scalar(Scalar::U32));
     let atomic = code::add_type(module, TypeInner::Atomic(Scalar::U32));
-    let mut member = |name: &str, base, size, offset| {
-        let ty = code::add_type(module, TypeInner::Array { base, size, stride: 4 });
+    let quad = vector(module, VectorSize::Quad);
+    let mut member = |name: &str, (base, stride), size, offset| {
+        let ty = code::add_type(module, TypeInner::Array { base, size, stride });
         StructMember { name: Some(name.into()), ty, binding: None, offset }
     };
     let counters = header::PLACE.try_into().map_or(ArraySize::Dynamic, ArraySize::Constant);
-    let members =
-        vec![member("counters", atomic, counters, 0), member("words", word, ArraySize::Dynamic, 4 * header::PLACE)];
-    let ty = code::add_type(module, TypeInner::Struct { members, span: 4 * header::PLACE + 4 });
+    let members = vec![
+        member("counters", (atomic, 4), counters, 0),
+        member("words", (quad, 16), ArraySize::Dynamic, 4 * header::PLACE),
+    ];
+    let ty = code::add_type(module, TypeInner::Struct { members, span: 4 * header::PLACE + 16 });
     let space = AddressSpace::Storage { access: StorageAccess::LOAD | StorageAccess::STORE };
     let of_stage = |stage| module.entry_points.iter().position(|entry| entry.stage == stage);
     let (vertex, entry) = (of_stage(ShaderStage::Vertex), of_stage(ShaderStage::Fragment).unwrap_or(0));
     let recorder = Recorder {
         entry,
+        quad,
         buffer: code::add_global(module, space, Some(binding), ty),
         cursor: code::add_private(module, word),
         limit: code::add_private(module, word),
@@ -125,7 +129,7 @@ impl Recorder {
     }
 
     fn choose_fragment(&self, mut wrapper: Wrapper, pass: u32, varying: Option<Binding>, blending: Option<Blending>) {
-        let (pair, quad) = (vector(wrapper.module, VectorSize::Bi), vector(wrapper.module, VectorSize::Quad));
+        let (pair, quad) = (vector(wrapper.module, VectorSize::Bi), self.quad);
         let word = code::add_type(wrapper.module, TypeInner::Scalar(Scalar::U32));
         let floats = code::vec4_type(wrapper.module, Scalar::F32);
         let position = wrapper.input(floats, Binding::BuiltIn(BuiltIn::Position { invariant: false }));
@@ -184,8 +188,9 @@ impl Recorder {
 
     /// Gives this invocation room to record.
     fn open(&self, code: &mut Code) {
-        let (first, limit) = (code.u32(header::RUNS - header::PLACE), self.read(code, header::LIMIT));
-        let limit = code.binary_u32(limit, Op::Subtract, header::PLACE);
+        let (first, room) = (code.u32((header::RUNS - header::PLACE) / 4), self.read(code, header::LIMIT));
+        let room = code.binary_u32(room, Op::ShiftRight, 2);
+        let limit = code.binary(first, Op::Add, room);
         code.set(self.cursor, first);
         code.set(self.limit, limit);
     }

@@ -5,17 +5,22 @@ use std::collections::HashSet;
 use naga::proc::TypeResolution;
 use naga::{AddressSpace, ArraySize, Expression, Function, Module, ScalarKind, TypeInner};
 
+use super::known::Known;
 use super::script::Form;
 use crate::shader::rewrite::code::{Code, Value};
 use crate::shader::rewrite::declarations::OPAQUE;
 use crate::shader::rewrite::walk;
 
-/// Each is a store in the code, which has to be compiled.
-pub const MAX_NUMBERS: u32 = 256;
+/// Of one value. Each has its own place in the code, which has to be compiled.
+const MAX_NUMBERS: u32 = 256;
 
-/// With at most `room` words. A pointer has the form of what it leads to.
-pub fn form(module: &Module, ty: &TypeResolution, room: u32) -> Form {
-    let of_handle = |ty, room| form(module, &TypeResolution::Handle(ty), room);
+/// A pointer has the form of what it leads to.
+pub fn form(module: &Module, ty: &TypeResolution) -> Form {
+    form_within(module, ty, MAX_NUMBERS)
+}
+
+fn form_within(module: &Module, ty: &TypeResolution, room: u32) -> Form {
+    let of_handle = |ty, room| form_within(module, &TypeResolution::Handle(ty), room);
     let list = |item: Form, length: u32| match room.checked_div(item.words()) {
         Some(fitting @ 1..) => Form::List { item: Box::new(item), kept: length.min(fitting), length },
         _ => Form::None,
@@ -39,7 +44,7 @@ pub fn form(module: &Module, ty: &TypeResolution, room: u32) -> Form {
             });
             Form::Struct(kept.collect())
         }
-        _ => inner.pointer_base_type().map_or(Form::None, |pointee| form(module, &pointee, room)),
+        _ => inner.pointer_base_type().map_or(Form::None, |pointee| form_within(module, &pointee, room)),
     }
 }
 
@@ -71,11 +76,11 @@ pub fn words(code: &mut Code, value: Value, form: &Form, is_pointer: bool, take:
     }
 }
 
-/// What the values are worked out from: parts of `named` values, parameters, variables, texels and results of calls.
+/// What the values are worked out from: parts of `let`s, parameters, variables, texels and results of calls.
 pub fn operands(
     module: &Module,
     Function { expressions, local_variables, .. }: &Function,
-    named: &HashSet<Value>,
+    known: &Known,
     values: &[Value],
 ) -> Vec<Value> {
     let (mut found, mut seen, mut pending) = (Vec::new(), HashSet::new(), values.to_vec());
@@ -87,14 +92,14 @@ pub fn operands(
         while let Expression::Access { base, .. }
         | Expression::AccessIndex { base, .. }
         | Expression::Swizzle { vector: base, .. } = expressions[whole]
-            && !named.contains(&whole)
+            && !known.values.contains_key(&whole)
         {
             whole = base;
         }
         match expressions[whole] {
             Expression::Literal(_) | Expression::Constant(_) | Expression::ZeroValue(_) => {}
             Expression::ArrayLength(_) | Expression::ImageQuery { .. } => {}
-            _ if named.contains(&whole) => found.push(value),
+            _ if known.values.contains_key(&whole) => found.push(value),
             Expression::Load { pointer } => match *walk::pointer_root(expressions, pointer) {
                 // The host writes only finite numbers.
                 Expression::GlobalVariable(global)

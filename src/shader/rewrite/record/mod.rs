@@ -6,9 +6,12 @@
 
 mod choose;
 mod forms;
+mod known;
 mod places;
+mod runs;
 pub mod script;
 mod steps;
+mod writer;
 
 use std::collections::HashMap;
 
@@ -29,10 +32,10 @@ pub mod header {
     /// Atomic, for each pass: the fragments that have run at the pixel.
     pub const FRAGMENTS: u32 = CLAIMS + 1;
     /// The pixel; the vertex and its instance; or the thread.
-    pub const PLACE: u32 = FRAGMENTS + PASSES;
+    pub const PLACE: u32 = (FRAGMENTS + PASSES).next_multiple_of(4);
     /// The pass, provoking vertex and instance of the fragment that is to record.
     pub const WANTED: u32 = PLACE + 3;
-    /// No run starts at or past the word that this names.
+    /// No run starts so many words after the first, or later.
     pub const LIMIT: u32 = WANTED + 3;
     /// A vertex's, as its mesh holds them.
     pub const ATTRIBUTES: u32 = LIMIT + 1;
@@ -40,7 +43,7 @@ pub mod header {
     pub const FIRSTS: u32 = ATTRIBUTES + 32;
     /// For each sample of the pixel: its pass from 1, and its provoking vertex and instance.
     pub const SAMPLES: u32 = FIRSTS + 2 * PASSES;
-    pub const RUNS: u32 = SAMPLES + 3 * 4;
+    pub const RUNS: u32 = (SAMPLES + 3 * 4).next_multiple_of(4);
 }
 
 /// The variables that recording goes through.
@@ -48,7 +51,8 @@ pub mod header {
 pub struct Recorder {
     entry: usize,
     buffer: Global,
-    /// The next word, and the one at which to stop. That is 0 in all but the chosen invocation.
+    quad: naga::Handle<naga::Type>,
+    /// The next four words, and those at which to stop. That is 0 in all but the chosen invocation.
     cursor: Global,
     limit: Global,
 }
@@ -58,7 +62,7 @@ impl Recorder {
     pub fn instrument(self, module: &mut Module, source: &Composed) -> Script {
         let mut callees = walk::callees(module, &module.entry_points[self.entry].function);
         callees.sort_unstable();
-        let (mut author, mut copies) = (steps::Author::new(self, source, module), HashMap::new());
+        let (mut author, mut copies) = (writer::Author::new(self, source, module), HashMap::new());
         let redirect = |function: &mut Function, copies: &HashMap<_, _>| {
             for (_, expression) in function.expressions.iter_mut() {
                 if let Expression::CallResult(callee) = expression {
@@ -84,10 +88,8 @@ impl Recorder {
 
     /// A pointer to one of the header's words.
     fn word(&self, code: &mut Code, word: u32) -> Value {
-        let (member, index) = word.checked_sub(header::PLACE).map_or((0, word), |index| (1, index));
-        let buffer = code.pointer(self.buffer);
-        let words = code.index(buffer, member);
-        code.index(words, index)
+        let path = word.checked_sub(header::PLACE).map_or(vec![0, word], |index| vec![1, index / 4, index % 4]);
+        path.into_iter().fold(code.pointer(self.buffer), |base, index| code.index(base, index))
     }
 
     fn read(&self, code: &mut Code, word: u32) -> Value {
