@@ -73,7 +73,7 @@ pub fn run(args: Args) -> Result<(), Diagnostic> {
 
     let mut player = Player::new(gpu, Pace::Exact);
     player.use_only(program);
-    player.observe(Some(&target), None);
+    player.trace_while(true, Some(&target));
     player.draw(inputs)?;
     let trace = player.finish_trace(&Timeline::default())?;
     if trace.has_overflowed {
@@ -155,10 +155,10 @@ fn text(trace: &Trace) -> String {
         _ = writeln!(text, "{place:width$}  {}{what}", "  ".repeat(depth));
     }
     if let Some(step) = trace.first_non_finite().map(|index| &trace.steps[index]) {
-        let how = if step.has_finite_operands { "is made" } else { "comes in" };
+        let how = if step.has_finite_operands { "arises" } else { "comes in" };
         _ = writeln!(
             text,
-            "The first NaN or infinity {how} at {}: {}",
+            "A NaN or an infinity first {how} at {}: {}",
             place(step),
             describe(step).unwrap_or_default()
         );
@@ -196,7 +196,7 @@ fn describe(Step { site, name, value, .. }: &Step) -> Option<String> {
     Some(match (site.kind, value) {
         (Kind::Loop, _) => return None,
         (Kind::Call, _) => format!("{name}()"),
-        (Kind::Turn, Some(turn)) => format!("{name}: turn {turn}"),
+        (Kind::Turn, Some(Value::Number(turn))) => format!("{name}: turn {}", turn.to_f64() + 1.0),
         (Kind::Return | Kind::Branch, Some(value)) => format!("{name} {value}"),
         (_, Some(value)) => format!("{name} = {value}"),
         (_, None) => name.to_string(),

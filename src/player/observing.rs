@@ -45,13 +45,16 @@ impl Observers {
 }
 
 impl Player {
-    /// From now on. Without either, all that they need is dropped.
-    pub fn observe(&mut self, target: Option<&Target>, after_pass: Option<&AfterPass>) {
-        let Observers { tracing, watching, .. } = &mut self.observers;
-        match target {
-            Some(target) => tracing.get_or_insert_with(|| Box::new(Tracing::new(target.clone()))).retarget(target),
-            None => *tracing = None,
+    /// From now on, while `is_open`. Otherwise all that tracing needs is dropped.
+    pub fn trace_while(&mut self, is_open: bool, target: Option<&Target>) {
+        match is_open {
+            true => self.observers.tracing.get_or_insert_with(|| Box::new(Tracing::new())).retarget(target),
+            false => self.observers.tracing = None,
         }
+    }
+
+    pub fn keep_after_pass(&mut self, after_pass: Option<&AfterPass>) {
+        let watching = &mut self.observers.watching;
         if watching.as_ref().map(|watching| &watching.wanted) != after_pass {
             *watching = after_pass.map(|wanted| Box::new(Watching::new(wanted.clone())));
         }
@@ -98,7 +101,7 @@ impl Player {
 
     /// The latest trace, or why there is none. It stays while the next is on its way.
     pub fn trace(&self) -> Option<&Result<Arc<Trace>, Diagnostic>> {
-        self.observers.tracing.as_ref()?.answer.as_ref()
+        self.observers.tracing.as_ref()?.answer()
     }
 
     /// Whether a later one is on its way. None follows a frame that failed.

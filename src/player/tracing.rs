@@ -13,13 +13,14 @@ use crate::params::Inputs;
 use crate::scene::Scene;
 use crate::scene::plan::Asset;
 use crate::timeline::Timeline;
-use crate::trace::{Target, Trace};
+use crate::trace::{Invocation, Target, Trace};
 
 /// All that recording code depends on. The invocation is not among it, so a new one compiles nothing.
 type Recording = (Asset<Scene>, BuildOptions, ShaderStage, Vec<usize>);
 
 pub(super) struct Tracing {
-    pub target: Target,
+    /// Until there is one, the code for a pixel is only compiled, so that the first need not wait for that.
+    target: Option<Target>,
     /// For the target and the latest inputs.
     aim: Option<Result<Aim, Diagnostic>>,
     pub taps: Taps,
@@ -27,19 +28,24 @@ pub(super) struct Tracing {
     tracer: Option<Tracer>,
     /// No trace of the target and the last frame has been started.
     is_stale: bool,
-    pub answer: Option<Result<Arc<Trace>, Diagnostic>>,
+    answer: Option<Result<Arc<Trace>, Diagnostic>>,
 }
 
 impl Tracing {
-    pub fn new(target: Target) -> Self {
-        let (aim, taps, build, tracer, answer) = Default::default();
+    pub fn new() -> Self {
+        let (target, aim, taps, build, tracer, answer) = Default::default();
         Self { target, aim, taps, build, tracer, is_stale: true, answer }
     }
 
-    pub fn retarget(&mut self, target: &Target) {
-        if self.target != *target {
-            (self.target, self.aim, self.is_stale) = (target.clone(), None, true);
+    pub fn retarget(&mut self, target: Option<&Target>) {
+        if self.target.as_ref() != target {
+            (self.target, self.aim, self.is_stale) = (target.cloned(), None, true);
         }
+    }
+
+    /// The latest trace, or why there is none.
+    pub fn answer(&self) -> Option<&Result<Arc<Trace>, Diagnostic>> {
+        self.answer.as_ref().filter(|_| self.target.is_some())
     }
 
     /// Before a frame, so that it fills the taps.
@@ -50,8 +56,10 @@ impl Tracing {
     }
 
     fn take_aim(&mut self, gpu: &Gpu, program: &Program, inputs: &Inputs) {
-        let aim = self.aim.insert(Aim::new(gpu, program, &self.target, inputs));
-        self.taps.want(aim.as_ref().map(|aim| aim.taps(&program.scene.plan)).unwrap_or_default());
+        let middle = Invocation::Pixel([0.5; 2]).into();
+        let aim = self.aim.insert(Aim::new(gpu, program, self.target.as_ref().unwrap_or(&middle), inputs));
+        let aim = aim.as_ref().ok().filter(|_| self.target.is_some());
+        self.taps.want(aim.map(|aim| aim.taps(&program.scene.plan)).unwrap_or_default());
     }
 
     pub fn is_on_gpu(&self) -> bool {
@@ -73,7 +81,10 @@ impl Tracing {
         let is_news = |answer: &Result<_, _>| {
             answer.is_ok() || answer.as_ref().err() != self.answer.as_ref().and_then(|old| old.as_ref().err())
         };
-        answer.filter(is_news).map(|answer| self.answer = Some(answer)).is_some()
+        answer
+            .filter(|answer| self.target.is_some() && is_news(answer))
+            .map(|answer| self.answer = Some(answer))
+            .is_some()
     }
 
     fn collect(&mut self, gpu: &Gpu) -> Result<Option<Arc<Trace>>, Diagnostic> {
@@ -110,9 +121,13 @@ impl Tracing {
                 move || wake(),
             )
         });
+        let Some(target) = &self.target else {
+            (self.is_stale, self.answer) = (self.build.is_busy(), None);
+            return Ok(());
+        };
         let are_ready = self.taps.are_ready(gpu, rest)?;
         if let Some((_, built)) = self.build.get().filter(|(built, _)| *built == wanted && are_ready) {
-            let (target, program, taps) = (&self.target, &built.clone()?, &self.taps.all);
+            let (program, taps) = (&built.clone()?, &self.taps.all);
             let tracer = self.tracer.get_or_insert_with(|| Tracer::new(gpu, pace));
             tracer.start(&Order { target, aim: &aim, program, taps, instance, request, timeline })?;
             self.is_stale = false;

@@ -85,7 +85,7 @@ pub struct Runtime {
     playground: Playground,
     player: Player,
     other_side: Option<Box<OtherSide>>,
-    /// Whether a comparison or a task's target is drawn, and an answer judged. Only a window shows these.
+    /// Whether a comparison or a task's target is drawn, an answer judged and a trace made. Only a window shows these.
     pub draws_comparison: bool,
     format: wgpu::TextureFormat,
     started: Instant,
@@ -297,7 +297,9 @@ impl Runtime {
         _ = self.perform_effects();
         self.follow_comparison();
         let (has_news, is_stale) = self.player.inspect(self.playground.inspection(), &self.outbox.1);
-        self.player.observe(self.playground.traced(), self.playground.inspection().after_pass.as_ref());
+        self.player
+            .trace_while(self.draws_comparison && self.playground.debugging().is_some(), self.playground.traced());
+        self.player.keep_after_pass(self.playground.inspection().after_pass.as_ref());
         let (is_moving, timeline) = (self.playground.wants_frame(), self.playground.timeline());
         self.has_inspector_news |= has_news | self.player.advance_observers(is_moving, timeline, &self.outbox.1);
         if is_stale {

@@ -39,11 +39,11 @@ impl Trace {
     }
 
     /// For each line of a file, the last step up to `at` from each of its sites, in order. What an earlier turn of a
-    /// loop that is under way left is not among them, nor what an earlier call of a function that is.
+    /// loop that is under way left is not among them, and those of one function are all of the same call.
     pub fn by_line(&self, file: &Path, at: usize) -> BTreeMap<usize, Vec<usize>> {
         let (mut lines, mut seen) = (BTreeMap::<_, Vec<_>>::new(), HashSet::new());
         let Some((at, _)) = self.step(at) else { return lines };
-        let calls: HashMap<_, _> =
+        let mut calls: HashMap<_, _> =
             self.around(at).map(|step| (self.steps[step].site.body, self.steps[step].caller)).collect();
         let turns: HashMap<_, _> =
             self.loops(at).into_iter().map(|turn| (self.steps[turn].site.within, turn)).collect();
@@ -53,7 +53,7 @@ impl Trace {
             }
             let mut loops = std::iter::successors(site.within, |&outer| self.sites[outer].within);
             let is_of_earlier_turn = loops.any(|outer| turns.get(&Some(outer)).is_some_and(|&turn| index < turn));
-            if !is_of_earlier_turn && calls.get(&site.body).is_none_or(|open| open == caller) {
+            if !is_of_earlier_turn && calls.entry(site.body).or_insert(*caller) == caller {
                 lines.entry(site.line).or_default().insert(0, index);
             }
         }
@@ -124,11 +124,16 @@ impl Trace {
         (0..at).rfind(|&earlier| self.steps[earlier].depth <= here.depth)
     }
 
-    /// The first step that made a NaN or an infinity from finite operands: the call, if it was made as an argument. If
-    /// none did, the first that holds one, which then came from outside and lacks [`Step::has_finite_operands`].
+    /// The first step that made a NaN from finite operands, or else an infinity, which is often harmless: the call, if it
+    /// was made as an argument. If none did, the first that holds either, which then came from outside and lacks
+    /// [`Step::has_finite_operands`].
     pub fn first_non_finite(&self) -> Option<usize> {
         let mut holders = (0..self.steps.len()).filter(|&index| !self.steps[index].is_finite());
-        let made = holders.clone().find(|&index| self.steps[index].has_finite_operands);
+        let has_nan = |index: usize| {
+            self.steps[index].value.iter().flat_map(Value::numbers).any(|number| number.to_f64().is_nan())
+        };
+        let made =
+            holders.clone().filter(|&index| self.steps[index].has_finite_operands).min_by_key(|&index| !has_nan(index));
         let blame = |index: usize| self.steps[index].caller.filter(|_| self.steps[index].site.kind == Kind::Parameter);
         made.map(|index| blame(index).unwrap_or(index)).or_else(|| holders.next())
     }

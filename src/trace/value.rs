@@ -21,7 +21,7 @@ pub enum Number {
 pub enum Value {
     Number(Number),
     Vector(Vec<Number>),
-    /// An array, or a matrix's columns. Of a long one, `items` are only the first.
+    /// An array, or a matrix's columns. Of a long one, `items` are only the first. A member that was left out is an empty one.
     List {
         items: Vec<Self>,
         length: u32,
@@ -59,7 +59,7 @@ impl Value {
                 Self::List { items: (0..kept).filter_map(|_| Self::read(item, word)).collect(), length }
             }
             Form::Struct(ref members) => Self::Struct(
-                members.iter().map_while(|(name, form)| Some((name.clone(), Self::read(form, word)?))).collect(),
+                members.iter().filter_map(|(name, form)| Some((name.clone(), Self::read(form, word)?))).collect(),
             ),
         })
     }

@@ -188,6 +188,42 @@ fn a_link_to_a_bare_picture_shows_what_render_draws() {
 
 #[test]
 #[cfg_attr(not(has_web_app), ignore = "needs the browser app")]
+fn on_webgpu_the_fragment_that_won_a_pixel_is_recorded() {
+    let shader = "struct Corner { @builtin(position) at: vec4f, @location(0) @interpolate(flat) layer: u32 }
+    @vertex fn place(@builtin(vertex_index) index: u32, @builtin(instance_index) layer: u32) -> Corner {
+        return Corner(vec4f(select(vec2f(-1.0), vec2f(3.0), vec2u(index) == vec2u(1, 2)), array(0.5, 0.2, 0.7)[layer], 1.0), layer);
+    }
+    @fragment fn paint(corner: Corner) -> @location(0) vec4f {
+        var mark = 777000u;
+        while mark < 777000 + 100 * corner.layer { mark += u32(dpdx(corner.at.x)); }
+        let marked = mark + 111000;
+        return vec4f(200.0 / 255.0, 0.0, 0.0, 1.0);
+    }";
+    let scene = r#"(passes: [Draw(vertex: "place", fragment: "paint", vertices: 3, instances: 3)])"#;
+    let sandbox = Sandbox::with(&[("a/main.wgsl", shader), ("a/scene.ron", scene)]);
+    let (page, browser) = (publish(&sandbox, "a", WEBGPU), &mut Browser::with_flags(SIZE, "en", FLAGS));
+    // The panels are only pixels here, so this looks at what the app reads back.
+    browser.call(
+        "Page.addScriptToEvaluateOnNewDocument",
+        json!({"source": "
+        const read = GPUBuffer.prototype.getMappedRange;
+        GPUBuffer.prototype.getMappedRange = function (...range) {
+            const bytes = read.apply(this, range);
+            globalThis.recorded ||= new Uint32Array(bytes, 0, bytes.byteLength >> 2).includes(888100);
+            return bytes;
+        };"}),
+    );
+    visit(browser, &page);
+    shows(browser, RED);
+    press(browser, "d", false);
+    click(browser, [0.6, 0.3]);
+    browser.until("globalThis.recorded");
+    let_frames_pass(browser);
+    assert_eq!(browser.complaints, [""; 0]);
+}
+
+#[test]
+#[cfg_attr(not(has_web_app), ignore = "needs the browser app")]
 fn the_app_is_at_most_four_megabytes() {
     let sandbox = Sandbox::with(&[("a.wgsl", &flat(RED))]);
     sandbox.succeed(&["publish", "a.wgsl", "--out", "site"]);

@@ -63,9 +63,10 @@ impl Aim {
             ShaderStage::Compute => candidates
                 .iter()
                 .min_by_key(|step| (check(program, step, stage, place).is_err(), pass(step).when == When::Once)),
-            _ => candidates
-                .iter()
-                .max_by_key(|step| (check(program, step, stage, place).is_ok(), pass(step).draws_to_screen())),
+            _ => candidates.iter().max_by_key(|step| {
+                let vertices = step.amount.map_or(u64::MAX, |amount| step::invocations(program, step.pipeline, amount));
+                (check(program, step, stage, place).is_ok(), pass(step).draws_to_screen(), vertices)
+            }),
         };
         let step = likeliest.ok_or_else(|| lacks_stage(target.pass.as_deref(), stage))?;
         Ok(Self::alone(stage, step, place))

@@ -72,7 +72,7 @@ impl<'a> TripCounter<'a> {
                     &[Statement::Store { pointer: same, value: otherwise }],
                 ) if pointer == same && self.constant(otherwise) == Some(Literal::Bool(false)) => {
                     let Some(result) =
-                        self.local(pointer).filter(|result| self.writes.get(&result).copied().unwrap_or(0) == 2)
+                        self.local(pointer).filter(|result| self.writes.get(result).copied().unwrap_or(0) == 2)
                     else {
                         break;
                     };

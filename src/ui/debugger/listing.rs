@@ -1,6 +1,6 @@
 //! What a trace has to say about each line of one file.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use egui::Ui;
@@ -78,17 +78,11 @@ impl Listing {
     }
 }
 
-/// By line from 1. Those of one function are all of the same call, so that they fit together.
+/// By line from 1.
 fn shown_steps(moment: &Moment, file: &SourceFile) -> BTreeMap<usize, Vec<usize>> {
     let (trace, steps) = (&*moment.trace, &moment.trace.steps);
     let mut lines = trace.by_line(&file.path, moment.last_shown());
-    let mut last_calls = HashMap::new();
-    for step in lines.values().flatten().map(|&step| &steps[step]) {
-        let call = last_calls.entry(step.site.body).or_insert(step.caller);
-        *call = step.caller.max(*call);
-    }
     for shown in lines.values_mut() {
-        shown.retain(|&step| last_calls[&steps[step].site.body] == steps[step].caller);
         // A call stands in for a value, so that its line can be clicked too.
         let call = shown.iter().copied().rfind(|&step| steps[step].site.kind == Kind::Call);
         shown.retain(|&step| steps[step].value.is_some());

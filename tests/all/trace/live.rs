@@ -84,6 +84,21 @@ fn a_trace_follows_the_pixel_the_values_the_clock_and_the_code() {
 }
 
 #[test]
+fn an_open_debugger_compiles_before_the_first_pick_and_a_closed_one_never() {
+    let (_sandbox, mut runtime) = open();
+    let closed = runtime.gpu().compiles();
+    apply(&mut runtime, [Command::StepTicks(1)]);
+    drive(&mut runtime, "it is drawn", |runtime| !runtime.needs_frame());
+    assert_eq!(runtime.gpu().compiles(), closed);
+
+    apply(&mut runtime, [Command::Debug(Some(Default::default()))]);
+    drive(&mut runtime, "it has compiled", |runtime| !runtime.player().is_tracing());
+    assert!(runtime.gpu().compiles() == closed + 1 && runtime.player().trace().is_none());
+    after(&mut runtime, trace(Invocation::Pixel([0.1, 0.9]), None));
+    assert_eq!(runtime.gpu().compiles(), closed + 1);
+}
+
+#[test]
 fn a_pass_that_has_already_run_is_rehearsed_on_copies() {
     let (_sandbox, mut runtime) = open();
     let thread = |pass| trace(Invocation::Thread([1, 0, 0]), pass);

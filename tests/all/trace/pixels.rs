@@ -77,8 +77,16 @@ fn of_several_samples_the_most_decide() {
     let options = BuildOptions { samples: Some(4), ..Default::default() };
     for gpu in super::gpus() {
         let mut traced = Traced::on(&gpu, load(&[("main.wgsl", shader), ("scene.ron", scene)]), options.clone());
-        assert_eq!([[3, 1], [3, 6], [2, 1]].map(|[x, y]| fragment(&traced.pixel(x, y)).instance), [0, 2, 1], "{}", gpu.describe());
-        assert_eq!([[0, 7], [3, 4]].map(|[x, y]| fragment(&traced.pixel(x, y)).vertices.clone()), [[0, 1, 2], [1, 2, 3]]);
+        assert_eq!(
+            [[3, 1], [3, 6], [2, 1]].map(|[x, y]| fragment(&traced.pixel(x, y)).instance),
+            [0, 2, 1],
+            "{}",
+            gpu.describe()
+        );
+        assert_eq!(
+            [[0, 7], [3, 4]].map(|[x, y]| fragment(&traced.pixel(x, y)).vertices.clone()),
+            [[0, 1, 2], [1, 2, 3]]
+        );
     }
 }
 

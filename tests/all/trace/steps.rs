@@ -194,7 +194,7 @@ fn halve(x: f32) -> f32 { return x / 2.0; }
 @compute @workgroup_size(1) fn spoil() { var bits = 0x7fc00000u; kept[0] = bitcast<f32>(bits); }
 @fragment fn paint(@builtin(position) p: vec4f) -> @location(0) vec4f {
     let read = kept[u32(p.y)];
-    let worse = read * 2.0;
+    let worse = read * 2.0; let harmless = 1.0 / (p.y - 2.5);
     let root = sqrt(2.0 - p.x);
     let half = halve(log(p.x - 0.5));
     return vec4f(worse + root + half);
@@ -210,6 +210,11 @@ fn halve(x: f32) -> f32 { return x / 2.0; }
     assert_eq!(origin(0, 1), Some((8, true)), "made as an argument");
     assert_eq!(origin(1, 0), Some((5, false)), "it came from the buffer");
     assert_eq!(origin(3, 0), Some((7, true)), "made, though another came in before");
+    assert_eq!(
+        [origin(1, 2), origin(3, 2)],
+        [Some((6, true)), Some((7, true))],
+        "an infinity counts only without a NaN"
+    );
 }
 
 #[test]
@@ -286,6 +291,13 @@ fn every_scene_of_the_course_traces_the_colour_that_it_draws() {
             }
         }
     }
+}
+
+#[test]
+fn without_a_pass_a_vertex_is_the_subjects() {
+    let scene = std::sync::Arc::new(SceneRef::find("trample-direct".as_ref()).unwrap().load().unwrap());
+    let trace = Traced::on(gpu(), scene, Default::default()).trace(Invocation::Vertex { vertex: 0, instance: 0 }, None);
+    assert!(trace.pass.contains("grass"), "{}", trace.pass);
 }
 
 #[test]

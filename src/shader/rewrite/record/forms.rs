@@ -37,12 +37,13 @@ fn form_within(module: &Module, ty: &TypeResolution, room: u32) -> Form {
         TypeInner::Array { base, size: ArraySize::Constant(length), .. } => list(of_handle(base, room), length.get()),
         TypeInner::Struct { ref members, .. } => {
             let mut room = room;
-            let kept = members.iter().map_while(|member| {
-                let form = Some(of_handle(member.ty, room)).filter(|form| form.words() > 0)?;
+            let member = |member: &naga::StructMember| {
+                let left_out = || Form::List { item: Box::new(Form::None), kept: 0, length: 1 };
+                let form = Some(of_handle(member.ty, room)).filter(|form| form.words() > 0).unwrap_or_else(left_out);
                 room -= form.words();
-                Some((member.name.as_deref().unwrap_or_default().into(), form))
-            });
-            Form::Struct(kept.collect())
+                (member.name.as_deref().unwrap_or_default().into(), form)
+            };
+            Form::Struct(members.iter().map(member).collect())
         }
         _ => inner.pointer_base_type().map_or(Form::None, |pointee| form_within(module, &pointee, room)),
     }
