@@ -130,7 +130,10 @@ impl Debugger {
             is_other_code = match self.pick_seen.replace((target.clone(), entry.clone())) {
                 Some((_, before)) => before != *entry,
                 // A step that points at code has turned the editor there.
-                None => !self.opened.as_ref().is_some_and(|opened| opened.is_for_step) || cx.playground.step_view().pointed_at.is_empty(),
+                None => {
+                    !self.opened.as_ref().is_some_and(|opened| opened.is_for_step)
+                        || cx.playground.step_view().pointed_at.is_empty()
+                }
             };
         }
         let plotted = moment.curve.as_ref().filter(|_| debugging.plotted.is_some()).map(|curve| curve.step);
