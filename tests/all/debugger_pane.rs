@@ -406,6 +406,18 @@ fn a_lesson_opens_a_trace_and_the_next_step_closes_it() {
 }
 
 #[test]
+fn the_code_that_a_step_points_at_stays_in_sight_as_values_make_room_above_it() {
+    let lets: String = (0..40).map(|index| format!("let v{index} = vec4f(-1.0); // {}\n", "x".repeat(25))).collect();
+    let shader = format!(
+        "fn long() {{\n{lets}}}\n@fragment fn paint() -> @location(0) vec4f {{\nlong();\nreturn vec4f(2.0);\n}}\n"
+    );
+    let lesson = "# A\n## One\n@trace(pixel, 0.5, 0.5) @code(paint)\n";
+    let (_sandbox, mut harness) = open(&[("shaders/a/main.wgsl", &shader), ("shaders/a/lesson.en.md", lesson)]);
+    apply(&mut harness, Command::LessonStep(0));
+    sees(&mut harness, "Line 44: call");
+}
+
+#[test]
 fn check_finds_a_trace_that_the_scene_cannot_give() {
     let sandbox = Sandbox::with(&[("a.wgsl", MARCH)]);
     sandbox.write("a.en.md", "## A\n@trace(pixel, 0, 0, twice.x)\n## B\n@trace(pixel, 0, 0, hit.tint.y)\n");

@@ -103,6 +103,7 @@ impl Corners {
     }
 
     pub fn show(&self, ui: &mut Ui, cx: &mut Cx, trace: &Trace) {
+        (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (4.0, 6.0);
         ui.add(Label::new(RichText::new(cx.tr("Vertices", "정점")).weak()).extend());
         for (vertex, target) in self.vertices() {
             let name = format!("{} {vertex}", cx.tr("Trace vertex", "추적할 정점"));

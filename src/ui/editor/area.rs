@@ -116,10 +116,11 @@ impl TextArea {
                 self.composing = None;
             }
             let room = marks.values.room(ui, cx, path, buffer);
-            if room != self.room {
-                (self.room, self.rows) = (room, None);
-            }
             let mut area = ScrollArea::vertical().id_salt(path).auto_shrink(false).min_scrolled_height(0.0);
+            if room != self.room {
+                self.make_room(room, buffer, columns, grid.row_height);
+                area = area.vertical_scroll_offset(self.offset);
+            }
             if let Some(scroll) = self.scroll.take() {
                 let top = self.rows(buffer, columns).index_of(buffer.selection().caret) as f32 * grid.row_height;
                 area = area.vertical_scroll_offset(self.offset_showing(top, scroll, grid.row_height, size.y));
@@ -139,6 +140,14 @@ impl TextArea {
             .get_or_insert_with(|| (Rows::leaving(buffer.text(), columns, &self.room), buffer.version(), columns))
             .0
             .clone()
+    }
+
+    /// The first row in sight stays where it is, whatever comes or goes above it.
+    fn make_room(&mut self, room: Vec<usize>, buffer: &Buffer, columns: usize, row_height: f32) {
+        let before = self.rows(buffer, columns);
+        let first = before.all().get((self.offset / row_height) as usize).map_or(0, |row| row.bytes.start);
+        (self.room, self.rows) = (room, None);
+        self.offset += (self.rows(buffer, columns).index_of(first) as f32 - before.index_of(first) as f32) * row_height;
     }
 
     fn offset_showing(&self, top: f32, scroll: Scroll, row_height: f32, height: f32) -> f32 {
