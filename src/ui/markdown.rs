@@ -20,6 +20,8 @@ const LINE_HEIGHT: f32 = 1.38;
 const MAX_UNBROKEN: usize = 26;
 /// Ems from the middle of a line down to its baseline.
 const BASELINE: f32 = 0.36;
+/// Points on every side of a formula.
+const FORMULA_MARGIN: f32 = 1.5;
 const NO_BREAK: &str = "\u{A0}";
 const INDENT: i8 = 22;
 /// Deeper lists would leave no room for their text.
@@ -99,7 +101,7 @@ fn typeset<'a>(cx: &Cx<'a>, tex: &Tex) -> Option<(&'a Formulas, &'a Formula)> {
 
 /// Points to the em, at which it is no wider than the pane.
 fn fitting_size(ui: &Ui, formula: &Formula, size: f32) -> f32 {
-    size.min((ui.available_width() - 2.0).max(1.0) / formula.width)
+    size.min((ui.available_width() - 2.0 * FORMULA_MARGIN - 1.0).max(1.0) / formula.width)
 }
 
 fn displayed(ui: &mut Ui, cx: &Cx, tex: &Tex) {
@@ -108,10 +110,10 @@ fn displayed(ui: &mut Ui, cx: &Cx, tex: &Tex) {
         return paragraph(ui, cx, &[span], TEXT_SIZE, false);
     };
     let em = fitting_size(ui, formula, TEXT_SIZE);
-    let size = vec2(ui.available_width(), (formula.ascent + formula.depth) * em + 4.0);
+    let size = vec2(ui.available_width(), (formula.ascent + formula.depth) * em + 2.0 * FORMULA_MARGIN);
     let (rect, response) = ui.allocate_exact_size(size, Sense::hover());
     response.widget_info(|| WidgetInfo::labeled(egui::Role::Math, true, tex.source().trim()));
-    let origin = rect.center_top() + vec2(-formula.width * em / 2.0, formula.ascent * em + 2.0);
+    let origin = rect.center_top() + vec2(-formula.width * em / 2.0, formula.ascent * em + FORMULA_MARGIN);
     cx.textures.drawings.formula(ui, response.id, set, origin, em);
 }
 
@@ -157,8 +159,8 @@ fn paragraph(ui: &mut Ui, cx: &Cx, spans: &[Span], size: f32, is_heading: bool) 
             let em = fitting_size(ui, formula, size);
             let reach = (formula.ascent * em - BASELINE * size).max(formula.depth * em + BASELINE * size);
             let space = ui.fonts_mut(|fonts| fonts.glyph_width(&format.font_id, ' '));
-            gap = formula.width * em - 2.0 * space;
-            format.line_height = format.line_height.map(|height| height.max((2.0 * reach).ceil()));
+            gap = formula.width * em + 2.0 * (FORMULA_MARGIN - space);
+            format.line_height = format.line_height.map(|height| height.max((2.0 * (reach + FORMULA_MARGIN)).ceil()));
             formulas.push((links.len(), set, em));
             links.push(span.link.as_deref());
             job.append(NO_BREAK, 0.0, format.clone());
@@ -180,7 +182,8 @@ fn paragraph(ui: &mut Ui, cx: &Cx, spans: &[Span], size: f32, is_heading: bool) 
         let origins: Vec<_> = origins(&galley).collect();
         for (index, (at, set, em)) in formulas.into_iter().enumerate() {
             let Some(&Some(origin)) = origins.get(at) else { continue };
-            cx.textures.drawings.formula(ui, response.id.with(index), set, response.rect.min + origin.to_vec2(), em);
+            let origin = response.rect.min + origin.to_vec2() + vec2(FORMULA_MARGIN, 0.0);
+            cx.textures.drawings.formula(ui, response.id.with(index), set, origin, em);
         }
     }
     let Some(pointer) = response.hover_pos().filter(|_| has_link) else { return };
