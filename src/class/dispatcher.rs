@@ -127,6 +127,7 @@ impl Dispatcher {
             Order::Seek(time) => clock(ClockChange { time: Some(time), playing: None })?,
             Order::Clock(change) => clock(change)?,
             Order::Command(command) => vec![command],
+            Order::View(view) => vec![view.command(runtime)],
             Order::Save(file) => return save(file, &self.hub.board.current().bundle, runtime).map(|()| None),
             Order::Show(id) => return self.wall.show_hand_in(id, runtime).map(|()| None),
             Order::ShowStudent(tile) => return self.wall.show_student(tile, runtime).map(|()| None),

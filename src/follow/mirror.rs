@@ -100,11 +100,7 @@ impl Mirror {
             |cause: serde_json::Error| Diagnostic::error(format!("the server's message makes no sense: {cause}"));
         let mut message: Value = serde_json::from_str(text).map_err(unreadable)?;
         if let Some(Value::Object(changes)) = message.get_mut("state").map(Value::take) {
-            let is_ours = |name: &str| {
-                let section = serde_json::from_value(name.into());
-                section.is_ok_and(|section: Section| section.is_for(Audience::Remote) && section != Section::Lesson)
-            };
-            self.state.extend(changes.into_iter().filter(|(name, _)| is_ours(name)));
+            changes.into_iter().for_each(|(name, change)| self.take_section(name, change));
             let teacher: Teacher = serde_json::from_value(self.state.clone().into()).map_err(unreadable)?;
             self.change(|shared| {
                 // A hello that had to wait has set the clock back by as much.
@@ -145,6 +141,18 @@ impl Mirror {
             }
         }
         Ok(())
+    }
+
+    fn take_section(&mut self, name: String, change: Value) {
+        let Ok(section) = serde_json::from_value::<Section>(name.as_str().into()) else { return };
+        match (self.state.get_mut(&name), change) {
+            _ if !section.is_for(Audience::Remote) || section == Section::Lesson => {}
+            (Some(Value::Object(held)), Value::Object(change)) if section.is_keyed() => {
+                held.extend(change);
+                held.retain(|_, value| !value.is_null());
+            }
+            (_, change) => _ = self.state.insert(name, change),
+        }
     }
 
     pub fn hear_bytes(&mut self, message: &[u8]) -> Result<(), Diagnostic> {

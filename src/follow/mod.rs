@@ -22,8 +22,8 @@ use self::teacher::{Copier, Teacher};
 use crate::course::SceneRef;
 use crate::diagnostic::Diagnostic;
 use crate::host::Wake;
-use crate::playground::{Command, Playground};
-use crate::protocol::{Order, Reply, Request, Role};
+use crate::playground::{Annotate, Command, Playground};
+use crate::protocol::{Order, Reply, Request, Role, View};
 use crate::runtime::Runtime;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -116,6 +116,18 @@ impl Follower {
         self.shared.lock().teacher.scene.has_picture
     }
 
+    /// The width over the height of the teacher's picture, while it is followed.
+    pub fn teacher_shape(&self) -> Option<f32> {
+        let Shared { status, teacher, .. } = &*self.shared.lock();
+        let [width, height] = teacher.size.filter(|_| status.standing != Standing::Away)?;
+        Some((width as f32 / height.max(1) as f32).clamp(0.2, 5.0))
+    }
+
+    /// Whether places on the picture have to be where they are on the teacher's.
+    pub fn shares_places(&self) -> bool {
+        self.role == Role::Teacher || self.copier.has_marks
+    }
+
     /// Goes up with each new connection. What was sent before one may not have arrived.
     pub fn connections(&self) -> u64 {
         self.shared.lock().connections
@@ -185,13 +197,15 @@ impl Follower {
     /// Is told what the user asks for, before it is done. Returns what is to be done on this screen.
     pub fn take_command(&mut self, command: Command, playground: &Playground) -> Option<Command> {
         if self.role == Role::Teacher {
-            return self.pass_on(command);
+            return self.pass_on(command, playground);
         }
         if self.status().standing == Standing::Away {
             return Some(command);
         }
         let is_touch = match &command {
             Command::Pointer(pointer) if !pointer.down => return None,
+            // Looking closer changes nothing.
+            Command::Trace(_) | Command::Debug(_) | Command::NextHint => false,
             Command::Overlay(_, text) => text.is_some(),
             Command::Open(scene) => scene != playground.place(),
             command => !command.is_about_this_screen(),
@@ -203,7 +217,7 @@ impl Follower {
         Some(command)
     }
 
-    fn pass_on(&mut self, command: Command) -> Option<Command> {
+    fn pass_on(&mut self, command: Command, playground: &Playground) -> Option<Command> {
         use Command::*;
         // What depends on the server's files and history shows when the server has done it.
         let waits = matches!(
@@ -216,6 +230,9 @@ impl Follower {
                 return None;
             }
             Open(scene) => self.order(Order::Scene(scene.name.clone())),
+            Inspect(inspection) if View::of(inspection) != View::of(playground.inspection()) => {
+                self.order(Order::View(View::of(inspection)));
+            }
             // Text goes when it is saved.
             Overlay(..) => {}
             command if command.is_about_this_screen() => {}
@@ -230,6 +247,9 @@ impl Follower {
         let (teacher, shader, now) = match &*shared {
             Shared { status, .. } if status.standing == Standing::Away => {
                 drop(shared);
+                if std::mem::take(&mut self.copier.has_marks) {
+                    _ = runtime.apply(Command::Annotate(Annotate::Replace(Default::default())));
+                }
                 return self.works.exchange(runtime);
             }
             // Until the server has caught up with the remote, its state is of the past.

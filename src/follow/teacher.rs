@@ -6,9 +6,9 @@ use serde::Deserialize;
 
 use crate::course::SceneRef;
 use crate::params::Pointer;
-use crate::playground::{Command, Tweaks};
+use crate::playground::{Annotate, Annotations, Command, Debugging, Tweaks};
 use crate::preset::Settings;
-use crate::protocol::{ClockState, Files, SceneState, StepState};
+use crate::protocol::{ClockState, Files, Pen, SceneState, StepState, View};
 use crate::runtime::Runtime;
 
 /// How far the clock may stray from the teacher's, in seconds.
@@ -24,6 +24,10 @@ pub struct Teacher {
     pub files: Files,
     pub remote_files: Files,
     pub clock: ClockState,
+    pub size: Option<[u32; 2]>,
+    pen: Pen,
+    view: View,
+    debugging: Option<Debugging>,
     preset: Option<String>,
     settings: Settings,
     pointer: Option<Pointer>,
@@ -34,6 +38,10 @@ pub struct Teacher {
 pub struct Copier {
     /// The step and the clock that the playground was last given, and its count of frames then.
     given: Option<(Option<StepState>, ClockState, u64)>,
+    /// Given only when it changes, so that the student may look into something else meanwhile.
+    view: Option<(View, Option<Debugging>)>,
+    /// Whether the teacher has marked a place on the picture during this step.
+    pub has_marks: bool,
     /// Asking again would start its build again.
     asked_entry: Option<String>,
 }
@@ -50,6 +58,10 @@ impl Copier {
         let has_started = (is_new_step || runtime.step().map(|(index, _)| index) != index)
             && runtime.apply(index.map_or(Command::LeaveLesson, Command::LessonStep)).is_ok();
         teacher.give_settings(runtime);
+        if has_started {
+            (self.view, self.has_marks) = Default::default();
+        }
+        self.copy_marks(teacher, runtime);
 
         let choices = runtime.scene().map(|scene| scene.entry_choices.as_slice()).unwrap_or_default();
         let is_other = |entry: &String| choices.iter().skip(1).any(|choice| choice == entry);
@@ -67,6 +79,23 @@ impl Copier {
             set_clock(runtime, teacher.clock.playing, teacher.clock.time_at(now));
         }
         self.given = Some((teacher.step, teacher.clock, runtime.frames()));
+    }
+
+    fn copy_marks(&mut self, teacher: &Teacher, runtime: &mut Runtime) {
+        if self.view.as_ref().is_none_or(|(view, debugging)| (view, debugging) != (&teacher.view, &teacher.debugging)) {
+            _ = runtime.apply(teacher.view.command(runtime));
+            if runtime.debugging() != teacher.debugging.as_ref() {
+                _ = runtime.apply(Command::Debug(teacher.debugging.clone()));
+            }
+            // The files of the wipe's other side may still be on their way.
+            let is_whole = View::of(runtime.inspection()) == teacher.view;
+            self.view = is_whole.then(|| (teacher.view.clone(), teacher.debugging.clone()));
+        }
+        let annotations = Annotations::from(&teacher.pen);
+        self.has_marks |= annotations != Annotations::default() || teacher.debugging.is_some();
+        if *runtime.annotations() != annotations {
+            _ = runtime.apply(Command::Annotate(Annotate::Replace(annotations)));
+        }
     }
 }
 

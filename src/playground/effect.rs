@@ -69,6 +69,8 @@ pub enum Event {
     Judged(Verdict),
     Catalog(Box<Catalog>),
     Building,
+    /// A scene that this device cannot draw. Its fields and its code can still be shown beside a video of it.
+    Loaded(Arc<Scene>),
     Built(Build),
     PresetSaved(String),
     PresetRenamed {

@@ -1,5 +1,7 @@
 //! What is drawn or measured only while someone looks into the scene.
 
+use serde::{Deserialize, Serialize};
+
 use crate::course::SceneRef;
 use crate::gpu::Look;
 
@@ -24,7 +26,8 @@ pub struct AfterPass {
     pub pass: String,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Shown {
     /// What the shader returns, before it is clamped and rounded.
     Colour,

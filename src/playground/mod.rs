@@ -19,7 +19,7 @@ mod step;
 mod tasks;
 mod tweaks;
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -101,6 +101,8 @@ struct Open {
     history: History,
     settings: Settings,
     step: Option<usize>,
+    /// By which the step is found again when a lesson has been edited.
+    step_titles: BTreeMap<Language, String>,
     step_view: StepView,
     task: Option<OpenTask>,
     inspection: Inspection,
@@ -172,6 +174,11 @@ impl Playground {
             Event::Judged(verdict) => self.take_verdict(verdict),
             Event::Catalog(catalog) => self.take_catalog(*catalog),
             Event::Building => drop(self.open.building.get_or_insert((now, false))),
+            Event::Loaded(_) if self.open.is_running => {}
+            Event::Loaded(scene) => {
+                self.open.scene = Some(scene);
+                self.reread();
+            }
             Event::Built(build) => self.take_build(build),
             Event::PresetSaved(name) => self.after_catalog(AfterCatalog::UseSavedPreset(name)),
             Event::PresetRenamed { from, to } => {
@@ -258,9 +265,11 @@ impl Playground {
     }
 
     fn take_catalog(&mut self, catalog: Catalog) {
-        if std::mem::replace(&mut self.open.catalog, catalog).lessons.is_empty() {
+        let before = std::mem::replace(&mut self.open.catalog, catalog);
+        if before.lessons.is_empty() {
             self.check_lessons();
         }
+        self.follow_step(&before);
         if self.open.requested.is_none() {
             self.open_as_shown_in_class();
         }

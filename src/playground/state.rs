@@ -197,8 +197,9 @@ impl Playground {
         self.language
     }
 
+    /// In the other language while it is at a step that only that one has.
     pub fn lesson(&self) -> Option<&Lesson> {
-        self.open.catalog.lesson(self.language)
+        self.open.step.and_then(|index| self.lesson_with_step(index)).or(self.open.catalog.lesson(self.language))
     }
 
     /// The lesson's images and formulas.

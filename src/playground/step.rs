@@ -1,7 +1,9 @@
 //! Running a lesson's step.
 
-use super::{AfterCatalog, Comparison, Debugging, Inspection, Playground, Shown, Tweaks};
-use crate::course::lesson::Direction;
+use std::collections::BTreeMap;
+
+use super::{AfterCatalog, Catalog, Comparison, Debugging, Inspection, Playground, Shown, Tweaks};
+use crate::course::lesson::{Direction, Language, Lesson, Step};
 use crate::diagnostic::Diagnostic;
 use crate::shader::translate::Target;
 
@@ -46,7 +48,7 @@ impl Playground {
     }
 
     pub(super) fn start_step(&mut self, index: usize) -> Result<(), Diagnostic> {
-        let step = self.lesson().and_then(|lesson| lesson.steps.get(index)).ok_or_else(|| {
+        let step = self.lesson_with_step(index).map(|lesson| &lesson.steps[index]).ok_or_else(|| {
             Diagnostic::error(format!("`{}` has no step {}", self.place.name, index.saturating_add(1)))
         })?;
         let (mut preset, mut time, mut view, mut inspection) = (None, None, StepView::default(), Inspection::default());
@@ -89,8 +91,42 @@ impl Playground {
         (self.open.step, self.open.step_view, self.open.inspection) = (Some(index), view, inspection);
         self.open.annotations.strokes.clear();
         self.open.debugging = debugging;
+        self.open.step_titles = self.titles_of(index);
         self.steps_started += 1;
         Ok(())
+    }
+
+    pub(super) fn lesson_with_step(&self, index: usize) -> Option<&Lesson> {
+        let languages = std::iter::once(self.language).chain(Language::ALL);
+        languages.filter_map(|language| self.catalog().lesson(language)).find(|lesson| index < lesson.steps.len())
+    }
+
+    fn titles_of(&self, index: usize) -> BTreeMap<Language, String> {
+        let title = |(language, lesson): (&Language, &Lesson)| Some((*language, lesson.steps.get(index)?.title.clone()));
+        self.catalog().lessons.iter().filter_map(title).collect()
+    }
+
+    /// Stays with the step when a lesson has been edited, wherever it is now, and does what its directions now say.
+    pub(super) fn follow_step(&mut self, before: &Catalog) {
+        let Some(mut index) = self.open.step else { return };
+        let mut has_new_directions = false;
+        for (language, lesson) in &self.open.catalog.lessons {
+            let Some(old) = before.lessons.get(language).filter(|old| old.file.text != lesson.file.text) else { continue };
+            let title = self.open.step_titles.get(language);
+            let find = |lesson: &Lesson| {
+                let namesakes = (0..lesson.steps.len()).filter(|&other| Some(&lesson.steps[other].title) == title);
+                namesakes.min_by_key(|other| other.abs_diff(index))
+            };
+            let was = find(old).unwrap_or(index);
+            index = find(lesson).unwrap_or(index);
+            let Some((old, new)) = old.steps.get(was).zip(lesson.steps.get(index)) else { continue };
+            self.open.step_titles.insert(*language, new.title.clone());
+            has_new_directions |= !acting(old).eq(acting(new));
+        }
+        self.open.step = Some(index);
+        if has_new_directions {
+            _ = self.start_step(index);
+        }
     }
 
     pub(super) fn leave_lesson(&mut self) {
@@ -115,4 +151,9 @@ impl Playground {
         }
         Ok(())
     }
+}
+
+/// The panels read the others as they go.
+fn acting(step: &Step) -> impl Iterator<Item = &Direction> {
+    step.directions().filter(|direction| !matches!(direction, Direction::Field(_) | Direction::Code(_)))
 }

@@ -2,11 +2,15 @@
 
 pub mod names;
 pub mod wall;
+mod pen;
+mod view;
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+pub use self::pen::Pen;
+pub use self::view::View;
 use crate::diagnostic::Diagnostic;
 use crate::params::{Fields, PartialCamera, Values};
 use crate::playground::Command;
@@ -41,6 +45,11 @@ pub enum Section {
     Settings,
     Camera,
     Pointer,
+    Pen,
+    /// Of the picture, in pixels.
+    Size,
+    View,
+    Debugging,
     Clock,
     Step,
     Lesson,
@@ -56,14 +65,14 @@ pub enum Section {
 impl Section {
     /// Whether it changes key by key, with `null` for a key that has gone, rather than as a whole.
     pub fn is_keyed(self) -> bool {
-        matches!(self, Self::Values | Self::Sources)
+        matches!(self, Self::Values | Self::Sources | Self::Pen)
     }
 
     pub fn is_for(self, audience: Audience) -> bool {
         use Section::*;
         match self {
             RemoteFiles => audience == Audience::Remote,
-            Scene | Files | Preset | Settings | Clock | Pointer | Step => true,
+            Scene | Files | Preset | Settings | Clock | Pointer | Pen | Size | View | Debugging | Step => true,
             Lesson => audience != Audience::Mirror,
             _ => audience == Audience::Script,
         }
@@ -127,6 +136,7 @@ pub enum Order {
     Clock(ClockChange),
     /// What a control of the remote asks for.
     Command(Command),
+    View(View),
     Save(SavedFile),
     /// These four name a hand-in. The last undoes a dismissal.
     Show(u64),

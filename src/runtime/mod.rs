@@ -29,7 +29,7 @@ use self::typed::Typing;
 use crate::course::SceneRef;
 use crate::course::lesson::Language;
 use crate::diagnostic::Diagnostic;
-use crate::gpu::{BuildOptions, Effort, Gpu, Pace, Program};
+use crate::gpu::{BuildOptions, Effort, Gpu, Pace, Program, needs_webgpu};
 use crate::host::Wake;
 use crate::jobs::{self, Priority, Turn};
 use crate::player::{POLL_INTERVAL, Player};
@@ -229,6 +229,9 @@ impl Runtime {
             Message::Built(build) if !self.admit(&build) => {}
             Message::Built(loader::Build { opening, result, took, inputs, .. }) if opening.is_current() => {
                 let built = result.clone().map(|program| (program.scene.clone(), program.options.overrides.clone()));
+                if let Some(scene) = result.as_ref().err().and_then(|problem| self.scene_that_needs_webgpu(problem)) {
+                    self.handle(Event::Loaded(scene));
+                }
                 self.handle(Event::Built(Build { result: built, took, inputs }));
                 match result {
                     Ok(program) if self.is_running() => {
@@ -259,6 +262,12 @@ impl Runtime {
             _ => {}
         }
         self.settle();
+    }
+
+    /// The one that was last loaded, if that is all that is wrong with it.
+    fn scene_that_needs_webgpu(&self, problem: &Diagnostic) -> Option<Arc<Scene>> {
+        let scene = self.typing.ahead.last_scene.lock().clone().filter(|_| self.gpu().is_webgl())?;
+        (needs_webgpu(&scene).as_ref() == Some(problem)).then_some(scene)
     }
 
     fn submit(&mut self) {

@@ -33,6 +33,11 @@ pub trait ClassPanel: Any {
         None
     }
 
+    /// The width over the height that the picture has to have.
+    fn shape(&self) -> Option<f32> {
+        None
+    }
+
     /// For the top bar. The links' codes are kept in `state_folder`.
     fn button(&mut self, _ui: &mut Ui, _cx: &mut Cx, _state_folder: Option<&Path>) {}
 

@@ -57,6 +57,10 @@ impl ClassPanel for Following {
         self.follower.take_command(command, playground)
     }
 
+    fn shape(&self) -> Option<f32> {
+        self.follower.teacher_shape().filter(|_| self.follower.shares_places())
+    }
+
     fn bar(&mut self, ui: &mut Ui, cx: &mut Cx) {
         let status = self.follower.status();
         let before = self.status.replace(status.clone());

@@ -145,8 +145,10 @@ impl Workbench {
             self.task.around_picture(ui, cx);
         }
         let is_picking = !self.is_bare && self.debugger.holds_pointer(cx);
+        let room = ui.available_rect_before_wrap();
+        let room = egui::UiBuilder::new().max_rect(self.class.shape().map_or(room, |shape| picture::fit(shape, room)));
         let picture;
-        (picture, self.room) = picture::show(ui, cx, self.annotator.tool.is_some(), is_picking);
+        (picture, self.room) = picture::show(&mut ui.new_child(room), cx, self.annotator.tool.is_some(), is_picking);
         self.picture = picture.rect;
         if self.is_bare {
             self.inspector.over_bare_picture(ui, cx, picture.rect);

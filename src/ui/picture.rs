@@ -37,6 +37,12 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, is_under_pen: bool, is_picking: bool) -> (
     (response, room)
 }
 
+/// The largest of this width over height, in the middle.
+pub fn fit(shape: f32, room: Rect) -> Rect {
+    let height = room.height().min(room.width() / shape);
+    Rect::from_center_size(room.center(), Vec2::new(height * shape, height))
+}
+
 fn point(ui: &Ui, cx: &mut Cx, response: &Response, rect: Rect) {
     let last = cx.playground.pointer();
     let place = response.interact_pointer_pos().or(response.hover_pos());

@@ -9,13 +9,13 @@ use sward::site::{Link, Work};
 use crate::class::chromium::Browser;
 use crate::support::{Sandbox, flat};
 
-const SIZE: [u32; 2] = [1000, 600];
-const FLAGS: &str = "--enable-unsafe-webgpu --use-webgpu-adapter=swiftshader --enable-unsafe-swiftshader \
+pub const SIZE: [u32; 2] = [1000, 600];
+pub const FLAGS: &str = "--enable-unsafe-webgpu --use-webgpu-adapter=swiftshader --enable-unsafe-swiftshader \
     --enable-features=Vulkan --use-vulkan=swiftshader --use-angle=swiftshader --no-proxy-server \
     --host-resolver-rules=MAP classroom.test 127.0.0.1";
 /// Only a secure page gets WebGPU.
-const WEBGPU: &str = "127.0.0.1";
-const WEBGL: &str = "classroom.test";
+pub const WEBGPU: &str = "127.0.0.1";
+pub const WEBGL: &str = "classroom.test";
 /// With the editor open, as shares of the page.
 const IN_EDITOR: [f64; 2] = [0.2, 0.7];
 const IN_PICTURE: (u32, u32) = (620, 300);
@@ -61,13 +61,13 @@ fn let_frames_pass(browser: &mut Browser) {
     browser.evaluate("(async () => { for (const _ of Array(5)) await new Promise(requestAnimationFrame); })()");
 }
 
-fn click(browser: &mut Browser, place: [f64; 2]) {
+pub fn click(browser: &mut Browser, place: [f64; 2]) {
     let_frames_pass(browser);
     browser.drag("canvas", place, place);
     let_frames_pass(browser);
 }
 
-fn press(browser: &mut Browser, key: &str, with_control: bool) {
+pub fn press(browser: &mut Browser, key: &str, with_control: bool) {
     // A key without a code is taken for an on-screen keyboard's.
     let code = key.to_uppercase().as_bytes()[0];
     for kind in ["keyDown", "keyUp"] {
@@ -79,7 +79,7 @@ fn press(browser: &mut Browser, key: &str, with_control: bool) {
     }
 }
 
-fn type_shader(browser: &mut Browser, text: &str) {
+pub fn type_shader(browser: &mut Browser, text: &str) {
     click(browser, IN_EDITOR);
     press(browser, "a", true);
     browser.call("Input.insertText", json!({"text": text}));

@@ -1,8 +1,10 @@
 //! The class: the real server on loopback, with scripts, raw clients, Chromium and `sward join` as its users.
 
 mod api;
+mod app;
 pub mod chromium;
 mod copies;
+mod following;
 mod guards;
 mod hand_ins;
 mod https;

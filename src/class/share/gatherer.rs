@@ -30,7 +30,7 @@ pub struct Request {
     pub inputs: BTreeSet<PathBuf>,
     /// The one of them that stands in for the test image.
     pub image: Option<PathBuf>,
-    /// The other scenes that the lessons compare it with, each with a preset.
+    /// The other scenes that the lessons or the wipe compare it with, each with a preset.
     pub compared: BTreeSet<(String, String)>,
     pub sends_solutions: bool,
 }

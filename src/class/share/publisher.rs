@@ -10,9 +10,9 @@ use super::lesson;
 use crate::class::hub::Hub;
 use crate::course::lesson::{Direction, Language, Step};
 use crate::params::{Feed, Field};
-use crate::playground::Playground;
+use crate::playground::{Annotations, Playground};
 use crate::protocol::names::Names;
-use crate::protocol::{ClockState, SceneState, Section, StepState};
+use crate::protocol::{ClockState, Pen, SceneState, Section, StepState, View};
 use crate::scene::Scene;
 use crate::sources;
 use crate::watch::Watched;
@@ -30,6 +30,9 @@ pub struct Publisher {
     scene: Option<Arc<Scene>>,
     step: Option<usize>,
     lessons: [Option<Arc<str>>; 2],
+    annotations: Option<Annotations>,
+    /// These two change without a revision.
+    view_and_size: Option<(View, [u32; 2])>,
     reading: Option<(f64, bool)>,
     clock: Option<ClockState>,
 }
@@ -49,6 +52,8 @@ impl Publisher {
             scene: None,
             step: None,
             lessons: [None, None],
+            annotations: None,
+            view_and_size: None,
             reading: None,
             clock: None,
         }
@@ -58,6 +63,11 @@ impl Publisher {
         let mut sections = Vec::from_iter(self.clock(playground).map(|clock| (Section::Clock, json!(clock))));
         if std::mem::replace(&mut self.sends_solutions, self.hub.wall.sends_solutions()) != self.sends_solutions {
             self.revision = None;
+        }
+        let (view, size) = (View::of(playground.inspection()), playground.unscaled_size());
+        if self.view_and_size.replace((view.clone(), size)) != self.view_and_size {
+            sections.extend([(Section::View, json!(view)), (Section::Size, json!(size))]);
+            self.request_files(playground);
         }
         let revision = self.revision.replace(playground.revision());
         if revision != self.revision {
@@ -100,6 +110,8 @@ impl Publisher {
             Direction::Compare { scene: Some(scene), preset } => Some((scene.clone(), preset.clone())),
             _ => None,
         });
+        let on_show = View::of(playground.inspection()).compared.filter(|(scene, _)| *scene != place.name);
+        let compared = compared.chain(on_show.map(|(scene, preset)| (scene, preset.unwrap_or_default())));
         let request = Request {
             place,
             overlay: playground.overlay().clone(),
@@ -129,6 +141,11 @@ impl Publisher {
             sections.push((Section::Lesson, lesson::describe(playground, &names, self.sends_solutions)));
         }
 
+        if self.annotations.as_ref() != Some(playground.annotations()) {
+            let annotations = self.annotations.insert(playground.annotations().clone());
+            sections.push((Section::Pen, json!(Pen::from(&*annotations))));
+        }
+
         let unfed = fields().filter(|field| field.active_feed(&settings.values).is_none());
         let values: Map<_, _> = unfed.map(|field| (field.path.clone(), value(field, playground))).collect();
         let presets = playground.catalog().presets.iter().filter(|(_, preset)| preset.is_ok()).map(|(name, _)| name);
@@ -146,6 +163,7 @@ impl Publisher {
             (Section::Preset, json!(playground.preset_name())),
             (Section::Values, values.into()),
             (Section::Settings, json!(settings)),
+            (Section::Debugging, json!(playground.debugging())),
             (Section::Camera, json!(playground.camera())),
             (Section::Pointer, json!(Some(playground.inputs().pointer).filter(|_| reads_pointer))),
             (Section::Step, json!(step.map(|index| StepState { index, serial: playground.steps_started() }))),

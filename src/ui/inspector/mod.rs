@@ -31,6 +31,7 @@ use super::{Cx, widgets};
 use crate::course::SceneRef;
 use crate::player::Timings;
 use crate::playground::{Command, Comparison, Inspection, InspectorTab as Tab, StepView};
+use crate::protocol::View;
 
 /// With less room than this, the tabs become a list.
 const TABS_WIDTH: f32 = 460.0;
@@ -42,6 +43,8 @@ pub struct Inspector {
     /// The scene that the views are of.
     place: Option<SceneRef>,
     steps_seen: u64,
+    /// As it was last asked for. A class changes it too.
+    view: View,
     was_open: bool,
     /// Then the next step closes it.
     opened_by_step: bool,
@@ -80,6 +83,10 @@ impl Inspector {
         let is_open = cx.panes.inspector && !is_bare;
 
         let Views { resources, variables, comparison, .. } = &mut self.views;
+        if self.view != View::of(playground.inspection()) {
+            let inspection = playground.inspection().clone();
+            (variables.shown, *comparison) = (inspection.shown, inspection.comparison);
+        }
         variables.follow(ui, cx);
         let wanted = Inspection {
             after_pass: resources.after_pass(playground).filter(|_| is_open && self.tab == Tab::Resources),
@@ -90,6 +97,7 @@ impl Inspector {
             comparison: comparison.clone(),
         };
         self.watcher = (is_open || wanted != Inspection::default()).then(|| ui.ctx().clone());
+        self.view = View::of(&wanted);
         if wanted != *playground.inspection() {
             cx.send(Command::Inspect(Box::new(wanted)));
         }

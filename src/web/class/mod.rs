@@ -110,9 +110,11 @@ impl Connection {
         self.mirror.advance()?.iter().for_each(|message| self.page.send(message));
         let scene = self.waiting.as_ref().and_then(Follower::first_scene);
         if let Some((scene, follower)) = scene.and_then(|scene| Some((scene, self.waiting.take()?))) {
-            let (page, panel) = (self.page.clone(), ClassPagePanel::new(follower));
+            let (page, is_remote) = (self.page.clone(), follower.role() == Role::Teacher);
+            let mut workbench = Workbench::new(ClassPagePanel::new(follower));
+            workbench.is_remote = is_remote;
             wasm_bindgen_futures::spawn_local(async move {
-                let opened = canvas::open(move |screen| Session::open(screen, scene, Workbench::new(panel)));
+                let opened = canvas::open(move |screen| Session::open(screen, scene, workbench));
                 page.started(opened.await.err().unwrap_or(JsValue::UNDEFINED));
             });
         }

@@ -96,6 +96,10 @@ impl ClassPanel for ClassPagePanel {
         self.following.cover()
     }
 
+    fn shape(&self) -> Option<f32> {
+        if self.video.shows { self.following.follower.teacher_shape() } else { self.following.shape() }
+    }
+
     fn button(&mut self, ui: &mut Ui, cx: &mut Cx, state_folder: Option<&Path>) {
         let name = cx.tr("Class", "수업");
         widgets::menu(&widgets::drop_down(ui, name, name)).show(|ui| {

@@ -1,0 +1,115 @@
+//! The app on the class page, in Chromium, over plain http as in a classroom.
+
+use serde_json::json;
+
+use super::chromium::Browser;
+use super::served::{MAIN, SHADER, Served, course, is_near};
+use crate::browser::{FLAGS, SIZE, WEBGL, WEBGPU, click, press, type_shader};
+use crate::support::{flat, wait_until};
+
+/// In the upper half of the picture, with the editor open or not.
+const IN_PICTURE: (u32, u32) = (620, 280);
+const BAR_BUTTON: [f64; 2] = [0.95, 0.09];
+const ON_ITS_OWN: &str = "location.hash.startsWith('#own=')";
+
+fn open(link: &str) -> Browser {
+    let mut browser = Browser::with_flags(SIZE, "en", FLAGS);
+    browser.call("Page.navigate", json!({"url": link.replace(WEBGPU, WEBGL)}));
+    browser.until("$('body.app')");
+    browser
+}
+
+fn shows(browser: &mut Browser, colour: [u8; 3]) {
+    browser.wait(&format!("{colour:?}"), |browser| browser.screenshot()[IN_PICTURE].0 == colour);
+    assert_eq!(browser.evaluate("$('#stage').hidden"), true, "it is drawn here");
+}
+
+fn reload(browser: &mut Browser) {
+    browser.evaluate("document.body.className = ''; location.reload()");
+    browser.until("$('body.app')");
+}
+
+#[test]
+#[cfg_attr(not(has_web_app), ignore = "needs the browser app")]
+fn a_students_edit_outlasts_a_reload_a_restart_and_the_teacher_moving_on() {
+    let mut served = Served::start(&[]);
+    let browser = &mut open(&served.student);
+    shows(browser, [255, 0, 0]);
+    served.put("step", json!({"index": 1}));
+    shows(browser, [51, 0, 0]);
+    served.sandbox.write(MAIN, SHADER.replace("BLUE,", "1.0,"));
+    shows(browser, [51, 0, 255]);
+
+    press(browser, "e", false);
+    type_shader(browser, &flat([9, 99, 199]));
+    shows(browser, [9, 99, 199]);
+    browser.until(ON_ITS_OWN);
+    served.put("scene", json!({"name": "풀"}));
+    served.run(&[]);
+    reload(browser);
+    shows(browser, [9, 99, 199]);
+    assert_eq!(served.colour(), [0, 200, 0]);
+
+    click(browser, BAR_BUTTON);
+    shows(browser, [0, 200, 0]);
+    browser.until(&format!("!{ON_ITS_OWN}"));
+    served.put("scene", json!({"name": "paint"}));
+    served.put("preset", json!({"name": null}));
+    shows(browser, [255, 0, 255]);
+    reload(browser);
+    shows(browser, [255, 0, 255]);
+    click(browser, BAR_BUTTON);
+    shows(browser, [9, 99, 199]);
+
+    // It came once, and from the cache since.
+    let sent = "performance.getEntriesByType('resource').find(({name}) => name.endsWith('.gz')).transferSize";
+    assert_eq!((browser.evaluate(sent), &browser.complaints[..]), (json!(0), &[][..]));
+}
+
+#[test]
+#[cfg_attr(not(has_web_app), ignore = "needs the browser app")]
+fn the_teachers_link_drives_the_server() {
+    let sandbox = course();
+    sandbox.write(MAIN, SHADER.replace("time: f32,", "time: f32, camera_position: vec3f,"));
+    let served = Served::of(sandbox, &[]);
+    let browser = &mut open(&served.teacher);
+    shows(browser, [255, 0, 0]);
+    for (index, colour) in [(0, [255, 0, 0]), (1, [51, 0, 0])] {
+        press(browser, "PageDown", false);
+        wait_until("the clicker has walked", || served.state()["step"]["index"] == index);
+        shows(browser, colour);
+    }
+    let yaw = served.state()["camera"]["yaw"].clone();
+    browser.drag("canvas", [0.5, 0.45], [0.6, 0.45]);
+    wait_until("the camera has turned", || served.state()["camera"]["yaw"] != yaw);
+
+    press(browser, "e", false);
+    type_shader(browser, &flat([9, 99, 199]));
+    shows(browser, [9, 99, 199]);
+    press(browser, "s", true);
+    wait_until("it is saved", || served.sandbox.read(MAIN).trim() == flat([9, 99, 199]).trim());
+    wait_until("the class sees it", || served.colour() == [9, 99, 199]);
+    served.sandbox.write(MAIN, flat([7, 7, 77]));
+    shows(browser, [7, 7, 77]);
+    assert_eq!(browser.complaints, [""; 0]);
+}
+
+#[test]
+#[cfg_attr(not(has_web_app), ignore = "needs the browser app")]
+fn what_needs_webgpu_shows_as_video_and_is_drawn_here_over_https() {
+    let sandbox = course();
+    let reads_storage = "@group(0) @binding(0) var<storage, read_write> count: array<f32, 4>;
+        @fragment fn paint() -> @location(0) vec4f { return vec4f(count[0], 0.0, 1.0, 1.0); }";
+    sandbox.write("course/shaders/풀/main.wgsl", reads_storage);
+    let served = Served::of(sandbox, &[]);
+    let browser = &mut open(&served.student);
+    shows(browser, [255, 0, 0]);
+    served.put("scene", json!({"name": "풀"}));
+    browser.until("!$('#stage').hidden");
+    browser.wait("the video", |browser| is_near(browser.screenshot()[IN_PICTURE].0, [0, 0, 255]));
+
+    browser.call("Security.setIgnoreCertificateErrors", json!({"ignore": true}));
+    click(browser, [BAR_BUTTON[0], 0.15]);
+    browser.until("location.protocol === 'https:' && $('body.app')");
+    shows(browser, [0, 0, 255]);
+}

@@ -1,0 +1,202 @@
+//! What a follower shows and keeps. The class page runs the same code.
+
+use std::sync::Arc;
+
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
+use serde_json::{Value, json};
+use sward::class::{Class, Options, join};
+use sward::course::Course;
+use sward::follow::Follower;
+use sward::playground::{Annotate, Command, Ink, Playground};
+use sward::protocol::View;
+use sward::runtime::Runtime;
+use sward::sources::Reader;
+use sward::ui::Following;
+
+use super::served::{Client, MAIN, SHADER, Served, course};
+use crate::headless_ui::{HeadlessUi, headless_ui, settle, until};
+use crate::support::{Sandbox, colour, drive, gpu, wait_until};
+
+const COPY: &str = "mine/shaders/paint/main.wgsl";
+const ENGLISH: &str = "course/shaders/paint/lesson.en.md";
+const KOREAN: &str = "course/shaders/paint/lesson.ko.md";
+
+fn student(link: &str, home: &Sandbox) -> Harness<'static, HeadlessUi> {
+    let (follower, scene) = join(link, &home.path("mine")).unwrap();
+    let mut harness = headless_ui(Runtime::new(gpu().clone(), scene, &Default::default(), Arc::new(|| ())));
+    harness.state_mut().workbench.class = Box::new(Following::new(follower));
+    harness
+}
+
+fn shows(harness: &mut Harness<HeadlessUi>, wanted: [u8; 3]) {
+    until(harness, &format!("{wanted:?}"), |harness| colour(&harness.state().playground) == Some(wanted));
+}
+
+fn touch(harness: &mut Harness<HeadlessUi>, command: Command) {
+    let HeadlessUi { workbench, playground, .. } = harness.state_mut();
+    workbench.apply(playground, command);
+    until(harness, "it has broken away", |harness| harness.query_by_label("On your own").is_some());
+}
+
+/// Long enough after the last not to be a double tap.
+fn tap(harness: &mut Harness<HeadlessUi>, label: &str) {
+    harness.run_steps(40);
+    harness.get_by_label(label).click();
+    settle(harness);
+}
+
+/// All that decides what a step shows, but for the files.
+fn summary(playground: &Playground) -> impl PartialEq + std::fmt::Debug + use<> {
+    let (step, clock) = (playground.step().map(|(index, step)| (index, step.text.clone())), playground.clock());
+    let panes = (playground.step_view().clone(), View::of(playground.inspection()), playground.debugging().cloned());
+    let values = (playground.preset_name().map(str::to_owned), playground.settings().clone());
+    (playground.place().name.clone(), step, panes, values, (!clock.playing).then_some(clock.time))
+}
+
+#[test]
+fn every_step_of_the_course_is_for_a_follower_what_it_is_for_the_teacher() {
+    let (home, scenes) = (Sandbox::with(&[]), Course::embedded().scenes(&mut Reader::default()));
+    let mut teacher = home.open(scenes[0].clone());
+    teacher.draws_comparison = false;
+    let mut class = Class::start(&Options { port: 0, ..Default::default() }, Arc::new(|| ())).unwrap();
+    class.exchange(&mut teacher);
+    let (mut follower, scene): (Follower, _) = join(&class.links().student, &home.path("mine")).unwrap();
+    let (mut student, mut steps) = (home.open(scene), 0);
+    student.draws_comparison = false;
+    student.apply(Command::Language(teacher.language())).unwrap();
+    for scene in scenes {
+        teacher.apply(Command::Open(scene)).unwrap();
+        for index in 0..teacher.lesson().unwrap().steps.len() {
+            teacher.apply(Command::LessonStep(index)).unwrap();
+            wait_until(&format!("step {index} of {}", teacher.place().name), || {
+                teacher.update();
+                class.exchange(&mut teacher);
+                student.update();
+                follower.exchange(&mut student);
+                teacher.is_running() && student.is_running() && summary(&student) == summary(&teacher)
+            });
+            // Each side's own files are enough to load it, and the other side of its wipe.
+            student.inspection().comparison.iter().for_each(|other| _ = other.scene.load().unwrap());
+            steps += 1;
+        }
+        drive(&mut student, "the lesson is checked", Runtime::is_checked);
+        assert_eq!(student.diagnostics(), [], "{}", teacher.place().name);
+    }
+    assert!(steps >= 82, "{steps}");
+}
+
+#[test]
+fn each_piece_of_own_work_outlasts_the_teacher_moving_on_and_a_restart() {
+    let (served, home) = (Served::start(&[]), Sandbox::with(&[]));
+    let mut harness = student(&served.student, &home);
+    served.put("step", json!({"index": 1}));
+    shows(&mut harness, [51, 0, 0]);
+    assert_eq!(harness.state().playground.preset_name(), Some("dark"));
+
+    // Looking around and coming back is no work.
+    tap(&mut harness, "Break away");
+    tap(&mut harness, "Follow again");
+    assert!(harness.query_by_label("Back to my edits").is_none());
+
+    touch(&mut harness, Command::Set("green".into(), vec![0.4]));
+    home.write(COPY, SHADER.replace("BLUE,", "1.0,"));
+    shows(&mut harness, [51, 102, 255]);
+    tap(&mut harness, "Follow again");
+    shows(&mut harness, [51, 0, 0]);
+    // This must not take the place of the first.
+    touch(&mut harness, Command::Set("red".into(), vec![0.6]));
+    served.put("scene", json!({"name": "풀"}));
+    shows(&mut harness, [153, 0, 0]);
+    drop(harness);
+
+    let mut harness = student(&served.student, &home);
+    shows(&mut harness, [0, 200, 0]);
+    tap(&mut harness, "Back to my edits");
+    shows(&mut harness, [153, 0, 0]);
+    tap(&mut harness, "Follow again");
+    shows(&mut harness, [0, 200, 0]);
+    tap(&mut harness, "My work");
+    tap(&mut harness, "paint · step 2 · main.wgsl");
+    shows(&mut harness, [51, 102, 255]);
+    assert_eq!(harness.state().playground.step().unwrap().0, 1);
+}
+
+#[test]
+fn the_pen_and_a_shown_variable_reach_a_follower() {
+    let sandbox = course();
+    sandbox.write(MAIN, SHADER.replace("    if at.y", "    let half = 0.5 + 0.0 * at.x;\n    if at.y"));
+    let (served, home) = (Served::of(sandbox, &[]), Sandbox::with(&[]));
+    let (mut harness, mut remote) = (student(&served.student, &home), Client::join(&served.teacher));
+    let mut marks = vec![Annotate::Begin(Ink::Red, [1, 2]), Annotate::Begin(Ink::White, [0, 0])];
+    marks.extend((1..40).map(|x| Annotate::Extend([x, 0])));
+    let mut orders: Vec<_> = marks.into_iter().map(|mark| json!({"command": Command::Annotate(mark)})).collect();
+    orders.push(json!({"view": {"shown": {"variable": "half"}}}));
+    assert_eq!(remote.ask(json!({"orders": orders}), "/done"), Value::Null);
+    let lengths = |harness: &Harness<HeadlessUi>| {
+        Vec::from_iter(harness.state().playground.annotations().strokes.iter().map(|stroke| stroke.points.len()))
+    };
+    until(&mut harness, "both strokes", |harness| lengths(harness) == [1, 40]);
+    until(&mut harness, "the variable", |harness| harness.state().playground.player().shown_values().is_some());
+    remote.send(json!({"orders": [{"command": Command::Annotate(Annotate::Undo)}, {"view": {}}]}));
+    until(&mut harness, "one stroke", |harness| lengths(harness) == [1]);
+    shows(&mut harness, [255, 0, 0]);
+    assert!(harness.query_by_label("On your own").is_none());
+}
+
+#[test]
+fn an_edit_of_the_lesson_leaves_the_class_on_its_step() {
+    let served = Served::start(&[]);
+    served.put("step", json!({"index": 1}));
+    let edit = |file, old: &str, new: &str| served.sandbox.write(file, served.sandbox.read(file).replace(old, new));
+    let steps = |language: &str| served.state()["lesson"][language]["steps"].as_array().unwrap().len();
+    edit(KOREAN, "## 빨강", "## 새것\n## 빨강");
+    wait_until("the Korean has come", || steps("ko") == 3);
+    edit(ENGLISH, "## Red", "## New\n## Red");
+    wait_until("the English has come", || steps("en") == 3);
+    assert_eq!((&served.state()["step"]["index"], served.colour()), (&json!(2), [51, 0, 0]));
+
+    edit(ENGLISH, "@preset(dark) @time(2)", "@time(3)");
+    wait_until("the new directions hold", || served.state()["clock"]["time"] == 3.0);
+    assert_eq!(served.colour(), [255, 0, 0]);
+
+    served.sandbox.write(KOREAN, "# 칠하기\n## 하나\n## 둘\n");
+    wait_until("the shorter Korean has come", || steps("ko") == 2);
+    let home = Sandbox::with(&[]);
+    let mut harness = student(&served.student, &home);
+    harness.state_mut().playground.apply(Command::Language(sward::course::lesson::Language::Korean)).unwrap();
+    until(&mut harness, "the step shows in English", |harness| {
+        harness.state().playground.step().is_some_and(|(index, step)| index == 2 && step.title == "Dark")
+    });
+}
+
+#[test]
+fn the_remote_saves_only_files_that_it_was_sent_and_loses_no_other_save() {
+    let sandbox = course();
+    sandbox.write(MAIN, format!("\u{feff}{SHADER}"));
+    sandbox.write(ENGLISH, "# Paint\n## Red\n<!-- NOTE -->\n");
+    let served = Served::of(sandbox, &[]);
+    let mut remote = Client::join(&served.teacher);
+    let hashes = remote.next("/state/remote_files/hashes");
+    let mut save = |name: &str, text: &str| {
+        let replaces = hashes[name].as_str().unwrap_or_default();
+        remote.ask(json!({"orders": [{"save": {"name": name, "text": text, "replaces": replaces}}]}), "/done")
+    };
+    let blue = SHADER.replace("BLUE,", "1.0,");
+    assert_eq!(save("shaders/paint/main.wgsl", &blue), Value::Null);
+    assert_eq!(served.sandbox.read(MAIN), format!("\u{feff}{blue}"));
+    assert!(!served.sandbox.path(&format!("{MAIN}.bak")).exists());
+    // This one was made from the first text too.
+    save("shaders/paint/main.wgsl", SHADER);
+    assert_eq!(served.sandbox.read(&format!("{MAIN}.bak")), format!("\u{feff}{blue}"));
+    for name in ["shaders/lib/unused.wgsl", "shaders/paint/new.wgsl", "../outside.wgsl", "shaders/paint/notes.md"] {
+        assert!(save(name, "written")["message"].as_str().unwrap().contains("cannot be changed"), "{name}");
+    }
+
+    for (link, has_note) in [(&served.teacher, true), (&served.student, false)] {
+        let mut client = Client::join(link);
+        assert_eq!(client.next("/state").get("remote_files").is_some(), has_note);
+        client.send(json!({"fetch": "shaders/paint/lesson.en.md"}));
+        assert_eq!(String::from_utf8(client.packet().1).unwrap().contains("NOTE"), has_note);
+    }
+}
