@@ -102,7 +102,8 @@ impl Playground {
     }
 
     fn titles_of(&self, index: usize) -> BTreeMap<Language, String> {
-        let title = |(language, lesson): (&Language, &Lesson)| Some((*language, lesson.steps.get(index)?.title.clone()));
+        let title =
+            |(language, lesson): (&Language, &Lesson)| Some((*language, lesson.steps.get(index)?.title.clone()));
         self.catalog().lessons.iter().filter_map(title).collect()
     }
 
@@ -111,7 +112,9 @@ impl Playground {
         let Some(mut index) = self.open.step else { return };
         let mut has_new_directions = false;
         for (language, lesson) in &self.open.catalog.lessons {
-            let Some(old) = before.lessons.get(language).filter(|old| old.file.text != lesson.file.text) else { continue };
+            let Some(old) = before.lessons.get(language).filter(|old| old.file.text != lesson.file.text) else {
+                continue;
+            };
             let title = self.open.step_titles.get(language);
             let find = |lesson: &Lesson| {
                 let namesakes = (0..lesson.steps.len()).filter(|&other| Some(&lesson.steps[other].title) == title);

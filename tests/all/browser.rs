@@ -1,18 +1,12 @@
 //! A published site in Chromium, on both of its back ends. `scripts/test` builds the app that these need.
 
-use std::io::{BufRead, BufReader, Write};
-use std::net::TcpListener;
-
 use serde_json::json;
 use sward::site::{Link, Work};
 
-use crate::class::chromium::Browser;
+use crate::class::chromium::{Browser, SOFTWARE_GPU, serve_folder};
 use crate::support::{Sandbox, flat};
 
 pub const SIZE: [u32; 2] = [1000, 600];
-pub const FLAGS: &str = "--enable-unsafe-webgpu --use-webgpu-adapter=swiftshader --enable-unsafe-swiftshader \
-    --enable-features=Vulkan --use-vulkan=swiftshader --use-angle=swiftshader --no-proxy-server \
-    --host-resolver-rules=MAP classroom.test 127.0.0.1";
 /// Only a secure page gets WebGPU.
 pub const WEBGPU: &str = "127.0.0.1";
 pub const WEBGL: &str = "classroom.test";
@@ -28,22 +22,7 @@ const BLUE: [u8; 3] = [0, 0, 200];
 /// Publishes, and serves the site from a folder of a host. Returns its page.
 fn publish(sandbox: &Sandbox, scene: &str, host: &str) -> String {
     sandbox.succeed(&["publish", scene, "--out", "www/a/folder"]);
-    let (listener, root) = (TcpListener::bind("127.0.0.1:0").unwrap(), sandbox.path("www"));
-    let page = format!("http://{host}:{}/a/folder/index.html", listener.local_addr().unwrap().port());
-    let answer = |mut stream: std::net::TcpStream, root: std::path::PathBuf| {
-        let lines = BufReader::new(&stream).lines().map_while(Result::ok);
-        let head: Vec<_> = lines.take_while(|line| !line.is_empty()).collect();
-        let path = head.first()?.split([' ', '?']).nth(1)?;
-        let body = std::fs::read(root.join(&path[1..])).ok()?;
-        let kind = if path.ends_with(".js") { "text/javascript" } else { "text/html" };
-        write!(stream, "HTTP/1.0 200 OK\r\nContent-Type: {kind}\r\n\r\n").and_then(|()| stream.write_all(&body)).ok()
-    };
-    std::thread::spawn(move || {
-        for (stream, root) in listener.incoming().flatten().zip(std::iter::repeat(root)) {
-            std::thread::spawn(move || answer(stream, root));
-        }
-    });
-    page
+    format!("http://{host}:{}/a/folder/index.html", serve_folder(&sandbox.path("www")))
 }
 
 fn visit(browser: &mut Browser, link: &str) {
@@ -56,32 +35,15 @@ fn shows(browser: &mut Browser, colour: [u8; 3]) {
     browser.wait(&format!("{colour:?}"), |browser| browser.screenshot()[IN_PICTURE].0 == colour);
 }
 
-/// The app lays out what a key or a click has changed in its next frames.
-fn let_frames_pass(browser: &mut Browser) {
-    browser.evaluate("(async () => { for (const _ of Array(5)) await new Promise(requestAnimationFrame); })()");
-}
-
 pub fn click(browser: &mut Browser, place: [f64; 2]) {
-    let_frames_pass(browser);
+    browser.let_frames_pass();
     browser.drag("canvas", place, place);
-    let_frames_pass(browser);
-}
-
-pub fn press(browser: &mut Browser, key: &str, with_control: bool) {
-    // A key without a code is taken for an on-screen keyboard's.
-    let code = key.to_uppercase().as_bytes()[0];
-    for kind in ["keyDown", "keyUp"] {
-        browser.call(
-            "Input.dispatchKeyEvent",
-            json!({"type": kind, "key": key, "windowsVirtualKeyCode": code, "modifiers": 2 * u8::from(with_control)}),
-        );
-        let_frames_pass(browser);
-    }
+    browser.let_frames_pass();
 }
 
 pub fn type_shader(browser: &mut Browser, text: &str) {
     click(browser, IN_EDITOR);
-    press(browser, "a", true);
+    browser.press("a", true);
     browser.call("Input.insertText", json!({"text": text}));
 }
 
@@ -93,7 +55,7 @@ fn share(browser: &mut Browser, row: f64) {
 
 fn edits_last_and_links_leave_them(host: &str, context: &str) {
     let sandbox = Sandbox::with(&[("a.wgsl", &flat(RED))]);
-    let (page, browser) = (publish(&sandbox, "a.wgsl", host), &mut Browser::with_flags(SIZE, "en", FLAGS));
+    let (page, browser) = (publish(&sandbox, "a.wgsl", host), &mut Browser::with_flags(SIZE, "en", SOFTWARE_GPU));
     browser.call(
         "Page.addScriptToEvaluateOnNewDocument",
         json!({"source": "
@@ -107,7 +69,7 @@ fn edits_last_and_links_leave_them(host: &str, context: &str) {
     visit(browser, &page);
     shows(browser, RED);
     assert_eq!(browser.evaluate(&format!("Boolean($('canvas').getContext('{context}'))")), true);
-    press(browser, "e", false);
+    browser.press("e", false);
     type_shader(browser, &flat(GREEN));
     shows(browser, GREEN);
 
@@ -141,17 +103,17 @@ fn edits_last_and_links_leave_them(host: &str, context: &str) {
     shows(browser, RED);
     let second = browser.turn_to(first);
     click(browser, IN_EDITOR);
-    press(browser, "s", true);
+    browser.press("s", true);
     let first = browser.turn_to(second);
     shows(browser, GREEN);
 
     // A save in one tab leaves the other's unsaved text, and asks there.
-    press(browser, "e", false);
+    browser.press("e", false);
     type_shader(browser, &flat(BLUE));
     shows(browser, BLUE);
     let (unasked, second) = (browser.screenshot()[IN_BANNER], browser.turn_to(first));
     type_shader(browser, &flat(RED));
-    press(browser, "s", true);
+    browser.press("s", true);
     browser.turn_to(second);
     browser.wait("the question", |browser| browser.screenshot()[IN_BANNER] != unasked);
     shows(browser, BLUE);
@@ -174,7 +136,7 @@ fn on_webgl_edits_last_and_links_leave_them() {
 fn a_link_to_a_bare_picture_shows_what_render_draws() {
     let sandbox = Sandbox::with(&[]);
     let native = sandbox.render(&["trample-direct", "--time", "1", "--size", "320x180"]);
-    let browser = &mut Browser::with_flags([320, 180], "en", FLAGS);
+    let browser = &mut Browser::with_flags([320, 180], "en", SOFTWARE_GPU);
     let page = publish(&sandbox, "trample-direct", WEBGPU);
     for host in [WEBGPU, WEBGL] {
         visit(browser, &format!("{}#scene=trample-direct&time=1&bare", page.replace(WEBGPU, host)));

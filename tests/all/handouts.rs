@@ -90,7 +90,7 @@ fn a_page_reads_on_a_phone_and_keeps_an_author_s_text_as_text() {
     let mut browser = Browser::new([360, 640], "en");
     let site = url::Url::from_directory_path(sandbox.path("site")).unwrap();
     browser.call("Page.navigate", json!({"url": site.join("lessons/index.html").unwrap().as_str()}));
-    browser.click(".lessons a");
+    browser.drag(".lessons a", [0.5; 2], [0.5; 2]);
     browser.until("$('#step-4') && document.readyState == 'complete'");
     for (script, wanted) in [
         ("$('h1').textContent", json!("Red <i>& green")),

@@ -2,9 +2,9 @@
 
 use serde_json::json;
 
-use super::chromium::Browser;
+use super::chromium::{Browser, SOFTWARE_GPU};
 use super::served::{MAIN, SHADER, Served, course, is_near};
-use crate::browser::{FLAGS, SIZE, WEBGL, WEBGPU, click, press, type_shader};
+use crate::browser::{SIZE, WEBGL, WEBGPU, click, type_shader};
 use crate::support::{flat, wait_until};
 
 /// In the upper half of the picture, with the editor open or not.
@@ -13,7 +13,7 @@ const BAR_BUTTON: [f64; 2] = [0.95, 0.09];
 const ON_ITS_OWN: &str = "location.hash.startsWith('#own=')";
 
 fn open(link: &str) -> Browser {
-    let mut browser = Browser::with_flags(SIZE, "en", FLAGS);
+    let mut browser = Browser::with_flags(SIZE, "en", SOFTWARE_GPU);
     browser.call("Page.navigate", json!({"url": link.replace(WEBGPU, WEBGL)}));
     browser.until("$('body.app')");
     browser
@@ -40,7 +40,7 @@ fn a_students_edit_outlasts_a_reload_a_restart_and_the_teacher_moving_on() {
     served.sandbox.write(MAIN, SHADER.replace("BLUE,", "1.0,"));
     shows(browser, [51, 0, 255]);
 
-    press(browser, "e", false);
+    browser.press("e", false);
     type_shader(browser, &flat([9, 99, 199]));
     shows(browser, [9, 99, 199]);
     browser.until(ON_ITS_OWN);
@@ -75,7 +75,7 @@ fn the_teachers_link_drives_the_server() {
     let browser = &mut open(&served.teacher);
     shows(browser, [255, 0, 0]);
     for (index, colour) in [(0, [255, 0, 0]), (1, [51, 0, 0])] {
-        press(browser, "PageDown", false);
+        browser.press("PageDown", false);
         wait_until("the clicker has walked", || served.state()["step"]["index"] == index);
         shows(browser, colour);
     }
@@ -83,10 +83,10 @@ fn the_teachers_link_drives_the_server() {
     browser.drag("canvas", [0.5, 0.45], [0.6, 0.45]);
     wait_until("the camera has turned", || served.state()["camera"]["yaw"] != yaw);
 
-    press(browser, "e", false);
+    browser.press("e", false);
     type_shader(browser, &flat([9, 99, 199]));
     shows(browser, [9, 99, 199]);
-    press(browser, "s", true);
+    browser.press("s", true);
     wait_until("it is saved", || served.sandbox.read(MAIN).trim() == flat([9, 99, 199]).trim());
     wait_until("the class sees it", || served.colour() == [9, 99, 199]);
     served.sandbox.write(MAIN, flat([7, 7, 77]));

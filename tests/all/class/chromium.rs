@@ -1,6 +1,8 @@
 //! Headless Chromium, driven over its DevTools protocol.
 
-use std::net::TcpStream;
+use std::io::{BufRead, BufReader, Write};
+use std::net::{TcpListener, TcpStream};
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -12,6 +14,30 @@ use tungstenite::WebSocket;
 const PATIENCE: Duration = Duration::from_secs(120);
 const FLAGS: &str = "--headless --disable-quic --no-first-run --disable-background-networking \
     --disable-component-update --disable-sync --remote-debugging-port=0";
+/// WebGPU and WebGL2 on SwiftShader, and a name under which a page on this computer is not a secure one.
+pub const SOFTWARE_GPU: &str = "--enable-unsafe-webgpu --use-webgpu-adapter=swiftshader --enable-unsafe-swiftshader \
+    --enable-features=Vulkan --use-vulkan=swiftshader --use-angle=swiftshader --no-proxy-server \
+    --host-resolver-rules=MAP classroom.test 127.0.0.1";
+
+/// As the plainest web host would. Returns the port.
+pub fn serve_folder(root: &Path) -> u16 {
+    let (listener, root) = (TcpListener::bind("127.0.0.1:0").unwrap(), root.to_owned());
+    let port = listener.local_addr().unwrap().port();
+    let answer = |mut stream: TcpStream, root: PathBuf| {
+        let lines = BufReader::new(&stream).lines().map_while(Result::ok);
+        let head: Vec<_> = lines.take_while(|line| !line.is_empty()).collect();
+        let path = head.first()?.split([' ', '?']).nth(1)?;
+        let body = std::fs::read(root.join(&path[1..])).ok()?;
+        let kind = if path.ends_with(".js") { "text/javascript" } else { "text/html" };
+        write!(stream, "HTTP/1.0 200 OK\r\nContent-Type: {kind}\r\n\r\n").and_then(|()| stream.write_all(&body)).ok()
+    };
+    std::thread::spawn(move || {
+        for (stream, root) in listener.incoming().flatten().zip(std::iter::repeat(root)) {
+            std::thread::spawn(move || answer(stream, root));
+        }
+    });
+    port
+}
 
 /// One page in a browser of its own, which ends when this is dropped.
 pub struct Browser {
@@ -158,8 +184,19 @@ impl Browser {
         }
     }
 
-    pub fn click(&mut self, selector: &str) {
-        self.drag(selector, [0.5; 2], [0.5; 2]);
+    /// The app lays out what a key or a click has changed in its next frames.
+    pub fn let_frames_pass(&mut self) {
+        self.evaluate("(async () => { for (const _ of Array(5)) await new Promise(requestAnimationFrame); })()");
+    }
+
+    pub fn press(&mut self, key: &str, with_control: bool) {
+        // A key without a code is taken for an on-screen keyboard's.
+        let (code, modifiers) = (key.to_uppercase().as_bytes()[0], 2 * u8::from(with_control));
+        for kind in ["keyDown", "keyUp"] {
+            let event = json!({"type": kind, "key": key, "windowsVirtualKeyCode": code, "modifiers": modifiers});
+            self.call("Input.dispatchKeyEvent", event);
+            self.let_frames_pass();
+        }
     }
 
     /// What the screen shows in the upper half of the picture.
