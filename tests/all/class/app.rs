@@ -10,6 +10,7 @@ use crate::support::{flat, wait_until};
 /// In the upper half of the picture, with the editor open or not.
 const IN_PICTURE: (u32, u32) = (620, 280);
 const BAR_BUTTON: [f64; 2] = [0.95, 0.09];
+const NAMED: &[&str] = &["--host-name", WEBGL];
 const ON_ITS_OWN: &str = "location.hash.startsWith('#own=')";
 
 fn open(link: &str) -> Browser {
@@ -32,7 +33,7 @@ fn reload(browser: &mut Browser) {
 #[test]
 #[cfg_attr(not(has_web_app), ignore = "needs the browser app")]
 fn a_students_edit_outlasts_a_reload_a_restart_and_the_teacher_moving_on() {
-    let mut served = Served::start(&[]);
+    let mut served = Served::start(NAMED);
     let browser = &mut open(&served.student);
     shows(browser, [255, 0, 0]);
     served.put("step", json!({"index": 1}));
@@ -45,7 +46,7 @@ fn a_students_edit_outlasts_a_reload_a_restart_and_the_teacher_moving_on() {
     shows(browser, [9, 99, 199]);
     browser.until(ON_ITS_OWN);
     served.put("scene", json!({"name": "풀"}));
-    served.run(&[]);
+    served.run(NAMED);
     reload(browser);
     shows(browser, [9, 99, 199]);
     assert_eq!(served.colour(), [0, 200, 0]);
@@ -71,7 +72,7 @@ fn a_students_edit_outlasts_a_reload_a_restart_and_the_teacher_moving_on() {
 fn the_teachers_link_drives_the_server() {
     let sandbox = course();
     sandbox.write(MAIN, SHADER.replace("time: f32,", "time: f32, camera_position: vec3f,"));
-    let served = Served::of(sandbox, &[]);
+    let served = Served::of(sandbox, NAMED);
     let browser = &mut open(&served.teacher);
     shows(browser, [255, 0, 0]);
     for (index, colour) in [(0, [255, 0, 0]), (1, [51, 0, 0])] {
@@ -101,7 +102,7 @@ fn what_needs_webgpu_shows_as_video_and_is_drawn_here_over_https() {
     let reads_storage = "@group(0) @binding(0) var<storage, read_write> count: array<f32, 4>;
         @fragment fn paint() -> @location(0) vec4f { return vec4f(count[0], 0.0, 1.0, 1.0); }";
     sandbox.write("course/shaders/풀/main.wgsl", reads_storage);
-    let served = Served::of(sandbox, &[]);
+    let served = Served::of(sandbox, NAMED);
     let browser = &mut open(&served.student);
     shows(browser, [255, 0, 0]);
     served.put("scene", json!({"name": "풀"}));

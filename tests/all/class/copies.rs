@@ -91,6 +91,7 @@ fn the_download_of_every_course_scene_checks_and_has_the_teachers_values() {
         let (preset, _) = scene.presets.list(&mut Reader::default()).remove(0);
         served.put("scene", json!({"name": scene.name}));
         served.put("preset", json!({"name": preset}));
+        wait_until("its files are shared", || served.state()["files"]["main"] == served.state()["scene"]["main"]);
         let loaded = &mut Reader::default();
         sward::scene::Scene::load(loaded, &scene.shader, &Default::default(), None).unwrap();
         for (path, _) in loaded.seen().filter(|(_, content)| matches!(content, sward::sources::Content::File(_))) {
