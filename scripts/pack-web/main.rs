@@ -1,5 +1,7 @@
 //! `pack-web WASM DIR` binds the compiled app to JavaScript, and leaves `sward.js` and `sward.wasm.gz` in the folder.
 
+mod order;
+
 use std::num::NonZero;
 use std::path::PathBuf;
 
@@ -15,7 +17,12 @@ fn main() -> anyhow::Result<()> {
     // Further rounds take as long again, and gain little.
     let (options, mut packed) =
         (zopfli::Options { iteration_count: NonZero::<u64>::MIN, ..Default::default() }, Vec::new());
-    zopfli::compress(options, zopfli::Format::Gzip, &bound.wasm_mut().emit_wasm()[..], &mut packed)?;
+    zopfli::compress(
+        options,
+        zopfli::Format::Gzip,
+        &order::like_beside_like(&bound.wasm_mut().emit_wasm())?[..],
+        &mut packed,
+    )?;
     std::fs::create_dir_all(out)?;
     std::fs::write(out.join("sward.js"), bound.js())?;
     std::fs::write(out.join("sward.wasm.gz"), packed)?;

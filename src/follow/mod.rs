@@ -22,7 +22,7 @@ use self::teacher::{Copier, Teacher};
 use crate::course::SceneRef;
 use crate::diagnostic::Diagnostic;
 use crate::host::Wake;
-use crate::playground::{Annotate, Command, Playground};
+use crate::playground::{Command, Playground};
 use crate::protocol::{Order, Reply, Request, Role, View};
 use crate::runtime::Runtime;
 
@@ -125,7 +125,7 @@ impl Follower {
 
     /// Whether places on the picture have to be where they are on the teacher's.
     pub fn shares_places(&self) -> bool {
-        self.role == Role::Teacher || self.copier.has_marks
+        self.role == Role::Teacher || self.shared.lock().teacher.debugging.is_some()
     }
 
     /// Goes up with each new connection. What was sent before one may not have arrived.
@@ -205,8 +205,9 @@ impl Follower {
         let is_touch = match &command {
             Command::Pointer(pointer) if !pointer.down => return None,
             // Looking closer changes nothing.
-            Command::Trace(_) | Command::Debug(_) | Command::NextHint => false,
+            Command::Trace(_) | Command::Debug(_) => false,
             Command::Overlay(_, text) => text.is_some(),
+            Command::Answer(_, text) => playground.answer().is_some_and(|answer| answer.file.text != *text),
             Command::Open(scene) => scene != playground.place(),
             command => !command.is_about_this_screen(),
         };
@@ -247,9 +248,7 @@ impl Follower {
         let (teacher, shader, now) = match &*shared {
             Shared { status, .. } if status.standing == Standing::Away => {
                 drop(shared);
-                if std::mem::take(&mut self.copier.has_marks) {
-                    _ = runtime.apply(Command::Annotate(Annotate::Replace(Default::default())));
-                }
+                self.copier.clear_marks(runtime);
                 return self.works.exchange(runtime);
             }
             // Until the server has caught up with the remote, its state is of the past.

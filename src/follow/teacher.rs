@@ -27,7 +27,7 @@ pub struct Teacher {
     pub size: Option<[u32; 2]>,
     pen: Pen,
     view: View,
-    debugging: Option<Debugging>,
+    pub debugging: Option<Debugging>,
     preset: Option<String>,
     settings: Settings,
     pointer: Option<Pointer>,
@@ -40,8 +40,8 @@ pub struct Copier {
     given: Option<(Option<StepState>, ClockState, u64)>,
     /// Given only when it changes, so that the student may look into something else meanwhile.
     view: Option<(View, Option<Debugging>)>,
-    /// Whether the teacher has marked a place on the picture during this step.
-    pub has_marks: bool,
+    /// Whether the playground holds the teacher's strokes or pointer.
+    has_marks: bool,
     /// Asking again would start its build again.
     asked_entry: Option<String>,
 }
@@ -59,7 +59,7 @@ impl Copier {
             && runtime.apply(index.map_or(Command::LeaveLesson, Command::LessonStep)).is_ok();
         teacher.give_settings(runtime);
         if has_started {
-            (self.view, self.has_marks) = Default::default();
+            self.view = None;
         }
         self.copy_marks(teacher, runtime);
 
@@ -81,6 +81,12 @@ impl Copier {
         self.given = Some((teacher.step, teacher.clock, runtime.frames()));
     }
 
+    pub fn clear_marks(&mut self, runtime: &mut Runtime) {
+        if std::mem::take(&mut self.has_marks) {
+            _ = runtime.apply(Command::Annotate(Annotate::Replace(Annotations::default())));
+        }
+    }
+
     fn copy_marks(&mut self, teacher: &Teacher, runtime: &mut Runtime) {
         if self.view.as_ref().is_none_or(|(view, debugging)| (view, debugging) != (&teacher.view, &teacher.debugging)) {
             _ = runtime.apply(teacher.view.command(runtime));
@@ -92,7 +98,7 @@ impl Copier {
             self.view = is_whole.then(|| (teacher.view.clone(), teacher.debugging.clone()));
         }
         let annotations = Annotations::from(&teacher.pen);
-        self.has_marks |= annotations != Annotations::default() || teacher.debugging.is_some();
+        self.has_marks = annotations != Annotations::default();
         if *runtime.annotations() != annotations {
             _ = runtime.apply(Command::Annotate(Annotate::Replace(annotations)));
         }

@@ -1,9 +1,9 @@
 //! What travels between the server and its clients. `docs/api.md` is the reference.
 
 pub mod names;
-pub mod wall;
 mod pen;
 mod view;
+pub mod wall;
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};

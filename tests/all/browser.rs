@@ -201,7 +201,7 @@ fn a_lesson_shows_its_images_and_formulas() {
     let lesson = "## One\n![](a.svg)\n\n$$\\color{#0000c8}\\rule{4em}{3em}$$";
     let sandbox = Sandbox::with(&[("a.wgsl", &flat(RED)), ("a.en.md", lesson), ("a.svg", diagram)]);
     let page = publish(&sandbox, "a.wgsl", WEBGL);
-    let browser = &mut Browser::with_flags(SIZE, "en", FLAGS);
+    let browser = &mut Browser::with_flags(SIZE, "en", SOFTWARE_GPU);
     visit(browser, &format!("{page}#step=1"));
     browser.wait("both are drawn", |browser| {
         let screen = browser.screenshot();
