@@ -1,7 +1,7 @@
 //! Times traces without a window: `cargo bench --bench trace -- SCENE [ROUNDS [WxH]]`.
 //!
-//! Each round edits the code in a way that no shader cache has seen, and times that edit, then the first trace of the new
-//! code, then the trace of other pixels. The clock is paused for those, and plays for the count of frames.
+//! Each round nudges the shader's numbers, so that no shader cache has seen any of its passes. Then it times an edit of one
+//! line, the first trace from a closed debugger, and other pixels. The clock is paused, and plays for the count of frames.
 
 use std::error::Error;
 use std::sync::Arc;
@@ -12,6 +12,7 @@ use sward::gpu::{Gpu, GpuOptions};
 use sward::player::POLL_INTERVAL;
 use sward::playground::Command;
 use sward::runtime::Runtime;
+use sward::shader::tokens::{Kind, Token, tokens};
 use sward::trace::{Invocation, Target};
 
 /// Pixels in each round, once the first has been traced.
@@ -72,7 +73,7 @@ fn main() -> Outcome<()> {
     let rounds = args.get(1).map_or(Ok(5), |rounds| rounds.parse())?;
     let (width, height) = args.get(2).and_then(|size| size.split_once('x')).unwrap_or(("320", "180"));
     let place = SceneRef::find(name.as_ref())?;
-    let file = place.load()?.shader.source.files[0].clone();
+    let source = place.load()?.shader.source.clone();
     let gpu = Gpu::headless(&GpuOptions::default())?;
     let runtime = Runtime::new(gpu.clone(), place, &Default::default(), Arc::new(|| ()));
     let mut window = Window { runtime, size: [width.parse()?, height.parse()?], last_frame: Instant::now() };
@@ -82,12 +83,15 @@ fn main() -> Outcome<()> {
     let [mut edits, mut firsts, mut others] = [(); 3].map(|()| Vec::new());
     let mut frames = Vec::new();
     for _ in 0..rounds {
-        let text: Arc<str> = edited(&file.text).into();
-        let shows = |runtime: &Runtime| {
-            runtime.scene().is_some_and(|scene| scene.shader.source.files[0].text == text) && !runtime.needs_frame()
-        };
-        edits.push(window.time(Command::Overlay(file.path.to_path_buf(), Some(text.clone())), shows)?.0);
-        window.time(Command::Play(false), is_still)?;
+        let nudged = nudged(&source.text);
+        for (text, is_timed) in [(nudged.clone(), false), (edited(&nudged).ok_or("the shader has no number")?, true)] {
+            let shows = |runtime: &Runtime| {
+                runtime.scene().is_some_and(|scene| scene.shader.source.text == text) && !runtime.needs_frame()
+            };
+            let overlay = Command::Overlay(source.files[0].path.to_path_buf(), Some(text.as_str().into()));
+            edits.extend(Some(window.time(overlay, shows)?.0).filter(|_| is_timed));
+            window.time(Command::Play(false), is_still)?;
+        }
         firsts.push(window.trace()?.0);
         let compiles = gpu.compiles();
         for _ in 0..PIXELS {
@@ -116,9 +120,24 @@ fn median<T: Ord + Copy + Default>(mut all: Vec<T>) -> T {
     all.get(all.len() / 2).copied().unwrap_or_default()
 }
 
-/// Each `return vec4f(…)` adds a 0 that only the GPU can work out.
-fn edited(text: &str) -> String {
-    let calls: Vec<_> = (0..16).map(|_| ["abs(", "fract(", "saturate("][fastrand::usize(..3)]).collect();
-    let zero = format!("{}edited{}", calls.concat(), ")".repeat(calls.len()));
-    text.replace("return vec4f(", &format!("return {zero} + vec4f(")) + "\nvar<private> edited: f32;"
+fn decimals(text: &str) -> impl Iterator<Item = (Token<'_>, f32)> {
+    let numbers = tokens(text).filter(|token| token.kind == Kind::Number && token.text.contains('.'));
+    numbers.filter_map(|token| token.text.parse().ok().map(|value| (token, value)))
+}
+
+/// Whole numbers stay, since compilers treat some of them apart.
+fn nudged(text: &str) -> String {
+    let mut nudged = text.to_owned();
+    for (token, value) in decimals(text).filter(|(_, value)| value.fract() != 0.0).collect::<Vec<_>>().into_iter().rev()
+    {
+        nudged.replace_range(token.range(), &format!("{:?}", value * (1.0 - 0.001 * fastrand::f32())));
+    }
+    nudged
+}
+
+/// The last number changes, and gains code.
+fn edited(text: &str) -> Option<String> {
+    let (token, value) = decimals(text).last()?;
+    let (before, after, value) = (&text[..token.start], &text[token.range().end..], value - 0.05 * fastrand::f32());
+    Some(format!("{before}({value:?} + abs(edited)){after}\nvar<private> edited: f32;"))
 }

@@ -6,9 +6,9 @@ use naga::ShaderStage;
 
 use super::aim::{self, Aim};
 use super::primitive::{self, Unshared};
-use super::sweep::{Stage, Sweep, Work};
+use super::sweep::{Setup, Sweep, Work};
 use super::winner::{Name, Targets};
-use super::{Bench, Order, Prepared, Traced};
+use super::{Kept, Order, Prepared, Traced};
 use crate::diagnostic::Diagnostic;
 use crate::gpu::instance;
 use crate::gpu::step::{self, Part, Step};
@@ -40,9 +40,9 @@ pub struct Job {
 }
 
 impl Job {
-    pub fn new(bench: &mut Bench, order: &Order) -> Result<Self, Diagnostic> {
+    pub fn new(kept: &mut Kept, order: &Order) -> Result<Self, Diagnostic> {
         let Order { aim, program, instance, request, .. } = *order;
-        let (gpu, plan) = (&bench.gpu, &program.scene.plan);
+        let (gpu, plan) = (&kept.gpu, &program.scene.plan);
         let when = aim.passes.first().map_or(When::Frame, |&first| plan.passes[first].when);
         let is_ahead = order.taps.iter().any(|tap| tap.is_filled && tap.is_ahead);
         let tick = if is_ahead { instance.next_tick } else { instance.next_tick.saturating_sub(1) };
@@ -58,19 +58,19 @@ impl Job {
 
         let longest_run =
             program.passes.iter().flat_map(|built| &built.script).map(|script| script.longest_run()).max();
-        let words = bench.room + longest_run.unwrap_or_default();
-        if bench.buffer.size() != 4 * u64::from(header::RUNS + words) {
-            bench.buffer = super::buffer(gpu, words);
+        let words = kept.room + longest_run.unwrap_or_default();
+        if kept.buffer.size() != 4 * u64::from(header::RUNS + words) {
+            kept.buffer = super::buffer(gpu, words);
         }
-        let twin = &mut bench.twin;
-        (twin.resources, twin.recording) = (instance.resources.clone(), Some(bench.buffer.clone()));
+        let twin = &mut kept.twin;
+        (twin.resources, twin.recording) = (instance.resources.clone(), Some(kept.buffer.clone()));
         twin.adopt(&job);
         twin.costs.follow_inputs(program, &inputs);
         twin.uniforms.write(gpu, &program.scene, when, &inputs);
         twin.bind_groups = (0..program.passes.len()).map(|pipeline| twin.bind_group(&job, pipeline)).collect();
 
         let (mut spare, mut encoder) =
-            (std::mem::take(&mut bench.copies), gpu.device.create_command_encoder(&Default::default()));
+            (std::mem::take(&mut kept.copies), gpu.device.create_command_encoder(&Default::default()));
         let (mut passes, mut size) = (Vec::new(), request.size);
         for (pipeline, built) in
             program.passes.iter().enumerate().filter(|(_, built)| aim.passes.contains(&built.index))
@@ -85,7 +85,7 @@ impl Job {
                 let source = tap.and_then(|tap| tap.copy_of(&resource.name)).unwrap_or(&instance.resources[index]);
                 let mut copy = || {
                     let copy = source.copy(gpu, resource, &mut spare, &mut encoder);
-                    bench.copies.push(copy.clone());
+                    kept.copies.push(copy.clone());
                     copy
                 };
                 resources[index] = copy();
@@ -121,28 +121,28 @@ impl Job {
         })
     }
 
-    pub fn advance(&mut self, bench: &mut Bench) -> Result<Option<Traced>, Diagnostic> {
+    pub fn advance(&mut self, kept: &mut Kept) -> Result<Option<Traced>, Diagnostic> {
         while let Some((index, count)) = self.counts.last() {
             let Some(arguments) = count.poll() else { return Ok(None) };
-            self.passes[*index].step.count(&bench.gpu, &self.program, &arguments?.words())?;
+            self.passes[*index].step.count(&kept.gpu, &self.program, &arguments?.words())?;
             self.counts.pop();
         }
         if self.sweep.is_none() {
-            let work = if self.aim.stage == ShaderStage::Fragment { self.whole_draws(bench) } else { self.dispatch()? };
-            self.begin(bench, work);
+            let work = if self.aim.stage == ShaderStage::Fragment { self.whole_draws(kept)? } else { self.dispatch()? };
+            self.begin(kept, work);
         }
         loop {
             let Self { aim, program, passes, sweep: Some(sweep), .. } = self else { return Ok(None) };
             let kept_depth = aim
                 .kept_depth(&program.scene.plan)
                 .and_then(|depth| passes.first()?.resources[depth].current.texture());
-            let stage = Stage { program, passes, kind: aim.stage, pixel: [aim.place[0], aim.place[1]], kept_depth };
-            let Some(words) = sweep.advance(bench, &stage)? else { return Ok(None) };
-            if self.aim.stage != ShaderStage::Fragment || self.found.is_some() || self.find_fragment(bench, &words)? {
-                return self.finish(bench, &words).map(Some);
+            let setup = Setup { program, passes, stage: aim.stage, pixel: [aim.place[0], aim.place[1]], kept_depth };
+            let Some(words) = sweep.advance(kept, &setup)? else { return Ok(None) };
+            if self.aim.stage != ShaderStage::Fragment || self.found.is_some() || self.find_fragment(kept, &words)? {
+                return self.finish(kept, &words).map(Some);
             }
-            let work = self.primitive(bench)?.1;
-            self.begin(bench, vec![(work, None)]);
+            let work = self.primitive(kept)?.1;
+            self.begin(kept, vec![(work, None)]);
         }
     }
 
@@ -185,16 +185,16 @@ impl Job {
         Ok(vec![(step, Some(Part([x..x + 1, row..row + 1, z..z + 1])))])
     }
 
-    fn whole_draws(&mut self, bench: &mut Bench) -> Vec<Work> {
-        let old = std::mem::take(&mut bench.meshes);
+    fn whole_draws(&mut self, kept: &mut Kept) -> Result<Vec<Work>, Diagnostic> {
+        let old = std::mem::take(&mut kept.meshes);
         for index in 0..self.passes.len() {
             let Some((resource, mesh)) = self.mesh(&self.passes[index]) else { continue };
             let Prepared { step, resources, mesh: own, .. } = &mut self.passes[index];
             let base = std::mem::take(&mut step.starts[2]);
-            let known = old.iter().chain(&bench.meshes).find(|known| known.mesh == mesh && known.base == base).cloned();
-            let unshared = own.insert(known.unwrap_or_else(|| Unshared::new(&bench.gpu, mesh, base)));
+            let known = old.iter().chain(&kept.meshes).find(|known| known.mesh == mesh && known.base == base).cloned();
+            let unshared = own.insert(known.map_or_else(|| Unshared::new(&kept.gpu, mesh, base), Ok)?);
             resources[resource].current = unshared.object.clone();
-            bench.meshes.push(unshared.clone());
+            kept.meshes.push(unshared.clone());
         }
         let (scene, options) = (&self.program.scene, &self.program.options);
         let (samples, depth) = match self.passes.first().and_then(|first| self.pass(first).raster()) {
@@ -203,20 +203,20 @@ impl Job {
             }
             _ => (self.program.samples(), options.has_depth(scene).then_some(DEPTH_FORMAT)),
         };
-        bench.targets = Some(Targets::fit(bench.targets.take(), &bench.gpu, self.size, samples, depth));
+        kept.targets = Some(Targets::fit(kept.targets.take(), &kept.gpu, self.size, samples, depth));
         let last = Name { pass: self.aim.passes.last().copied().unwrap_or_default(), ..Name::default() };
-        self.wanted = bench.last_winner.unwrap_or(last);
-        self.passes.iter().map(|prepared| (prepared.step, None)).collect()
+        self.wanted = kept.last_winner.unwrap_or(last);
+        Ok(self.passes.iter().map(|prepared| (prepared.step, None)).collect())
     }
 
     /// Empties the buffer, says in its header who is to record, and undoes what an earlier sweep stored.
-    fn begin(&mut self, bench: &Bench, work: Vec<Work>) {
-        let (gpu, buffer, Name { pass, vertex, instance }) = (&bench.gpu, &bench.buffer, self.wanted);
+    fn begin(&mut self, kept: &Kept, work: Vec<Work>) {
+        let (gpu, buffer, Name { pass, vertex, instance }) = (&kept.gpu, &kept.buffer, self.wanted);
         let mut words = vec![0; header::RUNS as usize];
         let mut set = |first: u32, values: &[u32]| words[first as usize..][..values.len()].copy_from_slice(values);
         set(header::PLACE, &self.aim.place);
         set(header::WANTED, &[pass as u32, vertex, instance]);
-        set(header::LIMIT, &[bench.room]);
+        set(header::LIMIT, &[kept.room]);
         let mesh =
             self.passes.first().filter(|_| self.aim.stage == ShaderStage::Vertex).and_then(|only| self.mesh(only));
         if let Some(attributes) = mesh.as_ref().and_then(|(_, mesh)| mesh.0.vertices.get(self.aim.place[0] as usize)) {
@@ -235,7 +235,7 @@ impl Job {
     }
 
     /// Returns whether it is the one that has recorded already.
-    fn find_fragment(&mut self, bench: &mut Bench, words: &[u32]) -> Result<bool, Diagnostic> {
+    fn find_fragment(&mut self, kept: &mut Kept, words: &[u32]) -> Result<bool, Diagnostic> {
         let Aim { passes, is_named, .. } = &self.aim;
         let eligible = if *is_named { &passes[passes.len().saturating_sub(1)..] } else { &passes[..] };
         let winner = Name::winner(words, |pass| eligible.contains(&pass));
@@ -244,26 +244,26 @@ impl Job {
             .ok_or_else(aim::nothing_drawn)?;
         let overdraw =
             passes.iter().fold(0, |sum: u32, &pass| sum.saturating_add(words[header::FRAGMENTS as usize + pass]));
-        (self.found, bench.last_winner) = (Some((winner.is_some(), overdraw)), Some(name));
+        (self.found, kept.last_winner) = (Some((winner.is_some(), overdraw)), Some(name));
         Ok(std::mem::replace(&mut self.wanted, name) == name)
     }
 
     /// The wanted fragment's vertices, and a step that draws them.
-    fn primitive(&self, bench: &Bench) -> Result<(Vec<u32>, Step), Diagnostic> {
+    fn primitive(&self, kept: &Kept) -> Result<(Vec<u32>, Step), Diagnostic> {
         let (prepared, Name { vertex, instance, .. }) = (self.chosen()?, self.wanted);
         if self.pass(prepared).raster().is_some_and(|raster| raster.generated_vertex.is_some()) {
             return Ok((Vec::new(), prepared.step));
         }
-        let (places, step) = primitive::around(&bench.gpu, &self.program, &prepared.step, vertex, instance);
+        let (places, step) = primitive::around(&kept.gpu, &self.program, &prepared.step, vertex, instance);
         Ok((places.map(|place| prepared.mesh.as_ref().map_or(place, |mesh| mesh.index(place))).collect(), step))
     }
 
-    fn finish(&self, bench: &mut Bench, words: &[u32]) -> Result<Traced, Diagnostic> {
+    fn finish(&self, kept: &mut Kept, words: &[u32]) -> Result<Traced, Diagnostic> {
         let (prepared, [x, y, z]) = (self.chosen()?, self.aim.place);
         let script = self.program.passes[prepared.step.pipeline].script.clone().unwrap_or_default();
-        let (steps, length) = trace::decode(&script, &words[header::RUNS as usize..], bench.room);
-        let has_overflowed = length >= bench.room;
-        if bench.fit(length) {
+        let (steps, length) = trace::decode(&script, &words[header::RUNS as usize..], kept.room);
+        let has_overflowed = length >= kept.room;
+        if kept.fit(length) {
             return Ok(Traced::Outgrown);
         }
         let subject = match self.found {
@@ -273,7 +273,7 @@ impl Job {
                     Some(Kind::Discard) => Fate::Discarded,
                     _ => Fate::Unseen,
                 };
-                let (vertices, instance) = (self.primitive(bench)?.0, self.wanted.instance);
+                let (vertices, instance) = (self.primitive(kept)?.0, self.wanted.instance);
                 Subject::Fragment(Fragment { pixel: [x, y], size: self.size, fate, overdraw, vertices, instance })
             }
             None if self.aim.stage == ShaderStage::Vertex => Subject::Vertex { vertex: x, instance: y },

@@ -55,12 +55,12 @@ pub enum Traced {
 }
 
 pub struct Tracer {
-    bench: Bench,
+    kept: Kept,
     job: Option<Job>,
 }
 
 /// What is kept from one trace to the next.
-struct Bench {
+struct Kept {
     gpu: Gpu,
     pace: Pace,
     /// For the recording program's uniforms, bindings, loop guard and costs.
@@ -88,19 +88,9 @@ impl Tracer {
     pub fn new(gpu: &Gpu, pace: Pace) -> Self {
         let (twin, copies, meshes, targets, gatherers, last_winner) = Default::default();
         let buffer = buffer(gpu, SMALL);
-        let bench = Bench {
-            gpu: gpu.clone(),
-            pace,
-            twin,
-            buffer,
-            room: SMALL,
-            copies,
-            meshes,
-            targets,
-            gatherers,
-            last_winner,
-        };
-        Self { bench, job: None }
+        let kept =
+            Kept { gpu: gpu.clone(), pace, twin, buffer, room: SMALL, copies, meshes, targets, gatherers, last_winner };
+        Self { kept, job: None }
     }
 
     pub fn is_busy(&self) -> bool {
@@ -109,29 +99,29 @@ impl Tracer {
 
     /// Takes its copies at once, so the instance may go on. Only while it is not busy.
     pub fn start(&mut self, order: &Order) -> Result<(), Diagnostic> {
-        self.job = Some(self.guarded(|bench| Job::new(bench, order))?);
+        self.job = Some(self.guarded(|kept| Job::new(kept, order))?);
         Ok(())
     }
 
     /// Takes in what the GPU has finished, and gives it more.
     pub fn advance(&mut self) -> Result<Option<Traced>, Diagnostic> {
         let Some(mut job) = self.job.take() else { return Ok(None) };
-        let traced = self.guarded(|bench| job.advance(bench))?;
+        let traced = self.guarded(|kept| job.advance(kept))?;
         self.job = Some(job).filter(|_| traced.is_none());
         Ok(traced)
     }
 
     /// An error that wgpu raises leaves some of what was made invalid, so all of it goes.
-    fn guarded<T>(&mut self, work: impl FnOnce(&mut Bench) -> Result<T, Diagnostic>) -> Result<T, Diagnostic> {
-        let gpu = self.bench.gpu.clone();
-        gpu.catch(|| work(&mut self.bench)).unwrap_or_else(|cause| {
-            *self = Self::new(&gpu, self.bench.pace);
+    fn guarded<T>(&mut self, work: impl FnOnce(&mut Kept) -> Result<T, Diagnostic>) -> Result<T, Diagnostic> {
+        let gpu = self.kept.gpu.clone();
+        gpu.catch(|| work(&mut self.kept)).unwrap_or_else(|cause| {
+            *self = Self::new(&gpu, self.kept.pace);
             Err(Diagnostic::error(format!("cannot trace this: {cause}")))
         })
     }
 }
 
-impl Bench {
+impl Kept {
     /// After a trace that took so many words. Returns whether it has to be made again, with more room.
     fn fit(&mut self, words: u32) -> bool {
         let most = if self.pace == Pace::Live { MOST_WHILE_LIVE } else { MOST };

@@ -5,12 +5,16 @@ use std::ops::Range;
 use wgpu::BufferUsages;
 use wgpu::util::DeviceExt;
 
+use crate::diagnostic::Diagnostic;
 use crate::gpu::resource::Object;
 use crate::gpu::step::{self, Step};
 use crate::gpu::{Gpu, Program};
 use crate::scene::manifest::Topology;
 use crate::scene::mesh::Mesh;
 use crate::scene::plan::Asset;
+
+/// A million triangles, whose vertices then come to 240 MB.
+const MAX_INDICES: usize = 3_000_000;
 
 /// A mesh with a vertex for each index. Triangles that share their first vertex could not be told apart otherwise.
 #[derive(Clone)]
@@ -24,7 +28,13 @@ pub struct Unshared {
 }
 
 impl Unshared {
-    pub fn new(gpu: &Gpu, mesh: Asset<Mesh>, base: u32) -> Self {
+    pub fn new(gpu: &Gpu, mesh: Asset<Mesh>, base: u32) -> Result<Self, Diagnostic> {
+        if mesh.0.indices.len() > MAX_INDICES {
+            return Err(Diagnostic::error(format!(
+                "a pixel can be traced only in meshes of up to {} triangles",
+                MAX_INDICES / 3
+            )));
+        }
         let buffer = |contents: &[u8], usage| {
             gpu.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage })
         };
@@ -36,7 +46,7 @@ impl Unshared {
             vertices: buffer(bytemuck::cast_slice(&vertices), BufferUsages::VERTEX),
             indices: buffer(bytemuck::cast_slice(&in_order), BufferUsages::INDEX),
         };
-        Self { mesh, base, object, indices: buffer(bytemuck::cast_slice(&indices), BufferUsages::VERTEX) }
+        Ok(Self { mesh, base, object, indices: buffer(bytemuck::cast_slice(&indices), BufferUsages::VERTEX) })
     }
 
     pub fn index(&self, place: u32) -> u32 {

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use naga::ShaderStage;
 
 use super::winner::{Gatherers, Targets};
-use super::{Bench, Prepared};
+use super::{Kept, Prepared};
 use crate::diagnostic::Diagnostic;
 use crate::gpu::costs::{Choice, Slice};
 use crate::gpu::draw::Draw;
@@ -27,10 +27,10 @@ pub struct Sweep {
 }
 
 /// What a sweep runs on.
-pub struct Stage<'a> {
+pub struct Setup<'a> {
     pub program: &'a Program,
     pub passes: &'a [Prepared],
-    pub kind: ShaderStage,
+    pub stage: ShaderStage,
     pub pixel: [u32; 2],
     pub kept_depth: Option<&'a wgpu::TextureView>,
 }
@@ -41,8 +41,8 @@ impl Sweep {
     }
 
     /// Gives the buffer's words once they have come. A loop that ran away is an error.
-    pub fn advance(&mut self, bench: &mut Bench, stage: &Stage) -> Result<Option<Vec<u32>>, Diagnostic> {
-        let (gpu, twin) = (&bench.gpu, &mut bench.twin);
+    pub fn advance(&mut self, kept: &mut Kept, setup: &Setup) -> Result<Option<Vec<u32>>, Diagnostic> {
+        let (gpu, twin) = (&kept.gpu, &mut kept.twin);
         if let Some((slice, stopwatch)) = &mut self.on_gpu {
             let Some(took) = stopwatch.read(gpu) else { return Ok(None) };
             if twin.watchdog.as_ref().is_some_and(|watchdog| !watchdog.has_verdict()) {
@@ -57,15 +57,15 @@ impl Sweep {
         match &self.words {
             Some(words) => words.poll().map(|words| Ok(words?.words())).transpose(),
             None => {
-                self.submit(bench, stage);
+                self.submit(kept, setup);
                 Ok(None)
             }
         }
     }
 
-    fn submit(&mut self, bench: &mut Bench, stage: &Stage) {
-        let Bench { gpu, pace, twin, buffer, targets, gatherers, .. } = bench;
-        let (program, mut slice) = (stage.program, twin.costs.slice(pace.slice_length(gpu)));
+    fn submit(&mut self, kept: &mut Kept, setup: &Setup) {
+        let Kept { gpu, pace, twin, buffer, targets, gatherers, .. } = kept;
+        let (program, mut slice) = (setup.program, twin.costs.slice(pace.slice_length(gpu)));
         if self.done == 0 {
             twin.watchdog.iter().for_each(|watchdog| watchdog.start(gpu, *pace));
         }
@@ -88,9 +88,9 @@ impl Sweep {
         }
 
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        match targets.as_ref().filter(|_| stage.kind == ShaderStage::Fragment) {
-            Some(targets) => self.draw((gpu, twin, buffer), (targets, gatherers), stage, &pieces, &mut encoder),
-            None => pieces.iter().for_each(|(step, part)| dispatch(gpu, twin, stage, step, part, &mut encoder)),
+        match targets.as_ref().filter(|_| setup.stage == ShaderStage::Fragment) {
+            Some(targets) => self.draw((gpu, twin, buffer), (targets, gatherers), setup, &pieces, &mut encoder),
+            None => pieces.iter().for_each(|(step, part)| dispatch(gpu, twin, setup, step, part, &mut encoder)),
         }
         let mut stopwatch = Stopwatch::start(gpu);
         gpu.queue
@@ -104,20 +104,20 @@ impl Sweep {
         &mut self,
         (gpu, twin, buffer): (&Gpu, &mut Instance, &wgpu::Buffer),
         (targets, gatherers): (&Targets, &mut Gatherers),
-        stage: &Stage,
+        setup: &Setup,
         pieces: &[(Step, Part)],
         encoder: &mut wgpu::CommandEncoder,
     ) {
-        let mut pass = targets.begin(encoder, !std::mem::replace(&mut self.has_begun, true), stage.kept_depth);
-        pass.set_scissor_rect(stage.pixel[0], stage.pixel[1], 1, 1);
+        let mut pass = targets.begin(encoder, !std::mem::replace(&mut self.has_begun, true), setup.kept_depth);
+        pass.set_scissor_rect(setup.pixel[0], setup.pixel[1], 1, 1);
         for (step, part) in pieces {
-            let compiled = &stage.program.passes[step.pipeline].compiled;
-            let prepared = stage.passes.iter().find(|prepared| prepared.step.pipeline == step.pipeline);
+            let compiled = &setup.program.passes[step.pipeline].compiled;
+            let prepared = setup.passes.iter().find(|prepared| prepared.step.pipeline == step.pipeline);
             let (Pipeline::Raster(pipeline), Some(prepared)) = (&compiled.pipeline, prepared) else { continue };
             twin.resources.clone_from(&prepared.resources);
             prepared.mesh.iter().for_each(|mesh| pass.set_vertex_buffer(1, mesh.indices.slice(..)));
             let pipelines: Vec<_> = std::iter::once(pipeline).chain(&compiled.vertex_check).collect();
-            Draw { program: stage.program, instance: twin, step, part: Some(part), rows: 0..1 }
+            Draw { program: setup.program, instance: twin, step, part: Some(part), rows: 0..1 }
                 .record(&mut pass, &pipelines);
         }
         drop(pass);
@@ -130,13 +130,13 @@ impl Sweep {
 fn dispatch(
     gpu: &Gpu,
     twin: &mut Instance,
-    stage: &Stage,
+    setup: &Setup,
     step: &Step,
     part: &Part,
     encoder: &mut wgpu::CommandEncoder,
 ) {
-    let Pipeline::Compute { pipeline, .. } = &stage.program.passes[step.pipeline].compiled.pipeline else { return };
-    twin.place(gpu, stage.program, step, Some(part));
+    let Pipeline::Compute { pipeline, .. } = &setup.program.passes[step.pipeline].compiled.pipeline else { return };
+    twin.place(gpu, setup.program, step, Some(part));
     let [x, y, z] = part.0.clone().map(|range| range.len() as u32);
     let mut pass = encoder.begin_compute_pass(&Default::default());
     pass.set_pipeline(pipeline);
