@@ -46,8 +46,13 @@ impl Teacher {
                 let started = Instant::now();
                 let mut drew = server.turn()?;
                 while server.runtime.is_busy() && state.lock().timing.is_some() {
+                    // On a machine that is behind, the next turn would go straight on to another frame.
+                    if drew {
+                        gpu.wait();
+                        break;
+                    }
                     gpu.wait_at_most(sward::player::POLL_INTERVAL);
-                    drew |= server.turn()?;
+                    drew = server.turn()?;
                 }
                 let before = std::mem::replace(&mut encoded, server.class.frames_encoded());
                 if let Some(frames) = &mut state.lock().timing {

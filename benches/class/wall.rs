@@ -111,7 +111,13 @@ impl Window {
         let screen_rect = Some(egui::Rect::from_min_size(egui::Pos2::ZERO, size_in_pixels.map(|n| n as f32).into()));
         let input = egui::RawInput { screen_rect, time: Some(started.elapsed().as_secs_f64()), ..Default::default() };
         workbench.update(runtime);
-        let mut output = ctx.run_ui(input, |ui| workbench.show(ui, runtime, textures));
+        let mut output = ctx.run_ui(input, |ui| {
+            workbench.show(ui, runtime, textures);
+            if let Some(picture) = runtime.picture().filter(|_| workbench.area().is_positive()) {
+                let texture = textures.id(picture, wgpu::FilterMode::Linear);
+                egui::Image::new((texture, workbench.area().size())).paint_at(ui, workbench.area());
+            }
+        });
         let primitives = ctx.tessellate(output.shapes, 1.0);
         workbench.render(runtime, Duration::ZERO);
         while runtime.is_busy() {

@@ -1,5 +1,6 @@
 //! The teacher's wall, a student's work on the projector, and a student's name and Hand in button.
 
+mod atlas;
 mod follower;
 mod hand_ins;
 mod panel;
@@ -29,11 +30,6 @@ fn cover(ui: &Ui, id: Id, contents: impl FnOnce(&mut Ui)) -> bool {
 /// The largest of this shape in the middle of the room.
 fn fitted(size: egui::Vec2, room: Rect) -> Rect {
     Rect::from_center_size(room.center(), size * (room.size() / size).min_elem())
-}
-
-fn paint_image(ui: &Ui, texture: egui::TextureId, rect: Rect) {
-    let whole = Rect::from_min_max(egui::Pos2::ZERO, egui::pos2(1.0, 1.0));
-    ui.painter().image(texture, rect, whole, egui::Color32::WHITE);
 }
 
 fn place(cx: &Cx, scene: &str, step: Option<usize>) -> String {

@@ -52,11 +52,9 @@ impl WallPanel {
                 }
             });
             Panel::bottom("wall switches").frame(bar(ui)).show(ui, |ui| switches(ui, cx, view, orders));
-            CentralPanel::no_frame().frame(Frame::new().fill(palette(ui).stage).inner_margin(8)).show(ui, |ui| {
-                match &mut self.list {
-                    Some(list) => list.show(ui, cx, &view.hand_ins, folder, orders),
-                    None => self.tiles.show(ui, cx, view, self.only, orders),
-                }
+            CentralPanel::no_frame().frame(Frame::new().inner_margin(8)).show(ui, |ui| match &mut self.list {
+                Some(list) => list.show(ui, cx, &view.hand_ins, folder, orders),
+                None => self.tiles.show(ui, cx, view, self.only, orders),
             });
         });
         ui.ctx().request_repaint_after(REFRESH);
@@ -96,7 +94,7 @@ fn switches(ui: &mut Ui, cx: &Cx, view: &View, orders: &mut Vec<Order>) {
     ui.horizontal_wrapped(|ui| {
         for (is_on, label, order) in [
             (solutions, cx.tr("Send solutions", "풀이 보내기"), Order::Solutions(!solutions)),
-            (name, cx.tr("Say whose work is shown", "보여 줄 때 이름 공개"), Order::ShowName(!name)),
+            (name, cx.tr("Project names", "보여 줄 때 이름 공개"), Order::ShowName(!name)),
         ] {
             let switch = widgets::switch(ui, is_on, label);
             if switch.union(ui.add(egui::Label::new(label).sense(egui::Sense::click()))).clicked() {

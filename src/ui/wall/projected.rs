@@ -127,7 +127,7 @@ fn picture_pane(ui: &mut Ui, cx: &Cx, work: &Projected, picture: Picture) -> Opt
     }
     match picture {
         Picture::Video => {}
-        Picture::Texture(texture, size) => super::paint_image(ui, texture, super::fitted(size, rect)),
+        Picture::Texture(texture, size) => egui::Image::new((texture, size)).paint_at(ui, super::fitted(size, rect)),
         Picture::Awaited => {
             let text = match &work.problem {
                 Some(problem) => {

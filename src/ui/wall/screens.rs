@@ -73,6 +73,9 @@ impl Screens {
         let window = ui.ctx().content_rect().shrink(40.0);
         let now = (self.wall.is_some(), self.shows_work());
         let cover = (now != (false, false)).then(|| video.unwrap_or(window.with_min_y(window.bottom())));
+        if self.cover.is_some() != cover.is_some() {
+            ui.ctx().request_discard("the panes change");
+        }
         if std::mem::replace(&mut self.cover, cover) != cover || now != before || !orders.is_empty() {
             ui.ctx().request_repaint();
         }

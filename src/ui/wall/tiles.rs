@@ -1,14 +1,9 @@
 //! A tile for each student, as large as lets the whole class be seen at once.
 
-use std::collections::HashMap;
-use std::sync::Arc;
-
 use egui::text::{LayoutJob, TextWrapping};
-use egui::{
-    Align2, Color32, ColorImage, FontId, Rect, ScrollArea, Sense, StrokeKind, TextureHandle, TextureOptions, Ui, Vec2,
-    WidgetInfo, vec2,
-};
+use egui::{Align2, Color32, FontId, Rect, ScrollArea, Sense, StrokeKind, Ui, Vec2, WidgetInfo, vec2};
 
+use super::atlas::Atlas;
 use crate::protocol::Order;
 use crate::protocol::wall::Tile;
 use crate::task::Status;
@@ -27,18 +22,12 @@ const WORDY: f32 = 230.0;
 
 #[derive(Default)]
 pub struct Tiles {
-    /// By tile, each with what it was made from.
-    textures: HashMap<u64, (Arc<ColorImage>, TextureHandle)>,
-    /// They go with it when it is lost.
-    device: Option<wgpu::Device>,
+    atlas: Atlas,
 }
 
 impl Tiles {
     pub fn show(&mut self, ui: &mut Ui, cx: &Cx, view: &View, only: Option<Status>, orders: &mut Vec<Order>) {
-        if self.device.replace(cx.runtime.gpu().device.clone()) != self.device {
-            self.textures.clear();
-        }
-        self.textures.retain(|id, _| view.thumbnails.contains_key(id));
+        self.atlas.prepare(&cx.runtime.gpu().device);
         let is_wanted = |tile: &&Tile| only.is_none_or(|status| tile.report.status == status);
         let tiles: Vec<_> = view.overview.tiles.iter().filter(is_wanted).collect();
         if tiles.is_empty() {
@@ -60,9 +49,7 @@ impl Tiles {
             };
             let placed = tiles.iter().enumerate().map(|(index, tile)| (*tile, rect_of(index)));
             let placed: Vec<_> = placed.filter(|(_, rect)| ui.is_rect_visible(*rect)).collect();
-            // Each change of texture is a draw call, so what shares one is painted together.
-            placed.iter().for_each(|(_, rect)| _ = ui.painter().rect_filled(screen_of(*rect), 0, palette(ui).pane));
-            placed.iter().for_each(|(tile, rect)| self.paint_thumbnail(ui, view, tile, screen_of(*rect)));
+            self.paint_thumbnails(ui, view, &placed);
             for (tile, rect) in placed {
                 if label(ui, cx, tile, rect, view.overview.awaited == Some(tile.id)) {
                     orders.push(Order::ShowStudent(tile.id));
@@ -71,15 +58,19 @@ impl Tiles {
         });
     }
 
-    fn paint_thumbnail(&mut self, ui: &Ui, view: &View, tile: &Tile, screen: Rect) {
-        let Some(image) = view.thumbnails.get(&tile.id) else { return };
-        let load = || (image.clone(), ui.ctx().load_texture("thumbnail", image.clone(), TextureOptions::LINEAR));
-        let (known, texture) = self.textures.entry(tile.id).or_insert_with(load);
-        if !Arc::ptr_eq(known, image) {
-            *known = image.clone();
-            texture.set(image.clone(), TextureOptions::LINEAR);
+    /// Each change of texture is a draw call, so those that share one are painted together.
+    fn paint_thumbnails(&mut self, ui: &Ui, view: &View, placed: &[(&Tile, Rect)]) {
+        let mut images = Vec::new();
+        for (tile, rect) in placed {
+            let (screen, image) = (screen_of(*rect), view.thumbnails.get(&tile.id));
+            let covered = image.map(|image| super::fitted(image.resolution().map(|side| side as f32).into(), screen));
+            if covered.is_none_or(|covered| !covered.expand(1.0).contains_rect(screen)) {
+                ui.painter().rect_filled(screen, 0, palette(ui).pane);
+            }
+            images.extend(image.map(|image| self.atlas.place(ui.ctx(), tile.id, image)).zip(covered));
         }
-        super::paint_image(ui, texture.id(), super::fitted(texture.resolution_vec2(), screen));
+        images.sort_by_key(|((texture, _), _)| *texture);
+        images.into_iter().for_each(|((texture, uv), rect)| _ = ui.painter().image(texture, rect, uv, Color32::WHITE));
     }
 }
 

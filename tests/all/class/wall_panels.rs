@@ -73,7 +73,7 @@ fn a_click_shows_a_students_saved_edit_and_one_more_returns() {
     until_shown(&mut teacher, &mut student, "प्रिया शर्मा: Working");
     until(&mut teacher, "there is a thumbnail", |window| {
         student.step();
-        window.ctx.tex_manager().read().allocated().any(|(_, texture)| texture.name == "thumbnail")
+        window.ctx.tex_manager().read().allocated().any(|(_, texture)| texture.name == "thumbnails")
     });
     teacher.get_by_role_and_label(egui::Role::CheckBox, "Send solutions").click();
     until(&mut student, "solutions are offered", |window| {
