@@ -163,7 +163,7 @@ fn on_webgpu_the_fragment_that_won_a_pixel_is_recorded() {
     }";
     let scene = r#"(passes: [Draw(vertex: "place", fragment: "paint", vertices: 3, instances: 3)])"#;
     let sandbox = Sandbox::with(&[("a/main.wgsl", shader), ("a/scene.ron", scene)]);
-    let (page, browser) = (publish(&sandbox, "a", WEBGPU), &mut Browser::with_flags(SIZE, "en", FLAGS));
+    let (page, browser) = (publish(&sandbox, "a", WEBGPU), &mut Browser::with_flags(SIZE, "en", SOFTWARE_GPU));
     // The panels are only pixels here, so this looks at what the app reads back.
     browser.call(
         "Page.addScriptToEvaluateOnNewDocument",
@@ -177,10 +177,10 @@ fn on_webgpu_the_fragment_that_won_a_pixel_is_recorded() {
     );
     visit(browser, &page);
     shows(browser, RED);
-    press(browser, "d", false);
+    browser.press("d", false);
     click(browser, [0.6, 0.3]);
     browser.until("globalThis.recorded");
-    let_frames_pass(browser);
+    browser.let_frames_pass();
     assert_eq!(browser.complaints, [""; 0]);
 }
 
