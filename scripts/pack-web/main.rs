@@ -12,7 +12,7 @@ fn main() -> anyhow::Result<()> {
         anyhow::bail!("usage: pack-web WASM DIR");
     };
     let mut bindgen = Bindgen::new();
-    bindgen.input_path(wasm).web(true)?.demangle(false).remove_name_section(true).remove_producers_section(true);
+    bindgen.input_path(wasm).web(true)?.demangle(false);
     let mut bound = bindgen.generate_output()?;
     // Further rounds take as long again, and gain little.
     let (options, mut packed) =

@@ -29,10 +29,12 @@ pub struct Start {
 #[serde(default)]
 pub struct Position {
     started_by: String,
+    /// Whether that command line gave settings, which are for its run alone.
+    had_settings: bool,
     scene: String,
     entry: Option<String>,
     step: Option<usize>,
-    tweaks: Tweaks,
+    tweaks: Option<Tweaks>,
     paused_at: Option<f64>,
     pub sends_solutions: bool,
 }
@@ -41,7 +43,7 @@ impl Position {
     /// With its scene. None if the command line asks for something else.
     pub fn find(state_folder: &Path, start: &Start) -> Option<(SceneRef, Self)> {
         let file = file(state_folder, &start.place);
-        let position: Self = state::read(&file)?;
+        let mut position: Self = state::read(&file)?;
         let place = match &start.place.course {
             Some(course) => {
                 course.scenes(&mut Reader::default()).into_iter().find(|scene| scene.name == position.scene)?
@@ -51,6 +53,7 @@ impl Position {
         let age = file.metadata().and_then(|file| file.modified()).ok()?.elapsed().unwrap_or_default();
         let is_restart = position.started_by == start.fingerprint && age < LONGEST_BREAK;
         let asks_for_other = start.has_settings || (start.names_scene && place != start.place);
+        position.tweaks.take_if(|_| position.had_settings && !is_restart && position.step.is_none());
         (is_restart || !asks_for_other).then_some((place, position))
     }
 
@@ -58,7 +61,8 @@ impl Position {
     pub fn commands(&self) -> Vec<Command> {
         let mut commands = Vec::from_iter(self.step.map(Command::LessonStep));
         commands.extend(self.entry.clone().map(Command::UseEntry));
-        commands.extend([Command::StartWith(Box::new(self.tweaks.clone())), Command::Play(self.paused_at.is_none())]);
+        commands.extend(self.tweaks.clone().map(|tweaks| Command::StartWith(Box::new(tweaks))));
+        commands.push(Command::Play(self.paused_at.is_none()));
         commands.extend(self.paused_at.map(Command::Seek));
         commands
     }
@@ -73,6 +77,7 @@ fn file(state_folder: &Path, place: &SceneRef) -> PathBuf {
 pub struct PositionWriter {
     state_folder: PathBuf,
     fingerprint: String,
+    has_settings: bool,
     /// The playground's revision and the switch for solutions, as last seen.
     seen: Option<(u64, bool)>,
     written: Option<Position>,
@@ -82,7 +87,14 @@ pub struct PositionWriter {
 impl PositionWriter {
     pub fn new(state_folder: &Path, start: &Start) -> Self {
         let (state_folder, fingerprint) = (state_folder.to_owned(), start.fingerprint.clone());
-        Self { state_folder, fingerprint, seen: None, written: None, has_warned: false }
+        Self {
+            state_folder,
+            fingerprint,
+            has_settings: start.has_settings,
+            seen: None,
+            written: None,
+            has_warned: false,
+        }
     }
 
     pub(super) fn keep(&mut self, playground: &Playground, sends_solutions: bool) {
@@ -92,10 +104,11 @@ impl PositionWriter {
         let (clock, choices) = (playground.clock(), playground.scene().map(|scene| &scene.entry_choices));
         let position = Position {
             started_by: self.fingerprint.clone(),
+            had_settings: self.has_settings,
             scene: playground.place().name.clone(),
             entry: choices.filter(|choices| choices.len() > 1).map(|choices| choices[0].clone()),
             step: playground.step().map(|(index, _)| index),
-            tweaks: playground.tweaks().clone(),
+            tweaks: Some(playground.tweaks().clone()),
             paused_at: (!clock.playing).then_some(clock.time),
             sends_solutions,
         };

@@ -71,8 +71,14 @@ pub fn name_in(folder: &Path, path: &Path) -> Option<String> {
 pub fn for_others(path: &Path, bytes: &[u8]) -> Result<Vec<u8>, Diagnostic> {
     Ok(match FileKind::of(path) {
         Some(FileKind::Lesson) => without_notes(&SourceFile::decode(path, bytes)?.text).into(),
-        _ => bytes.into(),
+        _ => without_byte_order_mark(path, bytes).unwrap_or_else(|| bytes.into()),
     })
+}
+
+/// As UTF-8, which is all that the browser app reads. None for a file that has no such mark.
+pub fn without_byte_order_mark(path: &Path, bytes: &[u8]) -> Option<Vec<u8>> {
+    let has_mark = !FileKind::Buffer.matches(path) && encoding_rs::Encoding::for_bom(bytes).is_some();
+    has_mark.then(|| crate::sources::decode(bytes).0.into_owned().into())
 }
 
 fn deflate(bytes: &[u8], limit: u64) -> io::Result<Vec<u8>> {

@@ -4,6 +4,7 @@
 mod embedded;
 mod write;
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ffi::OsString;
 use std::io;
@@ -11,13 +12,14 @@ use std::ops::Range;
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use encoding_rs::Encoding;
+use encoding_rs::{Encoding, UTF_8};
 use parking_lot::Mutex;
 use unicode_normalization::UnicodeNormalization;
 
 pub use self::write::{Replacement, back_up, cannot_write, keep_backup, kept_as, write_atomically};
 use crate::diagnostic::Diagnostic;
 use crate::file_kind::FileKind;
+use crate::host::IS_DESKTOP;
 use crate::host::host;
 
 /// The folder in which the embedded course appears. In a browser, the host has the published course there.
@@ -60,7 +62,7 @@ pub struct Decoded {
 
 impl Decoded {
     pub fn new(path: &Path, bytes: &[u8]) -> Result<Self, Diagnostic> {
-        let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+        let (text, encoding, is_malformed) = decode(bytes);
         let ends_lines_in_cr = !text.contains('\n') && text.contains('\r');
         let file = SourceFile::new(path, if ends_lines_in_cr { text.replace('\r', "\n").into() } else { text });
         match file.text.find(|c| c == '\0' || (is_malformed && c == char::REPLACEMENT_CHARACTER)) {
@@ -68,6 +70,17 @@ impl Decoded {
             None => Ok(Self { file, encoding, ends_lines_in_cr }),
         }
     }
+}
+
+/// The text, its encoding, and whether any of it was malformed.
+pub fn decode(bytes: &[u8]) -> (Cow<'_, str>, &'static Encoding, bool) {
+    if IS_DESKTOP {
+        return UTF_8.decode(bytes);
+    }
+    // Text reaches a browser as UTF-8, which spares its download the tables of every other encoding.
+    let text = String::from_utf8_lossy(bytes);
+    let is_malformed = matches!(text, Cow::Owned(_));
+    (text, UTF_8, is_malformed)
 }
 
 /// What a path held when it was looked at.

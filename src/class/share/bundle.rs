@@ -63,7 +63,10 @@ impl Bundle {
         };
         let bytes = match &text {
             Some(text) => text.clone().into(),
-            None => Bytes::from_owner(reader.bytes(path)?),
+            None => {
+                let bytes = reader.bytes(path)?;
+                site::without_byte_order_mark(path, &bytes).map_or_else(|| Bytes::from_owner(bytes), Bytes::from)
+            }
         };
         if !self.take_room(path, &bytes) {
             return Ok(None);

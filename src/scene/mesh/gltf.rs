@@ -29,7 +29,7 @@ const FAN: u32 = 6;
 
 pub fn read(reader: &mut Reader, path: &Path, bytes: &[u8]) -> Result<Mesh, String> {
     let (json, binary) = split_chunks(bytes)?;
-    let json = encoding_rs::UTF_8.decode(json).0;
+    let json = crate::sources::decode(json).0;
     // Some tools pad the chunk with zeros.
     let mut document: Document = serde_json::from_str(json.trim_end_matches('\0'))
         .map_err(|error| format!("its JSON is not that of glTF 2: {error}"))?;

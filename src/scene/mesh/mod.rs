@@ -53,7 +53,7 @@ impl Mesh {
     pub fn decode(reader: &mut Reader, path: &Path, bytes: &[u8]) -> Result<Self, String> {
         let mesh = match sources::extension(path).as_str() {
             "glb" | "gltf" => gltf::read(reader, path, bytes)?,
-            "obj" => obj::read(&encoding_rs::UTF_8.decode(bytes).0)?,
+            "obj" => obj::read(&crate::sources::decode(bytes).0)?,
             _ => return Err("a mesh is a .glb, .gltf or .obj file".into()),
         };
         if mesh.indices.is_empty() { Err("it has no triangles".into()) } else { Ok(mesh) }

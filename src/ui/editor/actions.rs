@@ -7,6 +7,7 @@ use super::names::NameAction;
 use crate::course::STARTER;
 use crate::diagnostic::Diagnostic;
 use crate::editing::{LegacyEncoding, Saved, files};
+use crate::host::IS_DESKTOP;
 use crate::sources;
 use crate::ui::Cx;
 
@@ -80,6 +81,7 @@ impl Editor {
                 document.buffer.set_text(&text);
                 self.areas.entry(path).or_default().take_focus();
             }
+            Action::ReadAs(_) if !IS_DESKTOP => {}
             Action::ReadAs(encoding) => {
                 let span = document.unreadable().and_then(|problem| problem.span.clone());
                 match document.read_as(encoding) {

@@ -6,6 +6,7 @@ use egui::{RichText, ScrollArea, Ui};
 use super::actions::Action;
 use crate::editing::{Document, LegacyEncoding, Stored, files};
 use crate::file_kind::FileKind;
+use crate::host::IS_DESKTOP;
 use crate::shader::lookalikes;
 use crate::sources;
 use crate::ui::theme::{self, palette};
@@ -42,7 +43,7 @@ impl Banners {
                 diff: document.outside_change().unwrap_or_default(),
             });
             frame.show(ui, |ui| conflict(ui, cx, comparison)).inner
-        } else if document.is_misencoded() {
+        } else if IS_DESKTOP && document.is_misencoded() {
             frame.show(ui, |ui| misencoded(ui, cx, document)).inner
         } else if document.unreadable().is_some() {
             frame.show(ui, |ui| unreadable(ui, cx, document)).inner
