@@ -150,9 +150,10 @@ impl Workbench {
         let picture;
         (picture, self.room) = picture::show(&mut ui.new_child(room), cx, self.annotator.tool.is_some(), is_picking);
         self.picture = picture.rect;
+        // A wipe or a value under the pointer would be of a picture that is not being drawn.
         if self.is_bare {
             self.inspector.over_bare_picture(ui, cx, picture.rect);
-        } else {
+        } else if !self.class.shows_video() {
             self.over_picture(ui, cx, &picture);
         }
         self.annotator.show(ui, cx, picture.rect);

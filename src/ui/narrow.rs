@@ -50,6 +50,7 @@ impl Workbench {
         Panel::bottom("tabs").frame(bar(ui)).show(ui, |ui| {
             (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (0.0, 0.0);
             ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
+            ui.style_mut().override_text_style = Some(egui::TextStyle::Small).filter(|_| tabs.len() > 4);
             ui.columns(tabs.len(), |columns| {
                 for (ui, &tab) in columns.iter_mut().zip(tabs) {
                     if ui

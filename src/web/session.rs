@@ -98,9 +98,11 @@ impl Session {
         let area = self.workbench.area() / ui.pixels_per_point();
         let shows_video = self.workbench.class.shows_video();
         class::place_video(shows_video.then(|| area * ui.ctx().zoom_factor()));
-        if !shows_video {
-            ui.painter().set(backdrop, Shape::rect_filled(ui.ctx().content_rect(), 0, theme::palette(ui).stage));
-        }
+        let (whole, hole) = (ui.ctx().content_rect(), if shows_video { area } else { Rect::ZERO });
+        let sides = [whole.with_max_x(hole.left()), whole.with_min_x(hole.right())];
+        let around = sides.into_iter().chain([whole.with_max_y(hole.top()), whole.with_min_y(hole.bottom())]);
+        let fill = |rect| Shape::rect_filled(rect, 0, theme::palette(ui).stage);
+        ui.painter().set(backdrop, Shape::Vec(around.map(fill).collect()));
         if !ui.ctx().will_discard() && !shows_video {
             self.workbench.render(&mut self.runtime, Duration::ZERO);
         }

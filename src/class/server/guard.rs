@@ -197,8 +197,8 @@ pub(super) async fn screen(State(app): State<App>, request: Request, next: Next)
     // Older Safari does not count WebSockets as 'self'. The host has just been checked.
     let host = host.as_ref().filter(|_| checked.is_ok()).and_then(|host| host.to_str().ok()).unwrap_or("localhost");
     let policy = format!(
-        "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; img-src 'self' blob: data:; \
-         media-src blob:; connect-src 'self' ws://{host} wss://{host}; base-uri 'none'; \
+        "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; style-src-attr 'unsafe-inline'; \
+         img-src 'self' blob: data:; media-src blob:; connect-src 'self' ws://{host} wss://{host}; base-uri 'none'; \
          form-action 'none'; frame-ancestors 'none'"
     );
     let accepted = request.headers().get(header::ACCEPT).and_then(|accept| accept.to_str().ok());

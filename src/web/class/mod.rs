@@ -115,11 +115,15 @@ impl Connection {
             workbench.is_remote = is_remote;
             wasm_bindgen_futures::spawn_local(async move {
                 let opened = canvas::open(move |screen| Session::open(screen, scene, workbench));
-                page.started(opened.await.err().unwrap_or(JsValue::UNDEFINED));
+                opened.await.unwrap_or_else(|failure| page.started(failure));
             });
         }
         Ok(())
     }
+}
+
+fn with_page(work: impl FnOnce(&Page)) {
+    CONNECTION.with_borrow(|connection| Some(connection.as_ref()?.page.clone())).as_ref().map(work);
 }
 
 /// Keeps the address in step with where the student is.

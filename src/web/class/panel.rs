@@ -4,9 +4,11 @@ use std::path::Path;
 use std::time::Duration;
 
 use egui::Ui;
+use wasm_bindgen::JsValue;
 use web_time::Instant;
 
 use super::video::{Fallback, Reason};
+use crate::diagnostic::Diagnostic;
 use crate::follow::Follower;
 use crate::host::web::window;
 use crate::playground::{Command, Playground};
@@ -27,13 +29,15 @@ pub struct ClassPagePanel {
     typed: Option<Instant>,
     /// As the address has it.
     own_work: Option<u32>,
+    /// Until there is something to show, the page goes on with the step and the video.
+    has_taken_over: bool,
 }
 
 impl ClassPagePanel {
     pub fn new(follower: Follower) -> Self {
         let (copy, own_work) = (CourseCopy::in_folder(follower.folder()), follower.own_work());
         let (video, storage) = Default::default();
-        Self { following: Following::new(follower), copy, video, storage, typed: None, own_work }
+        Self { following: Following::new(follower), copy, video, storage, typed: None, own_work, has_taken_over: false }
     }
 
     fn video_bar(&mut self, ui: &mut Ui, cx: &mut Cx) {
@@ -76,6 +80,11 @@ impl ClassPanel for ClassPagePanel {
         let follower = &self.following.follower;
         self.video.update(follower, runtime);
         self.video.shows |= self.following.shows_video();
+        let has_error = runtime.diagnostics().iter().any(Diagnostic::is_error);
+        if (runtime.frames() > 0 || has_error || self.video.shows) && !std::mem::replace(&mut self.has_taken_over, true)
+        {
+            super::with_page(|page| page.started(JsValue::UNDEFINED));
+        }
         if std::mem::replace(&mut self.own_work, follower.own_work()) != self.own_work {
             super::set_own_work(self.own_work);
         }
@@ -101,7 +110,7 @@ impl ClassPanel for ClassPagePanel {
     }
 
     fn button(&mut self, ui: &mut Ui, cx: &mut Cx, state_folder: Option<&Path>) {
-        let name = cx.tr("Class", "수업");
+        let name = cx.tr("Class", "교실");
         widgets::menu(&widgets::drop_down(ui, name, name)).show(|ui| {
             let mut wants_video = matches!(self.video.reason, Some(Reason::TooSlow | Reason::Chosen));
             if ui.checkbox(&mut wants_video, cx.tr("Follow by video", "영상으로 따라가기")).changed() {

@@ -7,7 +7,6 @@ use std::time::Duration;
 use egui::Rect;
 use web_time::Instant;
 
-use super::CONNECTION;
 use crate::follow::{Follower, Standing};
 use crate::host::web::document;
 use crate::runtime::Runtime;
@@ -68,7 +67,6 @@ impl Fallback {
 pub fn place_video(place: Option<Rect>) {
     if PLACE.replace(place) != place {
         let numbers = place.map(|place| [place.left(), place.top(), place.width(), place.height()].into());
-        let page = CONNECTION.with_borrow(|connection| Some(connection.as_ref()?.page.clone()));
-        page.into_iter().for_each(|page| page.place_video(numbers.clone()));
+        super::with_page(|page| page.place_video(numbers));
     }
 }

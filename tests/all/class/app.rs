@@ -20,9 +20,9 @@ fn open(link: &str) -> Browser {
     browser
 }
 
+/// The tests pause the clock, since a busy machine would give up drawing for the video.
 fn shows(browser: &mut Browser, colour: [u8; 3]) {
     browser.wait(&format!("{colour:?}"), |browser| browser.screenshot()[IN_PICTURE].0 == colour);
-    assert_eq!(browser.evaluate("$('#stage').hidden"), true, "it is drawn here");
 }
 
 fn reload(browser: &mut Browser) {
@@ -34,6 +34,7 @@ fn reload(browser: &mut Browser) {
 #[cfg_attr(not(has_web_app), ignore = "needs the browser app")]
 fn a_students_edit_outlasts_a_reload_a_restart_and_the_teacher_moving_on() {
     let mut served = Served::start(NAMED);
+    served.put("clock", json!({"playing": false}));
     let browser = &mut open(&served.student);
     shows(browser, [255, 0, 0]);
     served.put("step", json!({"index": 1}));
@@ -72,14 +73,15 @@ fn a_students_edit_outlasts_a_reload_a_restart_and_the_teacher_moving_on() {
 fn the_teachers_link_drives_the_server() {
     let sandbox = course();
     sandbox.write(MAIN, SHADER.replace("time: f32,", "time: f32, camera_position: vec3f,"));
+    sandbox.write("course/shaders/paint/lesson.en.md", "## Red\n@time(1)\n## Dark\n@preset(dark) @time(2)\n");
     let served = Served::of(sandbox, NAMED);
+    served.put("clock", json!({"playing": false}));
     let browser = &mut open(&served.teacher);
-    shows(browser, [255, 0, 0]);
-    for (index, colour) in [(0, [255, 0, 0]), (1, [51, 0, 0])] {
+    for index in 0..2 {
         browser.press("PageDown", false);
         wait_until("the clicker has walked", || served.state()["step"]["index"] == index);
-        shows(browser, colour);
     }
+    shows(browser, [51, 0, 0]);
     let yaw = served.state()["camera"]["yaw"].clone();
     browser.drag("canvas", [0.5, 0.45], [0.6, 0.45]);
     wait_until("the camera has turned", || served.state()["camera"]["yaw"] != yaw);
@@ -103,6 +105,7 @@ fn what_needs_webgpu_shows_as_video_and_is_drawn_here_over_https() {
         @fragment fn paint() -> @location(0) vec4f { return vec4f(count[0], 0.0, 1.0, 1.0); }";
     sandbox.write("course/shaders/풀/main.wgsl", reads_storage);
     let served = Served::of(sandbox, NAMED);
+    served.put("clock", json!({"playing": false}));
     let browser = &mut open(&served.student);
     shows(browser, [255, 0, 0]);
     served.put("scene", json!({"name": "풀"}));
@@ -111,6 +114,6 @@ fn what_needs_webgpu_shows_as_video_and_is_drawn_here_over_https() {
 
     browser.call("Security.setIgnoreCertificateErrors", json!({"ignore": true}));
     click(browser, [BAR_BUTTON[0], 0.15]);
-    browser.until("location.protocol === 'https:' && $('body.app')");
+    browser.until("location.protocol === 'https:' && $('body.app') && $('#stage').hidden");
     shows(browser, [0, 0, 255]);
 }

@@ -181,6 +181,9 @@ impl Browser {
                 "Input.dispatchMouseEvent",
                 json!({"type": kind, "x": x, "y": y, "button": "left", "clickCount": 1}),
             );
+            if from != to {
+                self.let_frames_pass();
+            }
         }
     }
 
