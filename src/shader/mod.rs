@@ -15,6 +15,7 @@ pub mod naga_mends;
 pub mod outline;
 pub mod reads;
 pub mod rewrite;
+mod stages;
 pub mod tokens;
 pub mod translate;
 mod type_errors;
@@ -22,7 +23,7 @@ mod wgsl;
 
 use std::path::Path;
 
-use naga::valid::{Capabilities, ModuleInfo, ValidationError, Validator};
+use naga::valid::{Capabilities, EntryPointError, ModuleInfo, ValidationError, Validator};
 use naga::{Module, ShaderStage};
 
 use self::frontend::{Conventions, Frontend, Parsed};
@@ -174,6 +175,17 @@ fn explain_invalid(
     let mut messages = causes(error.as_inner());
     let place = error.spans().filter_map(|(span, _)| span.to_range()).last();
     let mut problem = source.error(place, messages.pop().unwrap_or_default());
+    if let ValidationError::EntryPoint { name, source: EntryPointError::ForbiddenStageOperations, .. } =
+        error.as_inner()
+        && let Some(entry) = module.entry_points.iter().find(|entry| entry.name == *name)
+        && let Some((span, stage)) = stages::forbidden_operation(module, entry)
+    {
+        let message = match stage {
+            ShaderStage::Fragment => format!("this works only in a fragment stage, and `{name}` is not one"),
+            _ => format!("this works only in a compute stage, and `{name}` is not one"),
+        };
+        problem = source.error(span.to_range(), message);
+    }
     if let (None, ValidationError::EntryPoint { name, .. }) = (&problem.span, error.as_inner()) {
         problem = source.error(tokens::declared_at(&source.text, "fn", name), problem.message);
     }

@@ -79,3 +79,21 @@ fn usual_errors_are_explained_in_both_languages() {
         assert_eq!(korean::translate(mistake.english).as_deref(), Some(mistake.korean));
     }
 }
+
+#[test]
+fn what_a_stage_may_not_do_is_reported_where_it_is_written() {
+    let header = "@group(0) @binding(1) var t: texture_2d<f32>; @group(0) @binding(2) var s: sampler; struct P";
+    let vertex = "@vertex fn place() -> @builtin(position) vec4f { return vec4f(three(1.0)); } @fragment";
+    for (wrong, said) in [
+        ("let a = textureSample(t, s, vec2f(x));", "fragment stage, and `place`"),
+        ("let a = textureSampleBias(t, s, vec2f(x), 1.0);", "fragment stage, and `place`"),
+        ("let a = fwidth(x);", "fragment stage, and `place`"),
+        ("if x > 1.0 { discard; }", "fragment stage, and `place`"),
+        ("workgroupBarrier();", "compute stage, and `place`"),
+    ] {
+        let found =
+            problems(&[("struct P", header), ("@fragment", vertex), ("return x +", &format!("{wrong} return x +"))]);
+        assert!(found[0].message.contains(said) && korean::translate(&found[0].message).is_some(), "{found:#?}");
+        assert!(found.iter().all(|problem| problem.span.as_ref().unwrap().line == 3), "{found:#?}");
+    }
+}
