@@ -27,8 +27,9 @@ pub fn write(tasks: &[Task], rows: &[Row]) -> String {
 
 /// A cell that stays text.
 fn text(cell: &str) -> String {
-    // Some locales cut cells at a semicolon or a tab, and the next piece could be a formula.
-    let cell = cell.replace(';', ",").replace(char::is_control, " ");
+    // Some locales cut cells at a semicolon or a tab, and the next piece could be a formula. The wide semicolon
+    // cuts nothing, and an error about a missing one still reads true.
+    let cell = cell.replace(';', "；").replace(char::is_control, " ");
     let is_formula = cell.trim_start().nfkc().next().is_some_and(|first| "=+-@".contains(first));
     format!("\"{}{}\"", if is_formula { "'" } else { "" }, cell.replace('"', "\"\""))
 }

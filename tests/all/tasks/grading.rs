@@ -60,6 +60,7 @@ fn marks_have_a_row_for_each_student_and_one_bad_file_costs_only_its_own() {
     sandbox.write("in/later/a.JSON", hand_in("풀잎", "a", WRONG_DISC));
     sandbox.write("in/b.json", hand_in("=1+1;@\"x\"", "b", WRONG_DISC));
     sandbox.write("in/c.json", hand_in("loop", "c", endless));
+    sandbox.write("in/f.json", hand_in("slip", "f", "fn disc(p: vec2f, r: f32) -> f32 { return r }"));
     sandbox.write("in/+d.json", "{ cut off");
     sandbox.write("in/e.json", r#"{ "version": 2 }"#);
     sandbox.write("in/.index.json", "");
@@ -68,8 +69,9 @@ fn marks_have_a_row_for_each_student_and_one_bad_file_costs_only_its_own() {
     let rows: Vec<_> = marks.strip_prefix('\u{feff}').unwrap().split_terminator("\r\n").collect();
     let expected = [
         r#""name","student","passed","flat/disc","flat/sky","flat/diamond","heat/warm","problems""#,
-        r#""'=1+1,@""x""","b",0,0,,,,"""#,
+        r#""'=1+1；@""x""","b",0,0,,,,"""#,
         r#""loop","c",0,0,,,,"flat/disc: "#,
+        r#""slip","f",0,0,,,,"flat/disc: expected `；`"#,
         r#""풀잎","a",1,1,,,,"""#,
         r#""'+d.json","",0,,,,,"this is not a hand-in"#,
         r#""e.json","",0,,,,,"this hand-in has format version 2"#,
