@@ -36,7 +36,7 @@ pub fn without_parts(file: &str, parts: &[&str]) -> String {
             is_cutting = true;
             for directive in leading(line) {
                 rest = line[directive.range.end..].trim_start();
-                if parts.iter().any(|part| directive.name.eq_ignore_ascii_case(part)) {
+                if parts.iter().any(|part| is_meant(part, &directive)) {
                     is_cutting = true;
                 } else if is_well_formed(&directive) {
                     is_cutting &= !starts_part(directive.name);
@@ -58,11 +58,17 @@ pub(super) fn starts_note(line: &str) -> bool {
     starts(line, NOTE)
 }
 
-/// Indented too, or with capitals, brackets or look-alike characters.
+/// Indented, quoted or in a list too, or with brackets or look-alike characters.
 fn starts(line: &str, part: &str) -> bool {
-    let plain = || line.chars().filter_map(|c| Lookalike::of(c).map_or(Some(c), |found| found.ascii));
-    plain().find(|c| !c.is_whitespace()) == Some('@')
-        && leading(plain().collect::<String>().trim_start()).any(|directive| directive.name.eq_ignore_ascii_case(part))
+    let plain = line.chars().filter_map(|c| Lookalike::of(c).map_or(Some(c), |found| found.ascii));
+    let mut plain = plain.skip_while(|c| c.is_whitespace() || matches!(c, '>' | '-' | '*')).peekable();
+    plain.peek() == Some(&'@') && leading(&plain.collect::<String>()).any(|directive| is_meant(part, &directive))
+}
+
+/// With capitals, an ending or one wrong letter too.
+fn is_meant(part: &str, directive: &Directive) -> bool {
+    let name = directive.name.to_lowercase();
+    name.starts_with(part) || strsim::osa_distance(&name, part) <= 1
 }
 
 /// Those before the line's first other word.

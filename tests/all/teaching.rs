@@ -13,7 +13,7 @@ use crate::headless_ui::{HeadlessUi, headless_ui, settle, until};
 use crate::support::{Sandbox, flat};
 
 /// Each with what is left of it.
-const NOTES: [(&str, &str); 12] = [
+const NOTES: [(&str, &str); 17] = [
     ("a\n@teacher\nSECRET\n\nSECRET\n## b\n", "a\n## b\n"),
     ("@teacher SECRET\r\n### SECRET\r\n@exercise a\r\nb\r\n", "@exercise a\nb\r\n"),
     (
@@ -25,6 +25,11 @@ const NOTES: [(&str, &str); 12] = [
     ("@teacher\n@exercise(SECRET)\nSECRET\n## a\n", "## a\n"),
     ("  @teacher SECRET\n## a\n", "## a\n"),
     ("@Teacher: SECRET\n## a\n", "## a\n"),
+    ("@teachers SECRET\n## a\n", "## a\n"),
+    ("@teacher메모 SECRET\n## a\n", "## a\n"),
+    ("@teahcer\nSECRET\n## a\n", "## a\n"),
+    ("> @teacher SECRET\n> SECRET\n## a\n", "## a\n"),
+    ("- @teacher SECRET\n## a\n", "## a\n"),
     ("＠teacher SECRET\n## a\n", "## a\n"),
     ("@teacher(SECRET)\nSECRET\n## a\n", "## a\n"),
     ("@teacher\n# SECRET\n<!--\n## SECRET\n-->SECRET\n## a\n", "## a\n"),
