@@ -346,6 +346,7 @@ fn a_handout_shows_them_on_a_phone() {
             json!([true, true, true]),
         ),
         ("document.documentElement.scrollWidth", json!(360)),
+        ("[$('#step-2 figcaption').textContent, $('#step-2 h3').textContent]", json!(["Target", "Task"])),
         ("[$('aside pre').textContent, $('summary').textContent]", json!(["fn paint() {}", "Hint 1"])),
     ] {
         assert_eq!(browser.evaluate(script), wanted, "{script}");

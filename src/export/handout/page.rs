@@ -99,7 +99,8 @@ fn section(chapter: &Chapter, number: usize, step: &Step, figures: &[Figure]) ->
     }
     _ = write!(html, "</div>\n<div class=\"text\">{}", prose.blocks(&step.text));
     if !step.exercise.is_empty() || !step.solution.is_empty() || step.task.is_some() {
-        _ = write!(html, "<aside><h3>{}</h3>{}", say("Try it", "해 보기"), prose.blocks(&step.exercise));
+        let kind = if step.task.is_some() { say("Task", "과제") } else { say("Try it", "해 보기") };
+        _ = write!(html, "<aside><h3>{kind}</h3>{}", prose.blocks(&step.exercise));
         html.extend(step.task.iter().map(|task| format!("<pre>{}</pre>", highlighted(task.starter.trim_end()))));
         let hints =
             step.hints.iter().zip(1..).map(|(hint, number)| (format!("{} {number}", say("Hint", "힌트")), hint));

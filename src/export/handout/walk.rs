@@ -101,6 +101,8 @@ impl Walk {
                 about(Subject::Variable(name.clone()), name)
             }
             _ if other.is_some() => about(Subject::Picture, &self.label(self.place())),
+            // The task's words speak of what its starter draws.
+            _ if self.playground.task().is_some() => about(Subject::Picture, language.pick("Target", "목표")),
             _ => about(Subject::Picture, ""),
         };
         let texture = view.resource.clone().filter(is_texture).map(|name| about(Subject::Texture(name.clone()), &name));

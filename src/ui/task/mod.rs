@@ -11,30 +11,30 @@ use self::pictures::Pictures;
 use super::Cx;
 use super::layout::bar;
 use super::narrow::NARROW;
+use super::teacher_note::Screen;
 
 #[derive(Default)]
 pub struct TaskView {
     pictures: Pictures,
     /// The id of the task that was last turned to, and the count of steps then.
     followed: Option<(String, u64)>,
-    /// Then the next step without a task closes it.
-    has_opened_editor: bool,
+    /// Whether the editor, if it is open, was opened for that task. It then closes with it.
+    has_own_editor: bool,
 }
 
 impl TaskView {
     /// Once a frame, before the panes are laid out.
     pub fn follow(&mut self, ui: &Ui, cx: &mut Cx) {
         let task = cx.playground.task().map(|task| (task.id.clone(), cx.playground.steps_started()));
-        self.has_opened_editor &= cx.panes.editor;
-        if std::mem::replace(&mut self.followed, task) == self.followed {
-            return;
+        let has_turned = std::mem::replace(&mut self.followed, task) != self.followed;
+        if has_turned {
+            self.pictures = Pictures::default();
+            cx.panes.editor &= !std::mem::take(&mut self.has_own_editor);
         }
-        self.pictures = Pictures::default();
-        if self.followed.is_none() {
-            cx.panes.editor &= !std::mem::take(&mut self.has_opened_editor);
-        } else if !NARROW.contains(&ui.available_width()) {
-            // On a phone it would take the place of the task's own words.
-            self.has_opened_editor |= !std::mem::replace(&mut cx.panes.editor, true);
+        if self.followed.is_some() {
+            self.has_own_editor |= !cx.panes.editor;
+            // On a phone or a projector it would take the place of the task's own words.
+            cx.panes.editor |= has_turned && !NARROW.contains(&ui.available_width()) && cx.screen != Screen::Projector;
         }
     }
 

@@ -106,7 +106,8 @@ impl Shown {
 fn caption(ui: &Ui, over: Rect, text: &str) {
     let painter = ui.painter_at(over);
     let galley = painter.layout_no_wrap(text.into(), egui::TextStyle::Small.resolve(ui.style()), Color32::WHITE);
-    let place = Align2::LEFT_TOP.align_size_within_rect(galley.size(), over.shrink2(vec2(9.0, 6.0)));
+    // The pen's buttons have the other corner.
+    let place = Align2::RIGHT_TOP.align_size_within_rect(galley.size(), over.shrink2(vec2(9.0, 6.0)));
     painter.rect_filled(place.expand2(vec2(5.0, 2.0)), 4, Color32::from_black_alpha(160));
     painter.galley(place.min, galley, Color32::WHITE);
 }

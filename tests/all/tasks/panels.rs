@@ -155,3 +155,18 @@ fn an_answer_is_completed_with_the_names_of_its_scene() {
     settle(app);
     assert!(code(app).ends_with("radius * pulse()"), "{}", code(app));
 }
+
+#[test]
+fn a_projector_shows_the_task_until_the_editor_is_asked_for() {
+    let sandbox = course();
+    let app = &mut app(&sandbox, 0);
+    app.key_press(Key::P);
+    settle(app);
+    apply(app, Command::LessonStep(1));
+    assert!(app.query_by_role_and_label(Role::MultilineTextInput, "Code").is_none());
+    click(app, "Write your answer");
+    assert!(code(app).starts_with("fn disc"));
+    // Or the class would read the next solutions in the scene's file.
+    apply(app, Command::LessonStep(0));
+    assert!(app.query_by_role_and_label(Role::MultilineTextInput, "Code").is_none());
+}
