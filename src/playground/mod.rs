@@ -111,6 +111,13 @@ struct Open {
     frames: Frames,
 }
 
+impl Open {
+    /// Also those that undo and redo lead to.
+    fn all_tweaks(&mut self) -> impl Iterator<Item = &mut Tweaks> {
+        self.history.undo.iter_mut().chain(&mut self.history.redo).chain([&mut self.tweaks])
+    }
+}
+
 enum AfterCatalog {
     SavePreset(String),
     UseSavedPreset(String),
@@ -182,8 +189,7 @@ impl Playground {
             Event::Built(build) => self.take_build(build),
             Event::PresetSaved(name) => self.after_catalog(AfterCatalog::UseSavedPreset(name)),
             Event::PresetRenamed { from, to } => {
-                let Open { history, tweaks, .. } = &mut self.open;
-                let all = history.undo.iter_mut().chain(&mut history.redo).chain([tweaks]);
+                let all = self.open.all_tweaks();
                 all.filter(|tweaks| tweaks.preset.as_ref() == Some(&from)).for_each(|t| t.preset = Some(to.clone()));
                 self.read_catalog();
             }
@@ -314,7 +320,10 @@ impl Playground {
         self.open.build_error = result.as_ref().err().cloned();
         let Ok((scene, overrides)) = result else { return self.publish() };
         let answer = scene.options.answer.clone();
-        let before = self.open.scene.replace(scene);
+        let before = self.open.scene.replace(scene.clone());
+        if let Some(before) = &before {
+            tweaks::follow_renames(self.open.all_tweaks(), &before.fields, &scene.fields);
+        }
         self.reread();
         if is_new_code || answer.is_none() {
             self.check_lessons();

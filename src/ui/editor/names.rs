@@ -11,7 +11,6 @@ use crate::analysis::{Analysis, Edit, Includers, Kind, Location};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::editing::files;
 use crate::file_kind::FileKind;
-use crate::playground::Command;
 use crate::sources::SourceFile;
 use crate::ui::icons::Icon;
 use crate::ui::problems::with_code;
@@ -37,8 +36,6 @@ pub struct Names {
     trail: Vec<(PathBuf, usize, usize)>,
     uses: Option<UseList>,
     renaming: Option<Renaming>,
-    /// Tweaks that wait for the scene to be built with a new name: the old path, the new one, and the value.
-    carried: Vec<(String, String, Vec<f64>)>,
 }
 
 struct UseList {
@@ -107,26 +104,6 @@ impl NameAction {
 impl Names {
     pub fn can_go_back(&self) -> bool {
         !self.trail.is_empty()
-    }
-
-    fn carry_tweaks(&mut self, cx: &Cx, old: &str, new: &str) {
-        let (values, saved) = (&cx.playground.settings().values, &cx.playground.preset_settings().values);
-        let renamed = |part: &str| match part.strip_prefix(old) {
-            Some(rest) if rest.is_empty() || rest.starts_with('[') => [new, rest].concat(),
-            _ => part.to_owned(),
-        };
-        let tweaks = values.iter().filter(|(path, value)| saved.get(*path) != Some(value));
-        let moved = tweaks.map(|(path, value)| {
-            (path.clone(), path.split('.').map(renamed).collect::<Vec<_>>().join("."), value.clone())
-        });
-        self.carried = moved.filter(|(from, to, _)| from != to).collect();
-    }
-
-    fn hand_on_tweaks(&mut self, cx: &mut Cx) {
-        let Some(fields) = cx.playground.scene().map(|scene| &scene.fields) else { return };
-        let has_moved =
-            |(from, to, _): &mut (String, String, _)| fields.get(from).is_none() && fields.get(to).is_some();
-        self.carried.extract_if(.., has_moved).for_each(|(_, path, value)| cx.send(Command::Set(path, value)));
     }
 
     /// Under the text.
@@ -236,7 +213,6 @@ impl Editor {
     }
 
     pub(super) fn show_renaming(&mut self, ui: &Ui, cx: &mut Cx) {
-        self.names.hand_on_tweaks(cx);
         let Some(mut renaming) = self.names.renaming.take() else { return };
         let answer = widgets::dialog(ui, cx.tr("Rename", "이름 바꾸기"), |ui| renaming.show(ui, cx));
         if answer == Some(Answer::Yes) {
@@ -254,7 +230,6 @@ impl Editor {
                 }
             }
             self.names.uses = None;
-            self.names.carry_tweaks(cx, &renaming.old, renaming.new.trim());
         }
         if answer.is_some() {
             self.areas.entry(self.current.clone()).or_default().take_focus();

@@ -267,3 +267,27 @@ fn a_hover_gives_the_value_in_each_window_that_has_the_field() {
     drop(window);
     wait_until("the value goes", || !hover("a.wgsl").contains("0.25"));
 }
+
+#[test]
+fn a_tweak_follows_a_field_that_another_editor_renames() {
+    let sandbox = sandbox();
+    let mut window = Window::open(&sandbox);
+    // By two names, so that they are not one drag.
+    for (name, level) in [("on", 0.5), ("params.on", 0.0)] {
+        window.runtime.apply(Command::Set(name.into(), vec![level])).unwrap();
+    }
+    let save = |window: &mut Window, text: String, path: &str| {
+        sandbox.write("a.wgsl", text);
+        window.until("it builds", |runtime| runtime.scene().unwrap().fields.get(path).is_some());
+        window.runtime.settings().values.get(path).cloned()
+    };
+    let renamed = MAIN.replace("on:", "밝기:").replace(".on", ".밝기");
+    assert_eq!(save(&mut window, renamed.clone(), "params.밝기"), Some(vec![0.0]));
+    assert_eq!(save(&mut window, renamed.replace("params", "u"), "u.밝기"), Some(vec![0.0]));
+    window.runtime.apply(Command::Undo).unwrap();
+    assert_eq!(window.runtime.settings().values["u.밝기"], [0.5]);
+
+    // This is another field in the same place.
+    assert_eq!(save(&mut window, MAIN.replace("params", "v").replace("(1)", "(2)"), "v.on"), None);
+    assert_eq!(save(&mut window, MAIN.into(), "params.on"), Some(vec![0.5]));
+}
