@@ -6,7 +6,7 @@ use naga::ShaderStage;
 
 use super::pipeline::Compiled;
 use super::recipe::{DrawnThreads, Recipe, Role};
-use super::warm_up::{Urgency, draw_first};
+use super::warm_up::{Urgency, draw_first, may_draw_first};
 use super::{Gpu, Pace};
 use crate::diagnostic::Diagnostic;
 use crate::jobs::{on_compiler_stack, parallel_map};
@@ -109,8 +109,10 @@ impl Program {
         is_still: bool,
     ) -> Result<Arc<Self>, Diagnostic> {
         Self::assemble(gpu, scene, options, |recipe| {
-            let compile = || {
-                gpu.pipelines.exact(gpu, recipe, Urgency::Idle).inspect(|new| draw_first(gpu, recipe, new, is_still))
+            let compile = || match may_draw_first(gpu, recipe, is_still) {
+                // The draw makes the machine code, so only a long stall is worth a warm-up too.
+                true => gpu.pipelines.exact(gpu, recipe, Urgency::Reload).inspect(|new| draw_first(gpu, recipe, new)),
+                false => gpu.pipelines.exact(gpu, recipe, Urgency::Idle),
             };
             gpu.pipelines.ready(gpu, recipe).map_or_else(compile, Ok)
         })

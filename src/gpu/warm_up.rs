@@ -46,15 +46,16 @@ pub fn warm_up(gpu: &Gpu, recipe: &Recipe, urgency: Urgency) {
     spare.wait();
 }
 
-/// Has the driver do now what it puts off until a pipeline is used.
-///
-/// A software adapter may hold up its queue for that, even lavapipe after its warm-up: Mesa fills its cache when it has
-/// time. So there it is only done behind a picture that `is_still`.
-pub fn draw_first(gpu: &Gpu, recipe: &Recipe, compiled: &Compiled, is_still: bool) {
+/// A software adapter may hold up its queue for a first draw, even lavapipe after its warm-up: Mesa fills its cache when
+/// it has time. So there it is only done behind a picture that `is_still`.
+pub fn may_draw_first(gpu: &Gpu, recipe: &Recipe, is_still: bool) -> bool {
     let bytes = recipe.pass.uses().map(|index| recipe.scene.plan.resources[index].kind.bytes([1; 3])).sum::<u64>();
-    if !gpu.is_webgl() && (is_still || !gpu.is_software()) && bytes <= FIRST_DRAW_BYTES {
-        attempt(gpu, recipe, || run_once(gpu, recipe, compiled));
-    }
+    !gpu.is_webgl() && (is_still || !gpu.is_software()) && bytes <= FIRST_DRAW_BYTES
+}
+
+/// Has the driver do now what it puts off until a pipeline is used.
+pub fn draw_first(gpu: &Gpu, recipe: &Recipe, compiled: &Compiled) {
+    attempt(gpu, recipe, || run_once(gpu, recipe, compiled));
 }
 
 /// A fault of the recipe's will be reported by the real build.
