@@ -197,5 +197,5 @@ pub(super) fn include(
 /// The path in an `#include` directive, as it is written.
 pub fn included_path<'a>(directive: &Token<'a>) -> Option<&'a str> {
     let (path, rest) = directive.text.strip_prefix("#include")?.trim_start().strip_prefix('"')?.split_once('"')?;
-    tokens(rest).all(|token| token.is_comment() || token.text == ";").then_some(path)
+    (!path.is_empty() && tokens(rest).all(|token| token.is_comment() || token.text == ";")).then_some(path)
 }

@@ -58,6 +58,8 @@ fn usual_errors_are_explained_in_both_languages() {
         ("v = v;", "never change"),
         ("for (let i = 0; i < 3; i++) {}", "in a `var`"),
         ("if v.x = 1.0 {}", "compare with `==`"),
+        ("if (v.x = 1.0) {}", "compare with `==`"),
+        ("let a = atan(v.y, v.x);", "`atan2(y, x)`"),
         ("if v.x > 0 return 1.0;", "stands in braces"),
         ("if v > v {}", "`all(…)`"),
         ("let a = v.w;", "a `vec4` also `w`"),
@@ -75,6 +77,8 @@ fn usual_errors_are_explained_in_both_languages() {
         let hint = found.iter().flat_map(|problem| &problem.hints).find(|hint| hint.contains(explanation));
         assert!(hint.is_some_and(|hint| korean::translate(hint).is_some()), "{wrong}: {found:#?}");
     }
+    let unbound = problems(&[("paint()", "paint(own: P)")]);
+    assert!(unbound[0].hints.iter().any(|hint| hint.contains("each member needs")), "{unbound:#?}");
     for mistake in mistakes::all() {
         assert_eq!(korean::translate(mistake.english).as_deref(), Some(mistake.korean));
     }
@@ -96,4 +100,10 @@ fn what_a_stage_may_not_do_is_reported_where_it_is_written() {
         assert!(found[0].message.contains(said) && korean::translate(&found[0].message).is_some(), "{found:#?}");
         assert!(found.iter().all(|problem| problem.span.as_ref().unwrap().line == 3), "{found:#?}");
     }
+}
+
+#[test]
+fn an_include_whose_quotes_were_just_closed_asks_for_a_file() {
+    let found = problems(&[("const K", "#include \"\"\nconst K")]);
+    assert_eq!(found[0].message, "expected `#include \"FILE\"`");
 }
