@@ -19,6 +19,11 @@ pub trait Frontend: Debug + Sync {
     /// An error carries any further ones in [`Diagnostic::more`]. Needs a deep stack.
     fn parse(&self, reader: &mut Reader, path: &Path) -> Result<Parsed, Diagnostic>;
 
+    /// The same, but it may leave out the functions, broken or not.
+    fn parse_outside_functions(&self, reader: &mut Reader, path: &Path) -> Result<Parsed, Diagnostic> {
+        self.parse(reader, path)
+    }
+
     /// The module of a source that `parse` gave, after generated WGSL was added to it.
     fn parse_extended(&self, source: &Composed) -> Result<Module, Diagnostic> {
         Err(source.error(None, "only a WGSL shader can do this"))

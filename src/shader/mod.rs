@@ -53,6 +53,16 @@ impl Shader {
         let frontend = frontend::of_file(reader, path);
         let parsed =
             frontend.parse(reader, path).map_err(|problem| further::in_order(lookalikes::blame(problem, reader)))?;
+        Self::of(frontend, parsed)
+    }
+
+    /// Enough of it for the paths and types of its fields, and much sooner. Its hints may be missing.
+    pub fn load_outside_functions(reader: &mut Reader, path: &Path) -> Result<Self, Diagnostic> {
+        let frontend = frontend::of_file(reader, path);
+        Self::of(frontend, frontend.parse_outside_functions(reader, path)?)
+    }
+
+    fn of(frontend: &'static dyn Frontend, parsed: Parsed) -> Result<Self, Diagnostic> {
         let Parsed { source, mut module, hints, conventions, warnings, assumptions } = parsed;
         let info = check(frontend, &source, &mut module).map_err(further::in_order)?;
         Ok(Self { source, module, info, hints, conventions, warnings, assumptions, frontend })

@@ -1,4 +1,4 @@
-//! A shader's fields. They take a compile, and the shader stays the same while a file beside it is typed.
+//! A shader's fields. In GLSL they take a whole compile, and the shader stays the same while a file beside it is typed.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -19,14 +19,14 @@ type Known = (PathBuf, Reader, Option<Arc<Fields>>);
 /// The latest first.
 static KNOWN: Mutex<Vec<Known>> = Mutex::new(Vec::new());
 
-/// None if it does not compile.
+/// None if what it declares does not compile.
 pub fn fields_of(reader: &mut Reader, shader: &Path) -> Option<Arc<Fields>> {
     if let Some((.., fields)) = KNOWN.lock().iter().find(|(path, read, _)| path == shader && reader.repeat(read)) {
         return fields.clone();
     }
     let mut read = reader.afresh();
-    let fields =
-        on_compiler_stack(|| Fields::reflect(&Shader::load(&mut read, shader)?, &mut Vec::new())).ok().map(Arc::new);
+    let reflect = || Fields::reflect(&Shader::load_outside_functions(&mut read, shader)?, &mut Vec::new());
+    let fields = on_compiler_stack(reflect).ok().map(Arc::new);
     reader.repeat(&read);
     let mut known = KNOWN.lock();
     known.insert(0, (shader.to_owned(), read, fields.clone()));

@@ -16,7 +16,7 @@ use crate::sources::{Reader, SourceFile};
 pub struct Names {
     pub symbols: Vec<Symbol>,
     by_name: HashMap<String, Vec<usize>>,
-    /// While the shader does not compile, those of its saved files, if they do.
+    /// While the shader's declarations do not compile, those of its saved files, if they do.
     pub fields: Option<Arc<Fields>>,
     pub has_current_fields: bool,
     /// The keys of `resources` in `scene.ron`.
@@ -128,6 +128,12 @@ impl Names {
 
     pub fn named(&self, name: &str) -> impl Iterator<Item = &Symbol> + use<'_> {
         self.by_name.get(name).into_iter().flatten().map(|&index| &self.symbols[index])
+    }
+
+    /// Whether a key or a formula could mean anything by it.
+    pub fn knows(&self, name: &str) -> bool {
+        let is_field = self.fields.as_ref().is_some_and(|fields| fields.knows(name));
+        name == "screen" || is_field || self.by_name.contains_key(name) || self.is_resource(name)
     }
 
     fn sole(&self, name: &str, counts: impl Fn(&Symbol) -> bool) -> Option<&Symbol> {

@@ -1,5 +1,6 @@
 //! What is wrong in a file, as `sward check` says it.
 
+use super::fields::fields_of;
 use super::names::Names;
 use super::paths::paths;
 use super::{Mention, Named, SceneFile, ron};
@@ -15,6 +16,8 @@ use crate::scene::{LoadOptions, Scene};
 use crate::sources::SourceFile;
 
 pub fn problems(kind: SceneFile, analysis: &mut Analysis, file: &SourceFile, place: SceneRef) -> Vec<Diagnostic> {
+    // A check runs apart from the questions, so the first of those need not wait for this.
+    fields_of(analysis.reader, &place.shader);
     let loaded = Scene::load(analysis.reader, &place.shader, &LoadOptions::default(), None);
     let saved = (loaded.is_err() && kind != SceneFile::Manifest).then(|| place.load().ok()).flatten();
     let scene = loaded.as_ref().ok().or(saved.as_ref());

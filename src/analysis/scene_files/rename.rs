@@ -53,7 +53,9 @@ pub fn rename(analysis: &mut Analysis, from: &Path, uses: Uses, name: &str) -> R
         }
         let before = Names::read(analysis, &scene_of(main), with_fields);
         let mut later = Analysis { reader, includers: analysis.includers, language: analysis.language, main: None };
-        let after = Names::read(&mut later, &scene_of(main), before.has_current_fields);
+        // A name that is new to the scene cannot be mixed up, which saves reading it all again.
+        let after =
+            (before.has_current_fields && before.knows(name)).then(|| Names::read(&mut later, &scene_of(main), true));
         each_path(&files, &before, |file, of, path, meaning| {
             let mut new = path.to_vec();
             for (segment, symbol) in new.iter_mut().zip(&meaning.symbols) {
@@ -64,7 +66,8 @@ pub fn rename(analysis: &mut Analysis, from: &Path, uses: Uses, name: &str) -> R
                     && (segment.name != symbol.name || resource_name(segment.name).0 == segment.name);
                 segment.name = if has_suffix { resource_name(name).0 } else { name };
             }
-            let mut owner = lost_owner(&after, of, &new, &meaning).map(|owner| format!("{owner}."));
+            let owner = after.as_ref().and_then(|after| lost_owner(after, of, &new, &meaning));
+            let mut owner = owner.map(|owner| format!("{owner}."));
             for (old, new) in path.iter().zip(&new) {
                 let text = owner.take().unwrap_or_default() + new.name;
                 let at = Location { file: file.clone(), bytes: old.bytes.clone() };

@@ -15,6 +15,7 @@ use naga::{Module, TypeInner};
 
 pub use self::compute_toys::ComputeToys;
 use super::frontend::{Conventions, Frontend, Parsed};
+use super::items::items;
 use super::{Composed, hints, limits, mistakes, naga_mends, tokens};
 use crate::diagnostic::Diagnostic;
 use crate::sources::Reader;
@@ -41,6 +42,20 @@ impl Wgsl {
 impl Frontend for Wgsl {
     fn parse(&self, reader: &mut Reader, path: &Path) -> Result<Parsed, Diagnostic> {
         Self::parse_composed(Composed::read(reader, path)?, Conventions::default())
+    }
+
+    fn parse_outside_functions(&self, reader: &mut Reader, path: &Path) -> Result<Parsed, Diagnostic> {
+        let mut source = Composed::read(reader, path)?;
+        let code: Vec<_> = tokens::tokens(&source.text).filter(|token| !token.is_comment()).collect();
+        let mut text = " ".repeat(source.text.len());
+        for item in items(&source.text, &code) {
+            let word = code[item.keyword.unwrap_or(item.tokens.start)].text;
+            if matches!(word, "enable" | "struct" | "alias" | "const" | "override" | "var") {
+                text.replace_range(item.bytes(&code), &source.text[item.bytes(&code)]);
+            }
+        }
+        source.text = text;
+        Self::parse_composed(source, Conventions::default())
     }
 
     fn parse_extended(&self, source: &Composed) -> Result<Module, Diagnostic> {

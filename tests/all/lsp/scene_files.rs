@@ -311,3 +311,19 @@ fn a_field_that_each_scene_declares_for_a_shared_file_is_followed_in_each() {
         assert_eq!(sandbox.read(preset), "(values: {\"gust\": 1})");
     }
 }
+
+#[test]
+fn a_rename_reaches_a_preset_however_broken_the_functions_are() {
+    for broken in ["fn f() { let x = ; }", "fn f() {\n    if 1. {\n    var y = 1;", "fn f() { } } return 한;", "fn ("]
+    {
+        let shader = format!(
+            "enable f16;\n{broken}\nstruct Air {{ wind: f32 }}\nconst N = 2;\nstruct P {{ wind: f32, airs: array<Air, N> }}
+@group(0) @binding(0) var<uniform> p: P;\n"
+        );
+        let preset = "(values: {\"p.wind\": 1, \"airs[1].wind\": 2})";
+        let sandbox = Sandbox::with(&[(MAIN, &shader), (PRESET, preset)]);
+        let at = shader.find("wind").unwrap();
+        apply(ask(Overlay::new(), |analysis| analysis.rename(&sandbox.path(MAIN), at, "gust")).unwrap());
+        assert_eq!(sandbox.read(PRESET), preset.replace("].wind", "].gust"), "{broken}");
+    }
+}
