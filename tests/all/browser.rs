@@ -20,12 +20,12 @@ const GREEN: [u8; 3] = [0, 200, 0];
 const BLUE: [u8; 3] = [0, 0, 200];
 
 /// Publishes, and serves the site from a folder of a host. Returns its page.
-fn publish(sandbox: &Sandbox, scene: &str, host: &str) -> String {
+pub fn publish(sandbox: &Sandbox, scene: &str, host: &str) -> String {
     sandbox.succeed(&["publish", scene, "--out", "www/a/folder"]);
     format!("http://{host}:{}/a/folder/index.html", serve_folder(&sandbox.path("www")))
 }
 
-fn visit(browser: &mut Browser, link: &str) {
+pub fn visit(browser: &mut Browser, link: &str) {
     browser.call("Page.navigate", json!({"url": "about:blank"}));
     browser.call("Page.navigate", json!({"url": link}));
     browser.until("$('main').hidden");
@@ -48,7 +48,7 @@ pub fn type_shader(browser: &mut Browser, text: &str) {
 }
 
 /// The item that is so many rows down.
-fn share(browser: &mut Browser, row: f64) {
+pub fn share(browser: &mut Browser, row: f64) {
     click(browser, SHARE_MENU);
     click(browser, [SHARE_MENU[0], 0.095 + 0.045 * row]);
 }

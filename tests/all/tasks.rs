@@ -2,6 +2,7 @@
 
 mod course;
 mod grading;
+mod in_browser;
 mod panels;
 mod verdicts;
 mod working;

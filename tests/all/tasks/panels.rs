@@ -3,8 +3,9 @@
 use egui::{Event, Key, Modifiers, Role};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
-use sward::playground::Command;
+use sward::playground::{Command, Debugging};
 use sward::task::Submission;
+use sward::trace::{Invocation, Target};
 
 use super::course::{RIGHT_DISC, SHAPES, WRONG_DISC, at_step, course};
 use crate::headless_ui::{HeadlessUi, headless_ui, settle, until};
@@ -169,4 +170,17 @@ fn a_projector_shows_the_task_until_the_editor_is_asked_for() {
     // Or the class would read the next solutions in the scene's file.
     apply(app, Command::LessonStep(0));
     assert!(app.query_by_role_and_label(Role::MultilineTextInput, "Code").is_none());
+}
+
+#[test]
+fn the_debugger_follows_an_answer_and_the_code_around_a_hidden_function() {
+    let sandbox = course();
+    let app = &mut app(&sandbox, 2);
+    write(app, "fn sky(at: vec2f) -> vec3f {\n    let mine = pulse(0.0);\n    return vec3f(mine);\n}");
+    let target = Some(Target { invocation: Invocation::Pixel([0.02, 0.02]), pass: None });
+    apply(app, Command::Debug(Some(Debugging { target, ..Debugging::default() })));
+    until(app, "the answer has its values", |app| shows(app, "Line 2: 0.750"));
+    app.state_mut().workbench.panes.reveal = Some((sandbox.path("course/shaders/flat/main.wgsl"), 23, 1));
+    until(app, "so has its caller", |app| shows(app, "Line 23:"));
+    assert!(!code(app).contains("star") && !shows(app, "Values from before the edit"));
 }

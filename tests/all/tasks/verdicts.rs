@@ -87,6 +87,7 @@ fn an_answer_reaches_nothing_but_its_functions_and_hears_of_it_at_its_own_line()
 fn check_tries_every_task() {
     let sandbox = course();
     assert_eq!(sandbox.succeed(&["check", "course"]), "no errors, 0 warnings\n");
+    assert_eq!(sandbox.succeed(&["check", "--webgl2", "course"]), "no errors, 0 warnings\n");
     let lesson = |task: &str, starter: &str| format!("## One\n@task({task})\n@exercise\n{starter}\n");
     for (task, starter, message) in [
         ("dics", "```\nfn dics() {}\n```", "did you mean `disc`"),
@@ -100,4 +101,14 @@ fn check_tries_every_task() {
         assert!(said.contains("lesson.en.md:2:1") && said.contains(message), "{said}");
     }
     sandbox.succeed(&["check", "--no-gpu", "course"]);
+}
+
+#[test]
+fn frames_that_build_on_each_other_are_judged_by_more_than_the_first() {
+    let sandbox = course();
+    let scene = sandbox.read("course/shaders/heat/scene.ron");
+    sandbox.write("course/shaders/heat/scene.ron", scene.replace(", when: Tick", "").replace("history: 1,", ""));
+    let warm = Judge::of(&sandbox, "heat/warm");
+    assert_eq!(warm.verdict(&warm.1), Verdict::Passed);
+    assert_eq!(varied(warm.verdict(&warm.1.replace("max(cooled,", "max(0.0 * cooled,"))), Varied::Nothing);
 }
