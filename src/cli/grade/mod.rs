@@ -14,6 +14,7 @@ use super::args::GpuArgs;
 use crate::course::{Course, SceneRef};
 use crate::diagnostic::Diagnostic;
 use crate::gpu::Gpu;
+use crate::jobs;
 use crate::sources::{self, Reader};
 use crate::task::checker::{Reference, wait};
 use crate::task::{Student, Submission, Task, Verdict};
@@ -181,12 +182,14 @@ fn judge(gpu: &Gpu, tasks: &[Task], answers: &[Answer]) -> Vec<Judged> {
         let verdict = match &references[index] {
             (Some(Ok(reference)), patience) if !gpu.is_lost() => {
                 let too_slow = || Verdict::Error(Diagnostic::error("this takes far longer than the solution"));
-                gpu.unless_lost(|| wait(reference.clone().judge(text.clone()), *patience).unwrap_or_else(too_slow))
+                let judge = || Ok(wait(reference.clone().judge(text.clone()), *patience).unwrap_or_else(too_slow));
+                // A panic may be the first sign of a lost device, which a wait brings out.
+                jobs::catch(judge).inspect_err(|_| gpu.wait()).unwrap_or_else(Verdict::Error)
             }
-            (Some(Err(problem)), _) if !gpu.is_lost() => Some(Verdict::Unjudged(problem.clone())),
+            (Some(Err(problem)), _) if !gpu.is_lost() => Verdict::Unjudged(problem.clone()),
             _ => return Judged::Unstarted,
         };
-        verdict.filter(|_| !gpu.is_lost()).map_or(Judged::Interrupted, Judged::Done)
+        if gpu.is_lost() { Judged::Interrupted } else { Judged::Done(verdict) }
     };
     // In order, so that the threads share a task's other pipelines while the cache has them.
     let mut judged: Vec<_> = answers.iter().enumerate().par_bridge().map(|(at, answer)| (at, judge(answer))).collect();
