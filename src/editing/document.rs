@@ -11,7 +11,7 @@ use web_time::Instant;
 
 use super::drafts::Draft;
 use super::hidden::Hidden;
-use super::{Buffer, LegacyEncoding, Stored};
+use super::{Buffer, LegacyEncoding, Selection, Stored};
 use crate::diagnostic::Diagnostic;
 use crate::sources::{self, MAX_TEXT_BYTES, Reader, SourceFile};
 use crate::task::Task;
@@ -79,7 +79,10 @@ impl Document {
             self.hidden = Hidden::new(functions);
             let shown = self.hidden.take_from(&text);
             if shown != self.buffer.text() {
+                let caret = self.buffer.selection().caret;
+                let (line, column) = (self.buffer.line_of(caret), self.buffer.column_of(caret));
                 self.buffer = Buffer::new(&shown);
+                self.buffer.select(Selection::at(self.buffer.offset_of(line, column)));
             }
         }
     }

@@ -1,10 +1,13 @@
 //! The other side of the wipe, or a task's target: a second runtime, which is handed the first one's frames.
 
+use std::sync::Arc;
+
 use super::{Options, Runtime};
 use crate::diagnostic::Diagnostic;
 use crate::gpu::Difference;
 use crate::playground::{Command, Comparison, Inspection, Playground};
 use crate::preset::Settings;
+use crate::scene::Scene;
 
 pub(super) struct OtherSide {
     pub runtime: Runtime,
@@ -24,6 +27,11 @@ impl Runtime {
     /// What the solution of the open task draws. A comparison takes its place.
     pub fn target(&self) -> Option<&Self> {
         self.other_side.as_ref().filter(|other| other.wanted.is_none()).map(|other| &other.runtime)
+    }
+
+    /// The scene and the target's. A starter may lack the clock or the camera that its solution reads.
+    pub fn steered_scenes(&self) -> impl Iterator<Item = &Arc<Scene>> {
+        self.scene().into_iter().chain(self.target().and_then(|target| target.scene()))
     }
 
     /// Where the picture differs from the target's.

@@ -79,8 +79,7 @@ fn steer(ui: &Ui, cx: &mut Cx, response: &Response, rect: Rect) {
 
 /// Whether moving the camera would show. Dragging in a flat shader must not count as a change to its preset.
 pub fn has_camera(cx: &Cx) -> bool {
-    let mut scenes = cx.playground.scene().into_iter().chain(cx.runtime.target().and_then(|target| target.scene()));
-    scenes.any(|scene| scene.is_fed(&cx.playground.settings().values, Feed::follows_camera))
+    cx.runtime.steered_scenes().any(|scene| scene.is_fed(&cx.playground.settings().values, Feed::follows_camera))
 }
 
 /// What is said on the picture about how it comes to be.

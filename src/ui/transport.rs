@@ -29,7 +29,7 @@ pub struct Transport {
 impl Transport {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
         let values = &cx.playground.settings().values;
-        let is_animated = cx.playground.scene().is_some_and(|scene| scene.is_animated(values));
+        let is_animated = cx.runtime.steered_scenes().any(|scene| scene.is_animated(values));
         self.count_frames(ui, cx, is_animated);
         let is_roomy = ui.available_width() > 470.0;
         ui.horizontal(|ui| {

@@ -176,6 +176,11 @@ fn a_projector_shows_the_task_until_the_editor_is_asked_for() {
 fn the_debugger_follows_an_answer_and_the_code_around_a_hidden_function() {
     let sandbox = course();
     let app = &mut app(&sandbox, 2);
+    // The starter stands still, but its target does not.
+    until(app, "the target is drawn", |app| marked(app).is_some());
+    click(app, "Play");
+    until(app, "the clock runs", |app| app.state().playground.clock().time > 1.0);
+    apply(app, Command::Play(false));
     write(app, "fn sky(at: vec2f) -> vec3f {\n    let mine = pulse(0.0);\n    return vec3f(mine);\n}");
     let target = Some(Target { invocation: Invocation::Pixel([0.02, 0.02]), pass: None });
     apply(app, Command::Debug(Some(Debugging { target, ..Debugging::default() })));
