@@ -58,7 +58,7 @@ fn main() -> Result<()> {
         let count = args.tasks.min(tasks.len());
         grading(&args, &(0..count).map(|index| &tasks[index * tasks.len() / count]).collect::<Vec<_>>())?;
     }
-    Ok(())
+    sward::interrupt::exit(0)
 }
 
 fn verdicts(args: &Args, tasks: &[Task]) -> Result<()> {
