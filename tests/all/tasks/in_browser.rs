@@ -39,6 +39,7 @@ fn an_answer_is_judged_outlasts_the_page_and_downloads_as_homework() {
         browser.call("Page.setDownloadBehavior", json!({"behavior": "allow", "downloadPath": sandbox.path(host)}));
         share(browser, 3.0);
         browser.call("Input.insertText", json!({"text": "풀잎"}));
+        browser.let_frames_pass();
         for kind in ["keyDown", "keyUp"] {
             browser.call("Input.dispatchKeyEvent", json!({"type": kind, "key": "Enter", "windowsVirtualKeyCode": 13}));
         }
