@@ -122,13 +122,21 @@ impl Folder {
             self.ledger.insert(name.clone(), stable_hash(bytes));
         }
         files.into_iter().for_each(|files| self.remove_dropped(files));
-        sources::write_atomically(&self.root.join(LEDGER), serde_json::json!(self.ledger).to_string().as_bytes())
+        // A browser whose storage is full can still follow. An old ledger would make the new files pass for edits.
+        let file = self.root.join(LEDGER);
+        if let Err(problem) = sources::write_atomically(&file, serde_json::json!(self.ledger).to_string().as_bytes()) {
+            log::warn!("{}", problem.into_warning());
+            _ = host().remove_file(&file);
+        }
+        Ok(())
     }
 
     /// Puts the student's texts back. Any other edit that is in their way gets a backup.
     pub fn restore(&mut self, texts: &BTreeMap<String, String>) -> Result<(), Diagnostic> {
         for (name, text) in texts {
             let path = self.path_of(name)?;
+            // It is an edit even where the teacher's file has gone.
+            self.ledger.entry(name.clone()).or_default();
             if Reader::default().text(&path).is_ok_and(|file| *file.text == **text) {
                 continue;
             }

@@ -135,7 +135,7 @@ impl Mirror {
                     self.sends_solutions = sends;
                 }
                 self.change(|shared| {
-                    shared.awaits_done &= !matches!(reply, Reply::Done(_));
+                    shared.awaits_done &= !matches!(reply, Reply::Done(_) | Reply::Refused { .. });
                     shared.replies.extend((shared.replies.len() < MAX_REPLIES).then_some(reply));
                 });
             }
@@ -176,6 +176,10 @@ impl Mirror {
     /// Call it after each message, and about ten times a second. Returns the messages for the server.
     pub fn advance(&mut self) -> Result<Vec<String>, Diagnostic> {
         self.settle()?;
+        // What is asked now would never be answered.
+        if self.with_shared(|shared| shared.status.problem.is_some()) {
+            return Ok(Vec::new());
+        }
         self.finish_fetch()?;
         let (standing, files) = self.with_shared(|Shared { status, teacher, .. }| {
             (status.standing, if self.role == Role::Teacher { &teacher.remote_files } else { &teacher.files }.clone())

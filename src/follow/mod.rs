@@ -6,6 +6,7 @@ mod folder;
 mod mirror;
 mod own_work;
 mod teacher;
+mod work_files;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -19,6 +20,7 @@ pub use self::mirror::Mirror;
 pub use self::own_work::OwnWork;
 use self::own_work::OwnWorks;
 use self::teacher::{Copier, Teacher};
+pub use self::work_files::WORKS;
 use crate::course::SceneRef;
 use crate::diagnostic::Diagnostic;
 use crate::host::Wake;

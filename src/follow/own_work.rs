@@ -1,4 +1,4 @@
-//! What a student makes each time that they break away. Each has a file, so that no window writes over another's.
+//! What a student makes each time that they break away.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -8,16 +8,14 @@ use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
 use super::Folder;
+use super::work_files::WorkFiles;
 use crate::course::SceneRef;
 use crate::diagnostic::Diagnostic;
-use crate::host::host;
 use crate::playground::{Command, Playground, Tweaks};
 use crate::runtime::Runtime;
 use crate::site::name_in;
-use crate::sources::Reader;
-use crate::state::{self, LateWriter};
+use crate::state::LateWriter;
 
-const FOLDER: &str = ".sward-work";
 /// Of those that changed only values. One with edited files is never dropped.
 const MAX_WITHOUT_FILES: usize = 30;
 
@@ -39,6 +37,7 @@ pub struct OwnWorks {
     root: PathBuf,
     all: BTreeMap<u32, OwnWork>,
     current: Option<Current>,
+    files: Arc<WorkFiles>,
     writer: LateWriter,
 }
 
@@ -54,18 +53,8 @@ impl OwnWorks {
     pub fn read(folder: Arc<Mutex<Folder>>) -> Self {
         let root = folder.lock().root().to_owned();
         let writer = LateWriter::new("unsaved tweaks will not outlast this window");
-        let mut works = Self { folder, root, all: BTreeMap::new(), current: None, writer };
-        works.all = works.numbers().filter_map(|number| Some((number, state::read(&works.file(number))?))).collect();
-        works
-    }
-
-    fn numbers(&self) -> impl Iterator<Item = u32> + use<> {
-        let names = Reader::default().list(&self.root.join(FOLDER));
-        names.into_iter().filter_map(|name| name.strip_suffix(".ron")?.parse().ok())
-    }
-
-    fn file(&self, number: u32) -> PathBuf {
-        self.root.join(FOLDER).join(format!("{number}.ron"))
+        let files = Arc::new(WorkFiles::in_folder(&root));
+        Self { folder, root, all: files.read_new().into_iter().collect(), current: None, files, writer }
     }
 
     pub fn all(&self) -> &BTreeMap<u32, OwnWork> {
@@ -112,7 +101,7 @@ impl OwnWorks {
             self.leave();
         }
         let mut current = self.current.take().unwrap_or_else(|| Current {
-            number: self.numbers().chain(self.all.keys().copied()).max().unwrap_or(0).saturating_add(1),
+            number: self.all.keys().fold(self.files.free_number(), |free, taken| free.max(taken.saturating_add(1))),
             first_tweaks: Some(playground.tweaks().clone()),
             revision: None,
         });
@@ -128,15 +117,18 @@ impl OwnWorks {
         self.all.insert(current.number, work.clone());
         // Looking for edits at every move of a slider would be too slow.
         let folder = self.folder.clone();
-        self.writer.write(self.file(current.number), move |file| {
-            let files = folder.lock().edited_texts();
-            state::write(file, &OwnWork { files, ..work })
-        });
+        self.write(current.number, move || Some(OwnWork { files: folder.lock().edited_texts(), ..work }));
         self.current = Some(current);
     }
 
     /// Call it before the teacher's files can replace the student's.
     pub fn leave(&mut self) {
+        self.finish_current();
+        self.writer.flush();
+        self.all.extend(self.files.read_new());
+    }
+
+    fn finish_current(&mut self) {
         let Some(Current { number, first_tweaks, .. }) = self.current.take() else { return };
         let Some(mut work) = self.all.remove(&number) else { return };
         work.files = self.folder.lock().edited_texts();
@@ -145,7 +137,7 @@ impl OwnWorks {
             return self.remove(number);
         }
         self.all.insert(number, work.clone());
-        self.writer.write(self.file(number), move |file| state::write(file, &work));
+        self.write(number, move || Some(work));
         let without_files = self.all.iter().rev().filter(|(_, work)| work.files.is_empty());
         let old: Vec<_> = without_files.skip(MAX_WITHOUT_FILES).map(|(number, _)| *number).collect();
         old.into_iter().for_each(|number| self.remove(number));
@@ -153,6 +145,11 @@ impl OwnWorks {
 
     fn remove(&mut self, number: u32) {
         self.all.remove(&number);
-        self.writer.write(self.file(number), |file| host().remove_file(file).or(Ok(())));
+        self.write(number, || None);
+    }
+
+    fn write(&self, number: u32, work: impl FnOnce() -> Option<OwnWork> + Send + 'static) {
+        let files = self.files.clone();
+        self.writer.write(files.file(number), move |_| files.write(number, work()));
     }
 }

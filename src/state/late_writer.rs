@@ -40,6 +40,10 @@ impl LateWriter {
         }
         waiting.insert(file, Box::new(write));
     }
+
+    pub fn flush(&self) {
+        self.0.flush();
+    }
 }
 
 impl Queue {

@@ -15,6 +15,8 @@ const RETRY: Duration = Duration::from_secs(5);
 pub struct Unconfirmed {
     file: Option<PathBuf>,
     all: Vec<Submission>,
+    /// Whether the file lacks any of them.
+    has_failed_to_store: bool,
     /// The one that awaits its answer on this connection.
     sent: Option<Submission>,
     refused: Option<Instant>,
@@ -62,8 +64,12 @@ impl Unconfirmed {
         self.refused = Some(Instant::now());
     }
 
+    /// Another tab may have handed in a later one meanwhile, which this one's must not replace.
     pub fn start_over(&mut self) {
         (self.sent, self.refused) = (None, None);
+        if let Some(stored) = self.file.as_deref().filter(|_| !self.has_failed_to_store).and_then(state::read) {
+            self.all = stored;
+        }
     }
 
     /// Another tab may have some of its own in the file.
@@ -75,6 +81,7 @@ impl Unconfirmed {
             stored
         };
         if let Some(Err(problem)) = self.file.as_ref().map(|file| state::update(file, update)) {
+            self.has_failed_to_store = true;
             log::warn!("{}", problem.into_warning());
         }
     }

@@ -30,6 +30,7 @@ struct Files {
     /// Still being written, and not stored.
     temporary: BTreeMap<PathBuf, Temporary>,
     last_mounted: Option<PathBuf>,
+    is_kept_apart: Option<fn(&Path) -> bool>,
     version: u64,
     watchers: Vec<Weak<dyn Fn() + Send + Sync>>,
     has_failed_to_store: bool,
@@ -74,10 +75,20 @@ pub fn mounted() -> Option<PathBuf> {
     FILES.lock().last_mounted.clone()
 }
 
+/// From now on these files stay as this tab has them, whatever other tabs store.
+pub fn keep_apart(is_kept_apart: fn(&Path) -> bool) {
+    FILES.lock().is_kept_apart = Some(is_kept_apart);
+}
+
 pub fn load_changes() {
     let Some(entries) = STORED.entries() else { return };
     let decoded = |(name, text): (String, String)| (name.into(), BASE64_STANDARD.decode(text).ok().map(Arc::from));
-    let (changes, mut files) = (entries.into_iter().map(decoded).collect(), FILES.lock());
+    let mut changes: BTreeMap<PathBuf, Option<Arc<[u8]>>> = entries.into_iter().map(decoded).collect();
+    let mut files = FILES.lock();
+    if let Some(is_kept_apart) = files.is_kept_apart {
+        changes.retain(|path, _| !is_kept_apart(path));
+        changes.extend(files.changes.clone().into_iter().filter(|(path, _)| is_kept_apart(path)));
+    }
     if files.changes != changes {
         files.changes = changes;
         files.announce();

@@ -16,7 +16,7 @@ pub use self::video::place_video;
 use super::canvas;
 use super::session::Session;
 use crate::diagnostic::Diagnostic;
-use crate::follow::{Follower, Mirror};
+use crate::follow::{Follower, Mirror, WORKS};
 use crate::host::host;
 use crate::host::web::{self, window};
 use crate::protocol::Role;
@@ -25,6 +25,7 @@ use crate::ui::Workbench;
 const TICK: Duration = Duration::from_millis(200);
 /// The address ends in this and a number while the student is on their own, so that a reload leaves them there.
 const OWN_WORK: &str = "#own=";
+const STUDENT_ROOT: &str = "/class";
 
 #[wasm_bindgen]
 extern "C" {
@@ -59,7 +60,9 @@ thread_local! {
 #[wasm_bindgen]
 pub fn join(page: Page, is_teacher: bool) {
     super::install();
-    let (role, root) = if is_teacher { (Role::Teacher, "/remote") } else { (Role::Student, "/class") };
+    let (role, root) = if is_teacher { (Role::Teacher, "/remote") } else { (Role::Student, STUDENT_ROOT) };
+    // Another tab that follows must not put the teacher's text over an edit in this one.
+    web::keep_apart(|path| path.strip_prefix(STUDENT_ROOT).is_ok_and(|name| !name.starts_with(WORKS)));
     let own_work = window().location().hash().ok().and_then(|hash| hash.strip_prefix(OWN_WORK)?.parse().ok());
     let (mut follower, mirror) = Follower::new(StoredFiles::open(Path::new(root), own_work.is_some()), role);
     if let Some(Err(problem)) = own_work.map(|number| follower.resume(number)) {

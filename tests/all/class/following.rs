@@ -1,5 +1,6 @@
 //! What a follower shows and keeps. The class page runs the same code.
 
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use egui_kittest::Harness;
@@ -7,9 +8,10 @@ use egui_kittest::kittest::Queryable;
 use serde_json::{Value, json};
 use sward::class::{Class, Options, join};
 use sward::course::Course;
-use sward::follow::Follower;
+use sward::diagnostic::Diagnostic;
+use sward::follow::{Disk, Folder, Follower};
 use sward::playground::{Annotate, Command, Ink, Playground};
-use sward::protocol::View;
+use sward::protocol::{Role, VERSION, View};
 use sward::runtime::Runtime;
 use sward::sources::Reader;
 use sward::ui::Following;
@@ -120,6 +122,80 @@ fn each_piece_of_own_work_outlasts_the_teacher_moving_on_and_a_restart() {
     tap(&mut harness, "paint · step 2 · main.wgsl");
     shows(&mut harness, [51, 102, 255]);
     assert_eq!(harness.state().playground.step().unwrap().0, 1);
+}
+
+#[test]
+fn two_windows_at_the_same_work_lose_neither_text() {
+    let (served, home) = (Served::start(&[]), Sandbox::with(&[]));
+    let open = || {
+        let (mut follower, scene) = join(&served.student, &home.path("mine")).unwrap();
+        let playground = home.open(scene);
+        follower.break_away();
+        (follower, playground)
+    };
+    let texts = |follower: &Follower| {
+        Vec::from_iter(follower.own_works().values().flat_map(|work| work.files.values().cloned()))
+    };
+    let edit = |follower: &mut Follower, playground: &Playground, text: &str| {
+        home.write(COPY, text);
+        follower.follow_again(Some(playground));
+        wait_until("the teacher's text is back", || home.read(COPY) == SHADER);
+    };
+    let (mut first, playground) = open();
+    edit(&mut first, &playground, "// one");
+    let (mut second, its_playground) = open();
+    first.resume(1).unwrap();
+    second.resume(1).unwrap();
+    edit(&mut first, &playground, "// two");
+    edit(&mut second, &its_playground, "// three");
+    assert_eq!(texts(&second), ["// three", "// two"]);
+
+    // The other window takes it up where this one left it.
+    first.resume(1).unwrap();
+    assert_eq!(home.read(COPY), "// three");
+}
+
+#[test]
+fn work_stays_whole_when_the_teachers_file_has_gone_and_no_ledger_can_be_stored() {
+    let (served, home) = (Served::start(&[]), Sandbox::with(&[("mine/.sward-class.json/in-the-way", "")]));
+    home.write(
+        "mine/.sward-work/1.ron",
+        r#"(main: "shaders/old/main.wgsl", files: {"shaders/old/main.wgsl": "// a"})"#,
+    );
+    let (mut follower, _) = join(&served.student, &home.path("mine")).unwrap();
+    follower.resume(1).unwrap();
+    follower.follow_again(None);
+    assert_eq!(follower.own_works()[&1].files["shaders/old/main.wgsl"], "// a");
+}
+
+/// The class page goes on calling the mirror while it has no socket.
+#[test]
+fn what_is_wanted_during_a_drop_is_asked_for_after_it() {
+    struct NoDisk;
+    impl Disk for NoDisk {
+        fn replace(&mut self, _: &str, _: Option<&String>, _: &[u8]) -> std::io::Result<()> {
+            Ok(())
+        }
+        fn remove(&mut self, _: &str, _: Option<&String>) -> std::io::Result<()> {
+            Ok(())
+        }
+        fn settle(&mut self) -> Result<Option<PathBuf>, Diagnostic> {
+            Ok(None)
+        }
+        fn is_link(&self, _: &Path) -> bool {
+            false
+        }
+    }
+    let home = Sandbox::with(&[]);
+    let (_follower, mut mirror) = Follower::new(Folder::open(&home.path("mine"), NoDisk), Role::Student);
+    let hello = json!({"hello": {"version": VERSION, "role": "student", "now": 0.0}});
+    let state = json!({"state": {"files": {"main": "a.wgsl", "hashes": {"a.wgsl": "1"}}}});
+    for _ in 0..2 {
+        [&hello, &state].into_iter().for_each(|message| mirror.hear_text(&message.to_string()).unwrap());
+        assert_eq!(mirror.advance().unwrap(), [r#"{"fetch":"a.wgsl"}"#]);
+        mirror.lose(Diagnostic::error("lost"));
+        mirror.advance().unwrap();
+    }
 }
 
 #[test]

@@ -1,5 +1,8 @@
 //! A server that is killed, and started again.
 
+use std::fs::File;
+use std::time::{Duration, SystemTime};
+
 use serde_json::{Value, json};
 
 use super::served::{MAIN, Served, course};
@@ -56,4 +59,25 @@ fn the_same_command_resumes_and_another_wins() {
     assert_eq!(scene(&served), "lone");
     served.run(&[]);
     assert_eq!(scene(&served), "풀");
+}
+
+#[test]
+fn solutions_are_sent_after_a_restart_but_not_to_the_next_class() {
+    let sandbox = course();
+    sandbox.write("course/shaders/paint/lesson.en.md", "# Paint\n## Red\n@exercise\nWhy?\n@solution\nBecause.\n");
+    let mut served = Served::of(sandbox, &[]);
+    served.put("step", json!({"index": 0}));
+    super::hand_ins::order(&served, json!({"solutions": true}));
+    let is_sent = |served: &Served| served.state()["lesson"].to_string().contains("Because.");
+    crate::support::wait_until("it is sent", || is_sent(&served));
+    served.run(&[]);
+    assert!(is_sent(&served));
+
+    served.stop();
+    let yesterday = SystemTime::now() - Duration::from_secs(24 * 3600);
+    for file in served.sandbox.path(".state/classes").read_dir().unwrap() {
+        File::options().write(true).open(file.unwrap().path()).unwrap().set_modified(yesterday).unwrap();
+    }
+    served.run(&[]);
+    assert_eq!((is_sent(&served), &served.state()["step"]["index"]), (false, &json!(0)));
 }

@@ -142,6 +142,29 @@ fn a_hand_in_made_during_a_drop_is_sent_even_after_a_reload() {
 }
 
 #[test]
+fn a_window_that_wakes_up_does_not_replace_a_later_hand_in() {
+    let (mut served, home) = (Served::start(&[]), Sandbox::with(&[]));
+    let mut asleep = student(&served.student, &home);
+    served.stop();
+    hand_in_as(&mut asleep, "하늘");
+
+    served.run(&[]);
+    let mut window = student(&served.student, &home);
+    let confirmed = |window: &mut Window| {
+        until(window, "it is confirmed", |window| window.query_by_label("Hand in").is_some());
+    };
+    confirmed(&mut window);
+    let HeadlessUi { playground, workbench, .. } = window.state_mut();
+    workbench.apply(playground, Command::Set("green".into(), vec![0.4]));
+    press(&mut window, "Hand in");
+    press(&mut window, "Send");
+    confirmed(&mut window);
+    confirmed(&mut asleep);
+    order(&served, json!({"show": listed(&served, "id")[0]}));
+    assert_eq!(served.colour(), [255, 102, 0]);
+}
+
+#[test]
 fn solutions_reach_a_student_who_is_on_their_own() {
     let (sandbox, home) = (course(), Sandbox::with(&[]));
     sandbox.write("course/shaders/paint/lesson.en.md", "## Try\n@exercise\nTry.\n@solution\nANSWER\n");
