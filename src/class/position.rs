@@ -52,6 +52,8 @@ impl Position {
         };
         let age = file.metadata().and_then(|file| file.modified()).ok()?.elapsed().unwrap_or_default();
         let is_restart = position.started_by == start.fingerprint && age < LONGEST_BREAK;
+        // The next class starts without them.
+        position.sends_solutions &= age < LONGEST_BREAK;
         let asks_for_other = start.has_settings || (start.names_scene && place != start.place);
         position.tweaks.take_if(|_| position.had_settings && !is_restart && position.step.is_none());
         (is_restart || !asks_for_other).then_some((place, position))

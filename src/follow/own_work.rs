@@ -15,6 +15,7 @@ use crate::playground::{Command, Playground, Tweaks};
 use crate::runtime::Runtime;
 use crate::site::name_in;
 use crate::state::LateWriter;
+use crate::task::Task;
 
 /// Of those that changed only values. One with edited files is never dropped.
 const MAX_WITHOUT_FILES: usize = 30;
@@ -26,6 +27,8 @@ pub struct OwnWork {
     /// The shader's name in the folder.
     main: String,
     pub step: Option<usize>,
+    /// The function of that step's task, if it has an answer. Answers are kept with the course's attempts.
+    pub answered: Option<String>,
     tweaks: Tweaks,
     paused_at: Option<f64>,
     /// The text of each edited file, by its name.
@@ -43,7 +46,7 @@ pub struct OwnWorks {
 
 struct Current {
     number: u32,
-    /// Those that a new work started from. If they stay and no file is edited, it is no work.
+    /// Those that a new work started from. If they stay and nothing is written, it is no work.
     first_tweaks: Option<Tweaks>,
     /// Of the playground when it was last noted; none while that has yet to be taken to this work.
     revision: Option<u64>,
@@ -106,10 +109,13 @@ impl OwnWorks {
             revision: None,
         });
         current.revision = Some(playground.revision());
+        let has_answer =
+            |task: &&Task| playground.attempts().get(&task.id).is_some_and(|attempt| attempt.text.is_some());
         let work = OwnWork {
             scene: playground.place().name.clone(),
             main,
             step: playground.step().map(|(index, _)| index),
+            answered: playground.task().filter(has_answer).and_then(|task| task.functions.first().cloned()),
             tweaks: playground.tweaks().clone(),
             paused_at: Some(playground.clock().time).filter(|_| !playground.clock().playing),
             files: BTreeMap::new(),
@@ -133,7 +139,9 @@ impl OwnWorks {
         let Some(mut work) = self.all.remove(&number) else { return };
         work.files = self.folder.lock().edited_texts();
         let is_held = |(name, text)| self.all.values().any(|other| other.files.get(name) == Some(text));
-        if first_tweaks.as_ref() == Some(&work.tweaks) && work.files.iter().all(is_held) {
+        let is_at_task = |other: &OwnWork| (&other.main, &other.answered) == (&work.main, &work.answered);
+        let has_new_answer = work.answered.is_some() && !self.all.values().next_back().is_some_and(is_at_task);
+        if first_tweaks.as_ref() == Some(&work.tweaks) && work.files.iter().all(is_held) && !has_new_answer {
             return self.remove(number);
         }
         self.all.insert(number, work.clone());

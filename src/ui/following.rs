@@ -179,7 +179,8 @@ fn is_second_tap(ui: &Ui) -> bool {
 fn describe(work: &OwnWork, cx: &Cx) -> String {
     let language = cx.playground.language();
     let step = work.step.map(|index| language.pick(format!("step {}", index + 1), format!("{}단계", index + 1)));
-    let files: Vec<_> = work.files.keys().filter_map(|name| name.rsplit('/').next()).take(3).collect();
-    let changed = if files.is_empty() { cx.tr("values", "값").to_owned() } else { files.join(", ") };
+    let files = work.files.keys().filter_map(|name| name.rsplit('/').next());
+    let written: Vec<_> = work.answered.as_deref().into_iter().chain(files).take(3).collect();
+    let changed = if written.is_empty() { cx.tr("values", "값").to_owned() } else { written.join(", ") };
     [Some(work.scene.clone()), step, Some(changed)].into_iter().flatten().collect::<Vec<_>>().join(" · ")
 }

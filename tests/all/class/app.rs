@@ -70,6 +70,29 @@ fn a_students_edit_outlasts_a_reload_a_restart_and_the_teacher_moving_on() {
 
 #[test]
 #[cfg_attr(not(has_web_app), ignore = "needs the browser app")]
+fn opening_the_link_again_leaves_the_first_tab_its_edit() {
+    let served = Served::start(NAMED);
+    let browser = &mut open(&served.student);
+    shows(browser, [255, 0, 0]);
+    browser.press("e", false);
+    type_shader(browser, &flat([9, 99, 199]));
+    shows(browser, [9, 99, 199]);
+    let is_kept = "Object.keys(localStorage).some(key => key.includes('.sward-work') && atob(localStorage[key]).includes('@fragment'))";
+    browser.until(is_kept);
+
+    let first = browser.new_tab(SIZE, "en");
+    browser.call("Page.navigate", json!({"url": served.student.replace(WEBGPU, WEBGL)}));
+    browser.until("$('body.app')");
+    shows(browser, [255, 0, 0]);
+    browser.turn_to(first);
+    browser.let_frames_pass();
+    shows(browser, [9, 99, 199]);
+    reload(browser);
+    shows(browser, [9, 99, 199]);
+}
+
+#[test]
+#[cfg_attr(not(has_web_app), ignore = "needs the browser app")]
 fn the_teachers_link_drives_the_server() {
     let sandbox = course();
     sandbox.write(MAIN, SHADER.replace("time: f32,", "time: f32, camera_position: vec3f,"));

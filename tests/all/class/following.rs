@@ -125,6 +125,24 @@ fn each_piece_of_own_work_outlasts_the_teacher_moving_on_and_a_restart() {
 }
 
 #[test]
+fn one_tap_returns_to_an_answer_when_the_teacher_has_moved_on() {
+    let (sandbox, home) = (course(), Sandbox::with(&[]));
+    let answer = |red| format!("@fragment fn paint() -> @location(0) vec4f {{ return vec4f({red}, 0, 1, 1); }}");
+    let lesson = format!("## Write\n@task(paint)\n@exercise\n```wgsl\n{}\n```\n", answer(0));
+    [ENGLISH, KOREAN].into_iter().for_each(|file| sandbox.write(file, &lesson));
+    let served = Served::of(sandbox, &[]);
+    served.put("step", json!({"index": 0}));
+    let mut harness = student(&served.student, &home);
+    shows(&mut harness, [0, 0, 255]);
+    touch(&mut harness, Command::Answer("paint/paint".into(), answer(1).into()));
+    served.put("scene", json!({"name": "풀"}));
+    tap(&mut harness, "Follow again");
+    shows(&mut harness, [0, 200, 0]);
+    tap(&mut harness, "Back to my edits");
+    shows(&mut harness, [255, 0, 255]);
+}
+
+#[test]
 fn two_windows_at_the_same_work_lose_neither_text() {
     let (served, home) = (Served::start(&[]), Sandbox::with(&[]));
     let open = || {
