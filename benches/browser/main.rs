@@ -26,20 +26,24 @@ const ENTRY: &str =
     "\n@fragment fn paint(@builtin(position) at: vec4f) -> @location(0) vec4f { return colour_at(at.xy); }\n";
 
 /// Resolves to the milliseconds from the next input to the first animation frame in which the canvas has the colour.
+/// A canvas can be read only in the frame that draws it, so this looks after everyone's turn in each.
 const STOPWATCH: &str = "globalThis.time = (place, colour) => new Promise((resolve) => {
-    const probe = new OffscreenCanvas(1, 1).getContext('2d');
-    addEventListener('beforeinput', () => {
-        const started = performance.now(), canvas = $('canvas'), box = canvas.getBoundingClientRect();
-        const look = () => {
-            probe.drawImage(canvas, place[0] - box.x, place[1] - box.y, 1, 1, 0, 0, 1, 1);
-            const { data } = probe.getImageData(0, 0, 1, 1);
-            if (colour.every((isOn, channel) => isOn === data[channel] > 128)) resolve(performance.now() - started);
-            else lookSoon();
-        };
-        // After everything else that the frame draws.
-        const lookSoon = () => requestAnimationFrame(() => setTimeout(look));
-        lookSoon();
-    }, { once: true, capture: true });
+    const [probe, request] = [new OffscreenCanvas(1, 1).getContext('2d'), requestAnimationFrame];
+    let started, isShown;
+    const look = () => {
+        const canvas = $('canvas'), box = canvas.getBoundingClientRect();
+        probe.drawImage(canvas, place[0] - box.x, place[1] - box.y, 1, 1, 0, 0, 1, 1);
+        const { data } = probe.getImageData(0, 0, 1, 1);
+        isShown = colour.every((isOn, channel) => isOn === data[channel] > 128);
+        if (!isShown) return;
+        globalThis.requestAnimationFrame = request;
+        resolve(performance.now() - started);
+    };
+    const inFrame = (work) => request((now) => (work(now), started && !isShown && look()));
+    globalThis.requestAnimationFrame = inFrame;
+    addEventListener('beforeinput', () => (started = performance.now()), { once: true, capture: true });
+    // The floor draws as it is told of the input, and asks for no frame.
+    if ($('#ready')) addEventListener('input', () => inFrame(() => {}), { once: true });
 })";
 
 fn main() -> anyhow::Result<()> {

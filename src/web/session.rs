@@ -31,6 +31,7 @@ pub struct Session {
     /// The count of pictures when the canvas was last painted.
     painted: u64,
     size: egui::Vec2,
+    is_transparent: bool,
 }
 
 impl Session {
@@ -42,13 +43,21 @@ impl Session {
         let options = Options { state_folder: folder.clone(), scales: true, ..Options::default() };
         let mut runtime = Runtime::new(screen.gpu.clone(), scene, &options, Arc::clone(&wake));
         folder.iter().for_each(|folder| workbench.remember_in(folder, &screen.ctx, &mut runtime));
-        Self { workbench, runtime, ctx: Some(screen.ctx.clone()), wake, painted: 0, size: egui::Vec2::ZERO }
+        Self {
+            workbench,
+            runtime,
+            ctx: Some(screen.ctx.clone()),
+            wake,
+            painted: 0,
+            size: egui::Vec2::ZERO,
+            is_transparent: false,
+        }
     }
 
     /// Values, camera, clock and text never lived on the old device, so they stay.
     pub fn move_to(&mut self, screen: &canvas::Screen) {
         self.workbench.replace_gpu(&mut self.runtime, screen.gpu.clone());
-        self.ctx = Some(screen.ctx.clone());
+        (self.ctx, self.is_transparent) = (Some(screen.ctx.clone()), false);
     }
 
     pub fn lose_device(&mut self) {
@@ -98,6 +107,13 @@ impl Session {
         let area = self.workbench.area() / ui.pixels_per_point();
         let shows_video = self.workbench.class.shows_video();
         class::place_video(shows_video.then(|| area * ui.ctx().zoom_factor()));
+        // eframe lets a WebGPU canvas be transparent once a view has lain below it. The video is not made that
+        // view, which would take the pointer from the picture.
+        if shows_video && !ui.ctx().will_discard() && !std::mem::replace(&mut self.is_transparent, true) {
+            let corner = Rect::from_min_size(area.min, egui::Vec2::ONE);
+            egui::EmbeddedView::new(egui::Id::unique("video")).below().clear(false).show_in(ui, corner);
+            ui.ctx().request_repaint();
+        }
         let (whole, hole) = (ui.ctx().content_rect(), if shows_video { area } else { Rect::ZERO });
         let sides = [whole.with_max_x(hole.left()), whole.with_min_x(hole.right())];
         let around = sides.into_iter().chain([whole.with_max_y(hole.top()), whole.with_min_y(hole.bottom())]);

@@ -44,7 +44,9 @@ impl Fallback {
     pub fn update(&mut self, follower: &Follower, runtime: &Runtime) {
         let (status, shader) = (follower.status(), &runtime.place().shader);
         let is_following = status.standing != Standing::Away;
-        let is_drawing = is_following && !self.shows && runtime.is_running() && runtime.needs_frame();
+        // A driver may take long over a first picture, and a resting one is worth the wait.
+        let is_moving = runtime.clock().playing && runtime.picture().is_some() && runtime.needs_frame();
+        let is_drawing = is_following && !self.shows && runtime.is_running() && is_moving;
         let trial = self.trial.take().unwrap_or((Instant::now(), runtime.frames()));
         if is_drawing && !runtime.is_building() && !document().hidden() && runtime.frames() < trial.1 + FEWEST_FRAMES {
             self.trial = Some(trial);

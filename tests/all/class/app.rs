@@ -139,4 +139,11 @@ fn what_needs_webgpu_shows_as_video_and_is_drawn_here_over_https() {
     click(browser, [BAR_BUTTON[0], 0.15]);
     browser.until("location.protocol === 'https:' && $('body.app') && $('#stage').hidden");
     shows(browser, [0, 0, 255]);
+
+    // One who arrives during a mistake gets the teacher's last good picture, through a WebGPU canvas too.
+    served.sandbox.write("course/shaders/풀/main.wgsl", "fn half_typed(");
+    wait_until("it has failed", || served.state()["diagnostics"][0]["severity"] == "error");
+    reload(browser);
+    browser.until("!$('#stage').hidden");
+    browser.wait("the video", |browser| is_near(browser.screenshot()[IN_PICTURE].0, [0, 0, 255]));
 }
