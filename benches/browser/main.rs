@@ -19,17 +19,18 @@ use self::shader::{COLOURS, Edit, Shader};
 const SIZE: [u32; 2] = [1280, 720];
 const IN_EDITOR: [f64; 2] = [0.2, 0.7];
 const IN_PICTURE: [u32; 2] = [760, 300];
-const EDITS: usize = 15;
+const EDITS: usize = 7;
 /// Between two edits, as when someone looks at what the first did.
 const PAUSE: Duration = Duration::from_millis(1500);
 const ENTRY: &str =
     "\n@fragment fn paint(@builtin(position) at: vec4f) -> @location(0) vec4f { return colour_at(at.xy); }\n";
 
-/// Resolves to the milliseconds from the next input to the first animation frame in which the canvas has the colour.
+/// Puts a text in the editor, and resolves to the milliseconds until the first animation frame in which the canvas has the colour.
 /// A canvas can be read only in the frame that draws it, so this looks after everyone's turn in each.
-const STOPWATCH: &str = "globalThis.time = (place, colour) => new Promise((resolve) => {
+const STOPWATCH: &str = "globalThis.time = (text, place, colour) => new Promise((resolve) => {
     const [probe, request] = [new OffscreenCanvas(1, 1).getContext('2d'), requestAnimationFrame];
-    let started, isShown;
+    const started = performance.now();
+    let isShown;
     const look = () => {
         const canvas = $('canvas'), box = canvas.getBoundingClientRect();
         probe.drawImage(canvas, place[0] - box.x, place[1] - box.y, 1, 1, 0, 0, 1, 1);
@@ -39,11 +40,15 @@ const STOPWATCH: &str = "globalThis.time = (place, colour) => new Promise((resol
         globalThis.requestAnimationFrame = request;
         resolve(performance.now() - started);
     };
-    const inFrame = (work) => request((now) => (work(now), started && !isShown && look()));
+    const inFrame = (work) => request((now) => (work(now), isShown || look()));
     globalThis.requestAnimationFrame = inFrame;
-    addEventListener('beforeinput', () => (started = performance.now()), { once: true, capture: true });
-    // The floor draws as it is told of the input, and asks for no frame.
-    if ($('#ready')) addEventListener('input', () => inFrame(() => {}), { once: true });
+    if ($('#ready')) {
+        Object.assign($('textarea'), { value: text }).oninput();
+        return inFrame(() => {});
+    }
+    const clipboardData = new DataTransfer();
+    clipboardData.setData('text/plain', text);
+    document.activeElement.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true }));
 })";
 
 fn main() -> anyhow::Result<()> {
@@ -96,11 +101,9 @@ fn time_edits(browser: &mut Browser, shader: Shader, edit: Edit) -> Vec<f64> {
     browser.drag("html", IN_EDITOR, IN_EDITOR);
     let time = |colour: &[bool; 3]| {
         browser.press("a", true);
-        browser.evaluate("if ($('#ready')) { $('textarea').focus(); $('textarea').select(); }");
         std::thread::sleep(PAUSE);
-        browser.evaluate(&format!("globalThis.timing = time({IN_PICTURE:?}, {colour:?}); 0"));
-        browser.call("Input.insertText", json!({"text": shader.text(edit, *colour) + ENTRY}));
-        browser.evaluate("timing").as_f64().unwrap_or(f64::NAN)
+        let text = json!(shader.text(edit, *colour) + ENTRY);
+        browser.evaluate(&format!("time({text}, {IN_PICTURE:?}, {colour:?})")).as_f64().unwrap_or(f64::NAN)
     };
     let mut times = COLOURS.iter().cycle().take(EDITS + 1).map(time).collect::<Vec<_>>().split_off(1);
     times.sort_by(f64::total_cmp);
