@@ -1,4 +1,4 @@
-//! Where a class is, kept for each course so that a restart of `sward serve` goes on from there.
+//! Where a class is, kept for each course so that a restart goes on from there.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -33,7 +33,7 @@ pub struct Position {
     had_settings: bool,
     scene: String,
     entry: Option<String>,
-    step: Option<usize>,
+    pub step: Option<usize>,
     tweaks: Option<Tweaks>,
     paused_at: Option<f64>,
     pub sends_solutions: bool,

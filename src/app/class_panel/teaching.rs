@@ -8,8 +8,10 @@ use egui::{Align, Align2, Layout, RichText, Ui, vec2};
 
 use super::qr;
 use crate::class::network::Interface;
-use crate::class::{Class, Opening, Options, Order, default_hand_in_folder};
+use crate::class::{Class, Opening, Options, Order, Position, PositionWriter, Start, default_hand_in_folder};
+use crate::course::SceneRef;
 use crate::gpu::size_of;
+use crate::playground::Command;
 use crate::protocol::Role;
 use crate::runtime::Runtime;
 use crate::site::app::APP;
@@ -32,6 +34,8 @@ pub struct Teaching {
     /// Whether the QR code fills the window, for the back of the room.
     is_enlarged: bool,
     shows_remote: bool,
+    /// Where the last class in a window was, if that was today and is not here.
+    left_off: Option<(SceneRef, Position)>,
     pub screens: Screens,
     wall: Option<Opening>,
     /// They wait for the next exchange, which can change the playground.
@@ -67,6 +71,9 @@ impl ClassPanel for Teaching {
                 let options =
                     Options { state_folder: state_folder.map(Path::to_owned), hand_ins, ..Options::default() };
                 (self.is_open, self.interfaces) = (true, Interface::all());
+                let here = (cx.playground.place(), cx.playground.step().map(|(index, _)| index));
+                let last = cx.runtime.state_folder().and_then(|folder| Position::find(folder, &start_of(cx)));
+                self.left_off = last.filter(|(place, position)| (place, position.step) != here);
                 self.start(ui, cx, options);
             }
             return;
@@ -102,6 +109,7 @@ impl ClassPanel for Teaching {
             egui::ScrollArea::vertical().max_height(room.y - 140.0).min_scrolled_height(room.y - 140.0).show(
                 ui,
                 |ui| {
+                    self.way_back(ui, cx);
                     self.network(ui, cx);
                     self.invitation(ui, cx, &link);
                     self.way_to_wall(ui, cx);
@@ -134,11 +142,26 @@ impl Teaching {
         let started = Class::start(&options, Arc::new(widgets::waker(ui)))
             .or_else(|_| Class::start(&Options { port: 0, ..options.clone() }, Arc::new(widgets::waker(ui))));
         match started {
-            Ok(class) => self.class = Some(class),
+            Ok(class) => {
+                let (class, folder) = (self.class.insert(class), cx.runtime.state_folder());
+                folder.iter().for_each(|folder| class.keep_position(PositionWriter::new(folder, &start_of(cx))));
+            }
             Err(problem) => cx.notify(Err(problem)),
         }
         self.options = Options { new_codes: false, ..options };
         ui.ctx().request_repaint();
+    }
+
+    /// A window opens on what it is asked for, so this is offered and not done.
+    fn way_back(&mut self, ui: &mut Ui, cx: &mut Cx) {
+        let Some((place, position)) = &self.left_off else { return };
+        let step = position.step.map(|index| format!(" · {}", index + 1)).unwrap_or_default();
+        let text = format!("{} {}{step}", cx.tr("Resume the class at", "수업 이어서 하기:"), place.name);
+        if widgets::primary_button(ui, &text).clicked() {
+            cx.send(Command::Open(place.clone()));
+            position.commands().into_iter().for_each(|command| cx.send(command));
+            self.left_off = None;
+        }
     }
 
     fn heading(&mut self, ui: &mut Ui, cx: &Cx) {
@@ -273,4 +296,9 @@ impl Teaching {
 fn copy(ui: &Ui, cx: &mut Cx, link: &str) {
     ui.ctx().copy_text(link.to_owned());
     cx.notify(Ok(cx.tr("The link is copied.", "링크를 복사했습니다.").into()));
+}
+
+/// Having settings of its own, it finds only a class that a window has had lately.
+fn start_of(cx: &Cx) -> Start {
+    Start { place: cx.playground.place().clone(), names_scene: true, has_settings: true, fingerprint: "window".into() }
 }

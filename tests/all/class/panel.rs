@@ -51,6 +51,29 @@ fn the_window_starts_a_class_counts_it_and_ends_it() {
 }
 
 #[test]
+fn a_new_window_offers_to_resume_the_class() {
+    let sandbox = course();
+    let start = |scene: &str| {
+        let options = sward::runtime::Options { state_folder: Some(sandbox.path("state")), ..Default::default() };
+        let place = sward::course::SceneRef::of_file(&sandbox.path(scene));
+        let mut harness = headless_ui(Runtime::new(gpu().clone(), place, &options, Arc::new(|| ())));
+        until(&mut harness, "it has built", |harness| harness.state().playground.is_running());
+        harness.get_by_label("Start class").click();
+        settle(&mut harness);
+        harness
+    };
+    let mut harness = start(MAIN);
+    for command in [Command::LessonStep(1), Command::Set("green".into(), vec![0.4])] {
+        harness.state_mut().playground.apply(command).unwrap();
+    }
+    settle(&mut harness);
+    drop(harness);
+    let mut harness = start("course/shaders/풀/main.wgsl");
+    harness.get_by_label("Resume the class at paint · 2").click();
+    until(&mut harness, "it is back", |harness| colour(&harness.state().playground) == Some([51, 102, 0]));
+}
+
+#[test]
 fn a_follower_gets_the_pointer_and_the_unsaved_text() {
     let sandbox = course();
     let shader = SHADER.replace("time: f32,", "time: f32, mouse: vec4f,").replace("params.green,", "params.mouse.z,");
