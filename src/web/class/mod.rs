@@ -1,5 +1,6 @@
 //! The app on the class page. The page's script owns the socket and the video, which it needs before the app has loaded.
 
+mod https;
 mod panel;
 mod stored;
 mod video;
@@ -60,6 +61,7 @@ thread_local! {
 #[wasm_bindgen]
 pub fn join(page: Page, is_teacher: bool) {
     super::install();
+    https::take_what_was_carried();
     let (role, root) = if is_teacher { (Role::Teacher, "/remote") } else { (Role::Student, STUDENT_ROOT) };
     // Another tab that follows must not put the teacher's text over an edit in this one.
     web::keep_apart(|path| path.strip_prefix(STUDENT_ROOT).is_ok_and(|name| !name.starts_with(WORKS)));
@@ -102,6 +104,9 @@ fn with_connection(work: impl FnOnce(&mut Connection) -> Result<(), Diagnostic>)
         let Some(connection) = connection else { return };
         if let Err(problem) = work(connection) {
             log::warn!("{problem}");
+            if connection.waiting.is_some() {
+                return connection.page.started(problem.message.into());
+            }
             connection.mirror.lose(problem);
             connection.page.reconnect();
         }

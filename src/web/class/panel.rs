@@ -41,7 +41,6 @@ impl ClassPagePanel {
     }
 
     fn video_bar(&mut self, ui: &mut Ui, cx: &mut Cx) {
-        let location = window().location();
         match self.video.reason {
             Some(Reason::NeedsWebGpu) if !window().is_secure_context() => {
                 let text = cx.tr(
@@ -49,8 +48,7 @@ impl ClassPagePanel {
                     "이 장면에는 WebGPU가 필요한데, 브라우저는 https에서만 허용합니다. 인증서 경고가 나오면 계속 진행하세요.",
                 );
                 if bar(ui, "video", text, Some(cx.tr("Use https", "https로 열기"))) {
-                    let (host, page) = (location.host().unwrap_or_default(), location.pathname().unwrap_or_default());
-                    _ = location.set_href(&format!("https://{host}{page}"));
+                    super::https::go();
                 }
             }
             Some(Reason::NeedsWebGpu) => {

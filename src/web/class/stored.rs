@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::diagnostic::Diagnostic;
+use crate::file_kind::FileKind;
 use crate::follow::{Disk, Folder};
 use crate::host::{host, web};
-use crate::sources::write_atomically;
+use crate::sources::{exists, write_atomically};
 
 /// A larger file is only held in memory.
 const MAX_STORED_BYTES: usize = 256 << 10;
@@ -29,8 +30,14 @@ impl StoredFiles {
 }
 
 impl Disk for StoredFiles {
-    fn replace(&mut self, name: &str, _: Option<&String>, bytes: &[u8]) -> io::Result<()> {
-        let write = || write_atomically(&self.0.join(name), bytes).map_err(|problem| io::Error::other(problem.message));
+    fn replace(&mut self, name: &str, hash: Option<&String>, bytes: &[u8]) -> io::Result<()> {
+        // A preset that the student made, and whose name the teacher now uses.
+        let path = self.0.join(name);
+        if hash.is_none() && FileKind::Ron.matches(&path) && name.contains("presets/") && exists(&path) {
+            let mut names = (2..).map(|number| self.0.join(format!("{} {number}.ron", &name[..name.len() - 4])));
+            names.find(|free| !exists(free)).map_or(Ok(()), |free| host().rename(&path, &free))?;
+        }
+        let write = || write_atomically(&path, bytes).map_err(|problem| io::Error::other(problem.message));
         if bytes.len() <= MAX_STORED_BYTES && write().is_ok() {
             return Ok(());
         }

@@ -135,10 +135,13 @@ fn what_needs_webgpu_shows_as_video_and_is_drawn_here_over_https() {
     browser.until("!$('#stage').hidden");
     browser.wait("the video", |browser| is_near(browser.screenshot()[IN_PICTURE].0, [0, 0, 255]));
 
+    let student = "Object.entries(localStorage).find(([key]) => key.endsWith('/student.ron'))[1]";
+    let before = browser.evaluate(student);
     browser.call("Security.setIgnoreCertificateErrors", json!({"ignore": true}));
     click(browser, [BAR_BUTTON[0], 0.15]);
     browser.until("location.protocol === 'https:' && $('body.app') && $('#stage').hidden");
     shows(browser, [0, 0, 255]);
+    assert!(before.is_string() && browser.evaluate(student) == before, "it is the same student");
 
     // One who arrives during a mistake gets the teacher's last good picture, through a WebGPU canvas too.
     served.sandbox.write("course/shaders/풀/main.wgsl", "fn half_typed(");
