@@ -14,7 +14,7 @@ pub const WEBGL: &str = "classroom.test";
 const IN_EDITOR: [f64; 2] = [0.2, 0.7];
 const IN_PICTURE: (u32, u32) = (620, 300);
 const IN_BANNER: (u32, u32) = (400, 95);
-const SHARE_MENU: [f64; 2] = [0.825, 0.033];
+const SHARE_MENU: [f64; 2] = [0.8, 0.033];
 const RED: [u8; 3] = [200, 0, 0];
 const GREEN: [u8; 3] = [0, 200, 0];
 const BLUE: [u8; 3] = [0, 0, 200];
@@ -168,8 +168,8 @@ fn on_webgpu_the_fragment_that_won_a_pixel_is_recorded() {
     browser.call(
         "Page.addScriptToEvaluateOnNewDocument",
         json!({"source": "
-        const read = GPUBuffer.prototype.getMappedRange;
-        GPUBuffer.prototype.getMappedRange = function (...range) {
+        const read = globalThis.GPUBuffer?.prototype.getMappedRange;
+        if (read) GPUBuffer.prototype.getMappedRange = function (...range) {
             const bytes = read.apply(this, range);
             globalThis.recorded ||= new Uint32Array(bytes, 0, bytes.byteLength >> 2).includes(888100);
             return bytes;

@@ -189,7 +189,8 @@ fn what_would_overflow_or_never_end_is_refused() {
         (toy("", &"do ".repeat(100_000)), "branches"),
     ] {
         let problem = refusal(&text);
-        assert!(problem.message.contains(wanted) && problem.span.is_some(), "{problem}");
+        let is_wanted = |problem: Diagnostic| problem.message.contains(wanted) && problem.span.is_some();
+        assert!(problem.clone().into_all().into_iter().any(is_wanted), "{problem}");
     }
 }
 

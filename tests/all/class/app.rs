@@ -95,7 +95,8 @@ fn opening_the_link_again_leaves_the_first_tab_its_edit() {
 #[cfg_attr(not(has_web_app), ignore = "needs the browser app")]
 fn the_teachers_link_drives_the_server() {
     let sandbox = course();
-    sandbox.write(MAIN, SHADER.replace("time: f32,", "time: f32, camera_position: vec3f,"));
+    let with_camera = SHADER.replace("time: f32,", "time: f32, view_proj: mat4x4f,");
+    sandbox.write(MAIN, with_camera.replace("params.green,", "params.green * params.view_proj[0].x,"));
     sandbox.write("course/shaders/paint/lesson.en.md", "## Red\n@time(1)\n## Dark\n@preset(dark) @time(2)\n");
     let served = Served::of(sandbox, NAMED);
     served.put("clock", json!({"playing": false}));

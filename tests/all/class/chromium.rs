@@ -68,6 +68,8 @@ impl Browser {
             let flags = [FLAGS, flags].into_iter().flat_map(|flags| flags.trim_start_matches("--").split(" --"));
             command.args(flags.map(|flag| format!("--{}", flag.trim()))).args(is_root.then_some("--no-sandbox"));
             command.arg(format!("--user-data-dir={}", profile.path().display())).arg("about:blank");
+            // Or else it has no way to give a download a Korean name.
+            command.env("LC_ALL", "C.UTF-8");
             command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().ok()
         };
         let programs = ["chromium", "chromium-browser", "google-chrome"];

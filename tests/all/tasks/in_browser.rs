@@ -38,6 +38,7 @@ fn an_answer_is_judged_outlasts_the_page_and_downloads_as_homework() {
         visit(browser, &page);
         browser.call("Page.setDownloadBehavior", json!({"behavior": "allow", "downloadPath": sandbox.path(host)}));
         share(browser, 3.0);
+        browser.until("document.activeElement.tagName === 'INPUT'");
         browser.call("Input.insertText", json!({"text": "풀잎"}));
         browser.let_frames_pass();
         for kind in ["keyDown", "keyUp"] {
