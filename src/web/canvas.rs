@@ -88,8 +88,11 @@ impl eframe::App for Screen {
     }
 
     fn clear_color(&self, _: &egui::Visuals) -> [f32; 4] {
-        // The class's video shows through.
-        [0.0; 4]
+        if super::class::is_video_placed() {
+            [0.0; 4]
+        } else {
+            theme::palette_of(self.ctx.theme()).stage.to_normalized_gamma_f32()
+        }
     }
 
     fn raw_input_hook(&mut self, _: &egui::Context, input: &mut egui::RawInput) {

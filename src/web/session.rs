@@ -102,7 +102,7 @@ impl Session {
             self.workbench.apply(&mut self.runtime, Command::Refit);
         }
         self.workbench.update(&mut self.runtime);
-        let [backdrop, under_panels] = [(); 2].map(|()| ui.painter().add(Shape::Noop));
+        let under_panels = ui.painter().add(Shape::Noop);
         self.workbench.show(ui, &mut self.runtime, textures);
         let area = self.workbench.area() / ui.pixels_per_point();
         let shows_video = self.workbench.class.shows_video();
@@ -114,11 +114,13 @@ impl Session {
             egui::EmbeddedView::new(egui::Id::unique("video")).below().clear(false).show_in(ui, corner);
             ui.ctx().request_repaint();
         }
-        let (whole, hole) = (ui.ctx().content_rect(), if shows_video { area } else { Rect::ZERO });
-        let sides = [whole.with_max_x(hole.left()), whole.with_min_x(hole.right())];
-        let around = sides.into_iter().chain([whole.with_max_y(hole.top()), whole.with_min_y(hole.bottom())]);
-        let fill = |rect| Shape::rect_filled(rect, 0, theme::palette(ui).stage);
-        ui.painter().set(backdrop, Shape::Vec(around.map(fill).collect()));
+        if shows_video {
+            let whole = ui.ctx().content_rect();
+            let sides = [whole.with_max_x(area.left()), whole.with_min_x(area.right())];
+            let around = sides.into_iter().chain([whole.with_max_y(area.top()), whole.with_min_y(area.bottom())]);
+            let fill = |rect| Shape::rect_filled(rect, 0, theme::palette(ui).stage);
+            ui.painter().set(under_panels, Shape::Vec(around.map(fill).collect()));
+        }
         if !ui.ctx().will_discard() && !shows_video {
             self.workbench.render(&mut self.runtime, Duration::ZERO);
         }

@@ -13,7 +13,7 @@ use wasm_bindgen::prelude::*;
 
 use self::panel::ClassPagePanel;
 use self::stored::StoredFiles;
-pub use self::video::place_video;
+pub use self::video::{is_video_placed, place_video};
 use super::canvas;
 use super::session::Session;
 use crate::diagnostic::Diagnostic;

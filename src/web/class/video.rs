@@ -65,6 +65,10 @@ impl Fallback {
     }
 }
 
+pub fn is_video_placed() -> bool {
+    PLACE.get().is_some()
+}
+
 /// In CSS pixels.
 pub fn place_video(place: Option<Rect>) {
     if PLACE.replace(place) != place {
