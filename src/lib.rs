@@ -6,6 +6,7 @@ pub mod analysis;
 #[cfg(feature = "native")]
 pub mod app;
 pub mod assumption;
+pub mod camera;
 #[cfg(feature = "native")]
 pub mod class;
 #[cfg(feature = "native")]
@@ -23,6 +24,7 @@ pub mod interrupt;
 pub mod jobs;
 #[cfg(feature = "native")]
 pub mod lsp;
+pub mod manifest;
 pub mod names;
 pub mod params;
 pub mod player;

@@ -11,7 +11,7 @@ use super::resource::Object;
 use super::step::{Cut, Part, Step};
 use super::view::Screen;
 use super::{Gpu, Instance, Program, Side, Tap, Timer};
-use crate::scene::manifest::When;
+use crate::manifest::When;
 use crate::scene::plan::{Pass, ResourceKind};
 
 /// Passes that run on the same inputs, and how far they have got.

@@ -14,8 +14,8 @@ use super::step::Step;
 use super::stopwatch::Stopwatch;
 use super::{Gpu, Instance, Program, Readback, Tap, Timer, View};
 use crate::diagnostic::Diagnostic;
+use crate::manifest::When;
 use crate::params::{Inputs, TICKS_PER_SECOND, tick_at};
-use crate::scene::manifest::When;
 use crate::timeline::{FrameRequest, Timeline};
 
 /// For a caller that waits for the whole replay, which would otherwise look like a hang.

@@ -13,8 +13,8 @@ use super::cover::begin;
 use super::raster_state::mark_target;
 use super::view::create_target;
 use super::{Gpu, Pace};
+use crate::manifest::When;
 use crate::params::{Inputs, Values};
-use crate::scene::manifest::When;
 use crate::shader::rewrite::budget;
 
 pub const SHEET_FORMAT: TextureFormat = TextureFormat::R8Unorm;

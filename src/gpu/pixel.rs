@@ -6,8 +6,8 @@ use super::encode::{Piece, Recorder, Run};
 use super::instance::Job;
 use super::step::Step;
 use super::{Gpu, Instance, Pace, Program, View};
+use crate::manifest::When;
 use crate::params::Inputs;
-use crate::scene::manifest::When;
 
 impl Instance {
     /// Runs only the passes that draw to the screen, over this instance's resources as they are, and changes none.

@@ -6,8 +6,8 @@ use super::BuildOptions;
 use super::recipe::Role;
 use super::tracer::NAME_FORMATS;
 use super::view::DEPTH_FORMAT;
+use crate::manifest::{Blend, Cull, Depth, Topology};
 use crate::scene::Scene;
-use crate::scene::manifest::{Blend, Cull, Depth, Topology};
 use crate::scene::plan::Raster;
 use crate::shader::rewrite::record::Blending;
 

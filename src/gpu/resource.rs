@@ -4,8 +4,8 @@ use wgpu::BufferUsages;
 use wgpu::util::DeviceExt;
 
 use super::Gpu;
+use crate::manifest::{Address, Filter};
 use crate::scene::image::Image;
-use crate::scene::manifest::{Address, Filter};
 use crate::scene::plan::{Resource, ResourceKind};
 
 #[derive(Clone)]

@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::pipeline::Pipeline;
 use super::{Gpu, Program, Readback};
 use crate::diagnostic::Diagnostic;
+use crate::manifest::{Topology, When};
 use crate::scene::count::Scope;
-use crate::scene::manifest::{Topology, When};
 use crate::scene::plan::{Dispatch, Pass, ResourceKind, Work};
 
 /// Vertices or threads in one pass: seconds of work, where more would look like a hang.

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::resource::{Allocated, Object};
 use super::{Frame, Gpu, Instance, Pace, Parts, Program, View};
 use crate::diagnostic::Diagnostic;
+use crate::manifest::When;
 use crate::params::TICKS_PER_SECOND;
-use crate::scene::manifest::When;
 use crate::scene::plan::Plan;
 use crate::timeline::{FrameRequest, Timeline};
 

@@ -8,7 +8,7 @@ use wgpu::BufferUsages;
 
 use super::Gpu;
 use super::step::Amount;
-use crate::scene::manifest::When;
+use crate::manifest::When;
 use crate::scene::plan::Pass;
 
 /// Each piece of a pass takes a slot. This many fill the largest set of queries that WebGPU allows.

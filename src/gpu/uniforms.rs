@@ -1,9 +1,9 @@
 //! An instance's uniform buffers.
 
 use super::Gpu;
+use crate::manifest::When;
 use crate::params::Inputs;
 use crate::scene::Scene;
-use crate::scene::manifest::When;
 use crate::scene::plan::Source;
 
 /// Ticks and frames see different times, so each kind of pass has its own copy of a block. One submit can then hold both.

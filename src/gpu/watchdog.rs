@@ -7,8 +7,8 @@ use wgpu::BufferUsages;
 use super::marks::Marks;
 use super::{Gpu, Pace, Program};
 use crate::diagnostic::Diagnostic;
+use crate::manifest::When;
 use crate::params::Inputs;
-use crate::scene::manifest::When;
 use crate::shader::rewrite::budget::{self, Cause};
 
 /// How much longer a picture may take when nobody is watching it move.

@@ -1,7 +1,6 @@
 //! The fields of a shader, their values, and the bytes that the GPU gets.
 
 mod by_name;
-mod camera;
 mod feed;
 mod guess;
 pub mod layout;
@@ -15,10 +14,10 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::camera::{Camera, PartialCamera};
 pub use self::feed::{Feed, Inputs, Pointer, TICKS_PER_SECOND, tick_at};
 pub use self::shape::{Scalar, Shape};
 use crate::assumption::Assumption;
+pub use crate::camera::{Camera, PartialCamera};
 use crate::diagnostic::Diagnostic;
 use crate::shader::hints::{Bounds, Hints, Widget};
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::diagnostic::Diagnostic;
 use crate::gpu::{Gpu, Instance, Program, Rehearsal, Tap};
-use crate::scene::manifest::When;
+use crate::manifest::When;
 use crate::timeline::FrameRequest;
 
 /// A player between two frames.

@@ -6,7 +6,7 @@ use std::time::Duration;
 use web_time::Instant;
 
 use crate::gpu::{PassStats, Timer};
-use crate::scene::manifest::When;
+use crate::manifest::When;
 
 const KEPT_FRAMES: usize = 180;
 /// A figure to read is the median of the frames this close to the newest.

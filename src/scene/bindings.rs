@@ -4,10 +4,10 @@ use naga::valid::GlobalUse;
 use naga::{AddressSpace, GlobalVariable, Handle, ImageClass, ImageDimension, StorageAccess, TypeInner};
 use wgpu::{BindingType, ShaderStages, TextureFormat, TextureSampleType, TextureViewDimension};
 
-use super::manifest::Filter;
 use super::plan::{Binding, Pass, Resource, ResourceKind, Source};
 use super::planner::Planner;
 use crate::diagnostic::Diagnostic;
+use crate::manifest::Filter;
 use crate::shader::Shader;
 
 /// The suffix under which generated code reads the `output` texture. No name of a user's ends so.

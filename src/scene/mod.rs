@@ -6,7 +6,6 @@ mod bindings;
 pub mod count;
 pub mod image;
 mod infer;
-pub mod manifest;
 pub mod mesh;
 mod passes;
 pub mod plan;
@@ -26,13 +25,13 @@ use indexmap::IndexSet;
 pub use self::answer::{Answer, functions_in};
 use self::assets::Assets;
 pub use self::bindings::{format_name, resource_name};
-use self::manifest::{Manifest, When};
 pub use self::plan::Plan;
 use self::planner::Planner;
 pub use self::resources::texture_format_names;
 use crate::assumption::Assumption;
 use crate::diagnostic::Diagnostic;
 use crate::jobs::on_compiler_stack;
+use crate::manifest::{Manifest, When};
 use crate::params::{Feed, Fields, Values};
 use crate::ron_file;
 use crate::shader::Shader;
@@ -102,6 +101,9 @@ impl Scene {
             let file = if is_main { reader.optional_text(&path.with_file_name("scene.ron"))? } else { None };
             let mut shader = Shader::load(reader, path)?;
             let mut manifest: Manifest = file.as_ref().map(ron_file::parse).transpose()?.unwrap_or_default();
+            if let Some(of_host) = shader.manifest.take() {
+                manifest.fill_from(of_host);
+            }
             let mut warnings = shader.warnings.clone();
             let mut fields = Fields::reflect(&shader, &mut warnings)?;
             let (is_inferred, mut assumptions) = (manifest.passes.is_none(), shader.assumptions.clone());

@@ -4,13 +4,13 @@ use naga::{BuiltIn, EntryPoint, ShaderStage};
 
 use super::bindings::{format_name, scalar_kind};
 use super::count::Count;
-use super::manifest::{Blend, ComputeEntry, Depth, IndirectEntry, Name, PassEntry, RasterEntry, When};
 use super::mesh::{self, Mesh};
 use super::plan::{Asset, Dispatch, Indirect, Pass, Place, Raster, Resource, ResourceKind, Work};
 use super::planner::Planner;
 use super::{screen_vertex, substitutes};
 use crate::assumption::Assumption;
 use crate::diagnostic::Diagnostic;
+use crate::manifest::{Blend, ComputeEntry, Depth, IndirectEntry, Name, PassEntry, RasterEntry, When};
 use crate::params::{Scalar, Shape};
 use crate::ron_file::Located;
 use crate::shader::reads::uniform_reads;

@@ -6,9 +6,9 @@ use wgpu::TextureFormat;
 
 use super::count::Count;
 use super::image::Image;
-use super::manifest::{Address, Blend, Cull, Depth, Filter, Topology, When};
 use super::mesh::Mesh;
 use crate::diagnostic::Diagnostic;
+use crate::manifest::{Address, Blend, Cull, Depth, Filter, Topology, When};
 use crate::params::Camera;
 
 pub const MAX_PASSES: usize = 128;

@@ -4,11 +4,11 @@ use std::path::Path;
 
 use super::assets::Assets;
 use super::count::Count;
-use super::manifest::{Formula, Manifest, Name};
 use super::plan::{Asset, MAX_PASSES, Place, Plan, Resource};
 use super::{LoadOptions, bindings};
 use crate::assumption::Assumption;
 use crate::diagnostic::Diagnostic;
+use crate::manifest::{Formula, Manifest, Name};
 use crate::params::Fields;
 use crate::ron_file::Located;
 use crate::shader::Shader;

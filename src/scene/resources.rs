@@ -6,10 +6,10 @@ use wgpu::{TextureDimension, TextureFormat, TextureUsages};
 use super::bindings::{self, SHOWN, resource_name};
 use super::count::Count;
 use super::image::Image;
-use super::manifest::{Formula, Name, PassEntry, ResourceEntry};
 use super::plan::{Asset, Pass, Place, Resource, ResourceKind};
 use super::planner::Planner;
 use crate::diagnostic::Diagnostic;
+use crate::manifest::{Formula, Name, PassEntry, ResourceEntry};
 use crate::ron_file::Located;
 use crate::sources;
 
@@ -94,8 +94,7 @@ impl<'a> Planner<'a> {
     /// A resource that is declared under a variable's whole name wins over reading a suffix into it.
     fn split_name(&self, variable: &'a GlobalVariable) -> (&'a str, bool) {
         let name = variable.name.as_deref().unwrap_or_default();
-        let is_declared = self.manifest.resources.0.iter().any(|(declared, _)| declared.value == name);
-        match (is_declared, self.is_inferred) {
+        match (self.manifest.declares(name), self.is_inferred) {
             (true, _) => (name, false),
             (false, true) => bindings::inferred_resource_name(self.shader, name),
             (false, false) => resource_name(name),

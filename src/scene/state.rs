@@ -1,9 +1,9 @@
 //! What a scene carries from one picture to the next, which resizing would destroy and going back has to replay.
 
 use super::count::Scope;
-use super::manifest::{Blend, When};
 use super::plan::{Dispatch, Pass, ResourceKind, Source, Work};
 use super::{Plan, Scene};
+use crate::manifest::{Blend, When};
 use crate::params::{Feed, Inputs, Values};
 use crate::timeline::Detail;
 

@@ -183,7 +183,7 @@ impl Planner<'_> {
         let korean = if is_per_pixel { "픽셀마다 하나".into() } else { format!("{ELEMENTS}개") };
         self.assume(name, format!("has {length}"), format!("원소를 {korean} 둡니다"));
         match is_per_pixel {
-            true => self.single(&super::manifest::Formula::located("screen.x * screen.y")),
+            true => self.single(&crate::manifest::Formula::located("screen.x * screen.y")),
             false => Ok(Count::number(ELEMENTS)),
         }
     }

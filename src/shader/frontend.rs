@@ -13,6 +13,7 @@ use super::wgsl::{ComputeToys, Wgsl};
 use crate::assumption::Assumption;
 use crate::diagnostic::Diagnostic;
 use crate::file_kind::FileKind;
+use crate::manifest::Manifest;
 use crate::sources::Reader;
 
 pub trait Frontend: Debug + Sync {
@@ -55,6 +56,8 @@ pub struct Parsed {
     pub module: Module,
     pub hints: HintTable,
     pub conventions: Conventions,
+    /// The passes and resources that its host would give it.
+    pub manifest: Option<Manifest>,
     pub warnings: Vec<Diagnostic>,
     pub assumptions: Vec<Assumption>,
 }

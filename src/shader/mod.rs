@@ -33,6 +33,7 @@ pub use self::include::{Composed, included_path};
 pub use self::rewrite::walk::{functions as all_functions, statements as visit_statements};
 use crate::assumption::Assumption;
 use crate::diagnostic::{Diagnostic, causes};
+use crate::manifest::Manifest;
 use crate::sources::Reader;
 
 #[derive(Debug)]
@@ -42,6 +43,8 @@ pub struct Shader {
     pub info: ModuleInfo,
     pub hints: HintTable,
     pub conventions: Conventions,
+    /// The passes and resources that its host would give it, until a scene takes them.
+    pub manifest: Option<Manifest>,
     pub warnings: Vec<Diagnostic>,
     pub assumptions: Vec<Assumption>,
     frontend: &'static dyn Frontend,
@@ -63,9 +66,9 @@ impl Shader {
     }
 
     fn of(frontend: &'static dyn Frontend, parsed: Parsed) -> Result<Self, Diagnostic> {
-        let Parsed { source, mut module, hints, conventions, warnings, assumptions } = parsed;
+        let Parsed { source, mut module, hints, conventions, manifest, warnings, assumptions } = parsed;
         let info = check(frontend, &source, &mut module).map_err(further::in_order)?;
-        Ok(Self { source, module, info, hints, conventions, warnings, assumptions, frontend })
+        Ok(Self { source, module, info, hints, conventions, manifest, warnings, assumptions, frontend })
     }
 
     /// The same shader with generated declarations after it.

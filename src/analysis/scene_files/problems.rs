@@ -8,10 +8,10 @@ use crate::analysis::Analysis;
 use crate::course::SceneRef;
 use crate::course::lesson::Lesson;
 use crate::diagnostic::{Diagnostic, MAX_REPORTED};
+use crate::manifest::Manifest;
 use crate::preset::Preset;
 use crate::ron_file::{self, Expected};
 use crate::scene::count::FUNCTIONS;
-use crate::scene::manifest::Manifest;
 use crate::scene::{LoadOptions, Scene};
 use crate::sources::SourceFile;
 

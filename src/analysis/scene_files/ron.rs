@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::{Mention, Named, SceneFile, ron_words};
+use crate::manifest::Manifest;
 use crate::params::Camera;
 use crate::ron_file::{self, Expected};
-use crate::scene::manifest::Manifest;
 use crate::shader::tokens::{Kind, tokens};
 
 /// Nothing that is valid has a longer way to a value.

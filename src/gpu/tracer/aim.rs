@@ -6,10 +6,10 @@ use crate::diagnostic::Diagnostic;
 use crate::gpu::step::{self, Step};
 use crate::gpu::tap::{Side, Tap};
 use crate::gpu::{Gpu, Program};
+use crate::manifest::When;
 use crate::params::Inputs;
 use crate::scene::Scene;
 use crate::scene::count::Scope;
-use crate::scene::manifest::When;
 use crate::scene::plan::{Pass, Plan, ResourceKind, Source};
 use crate::trace::{Invocation, Target};
 

@@ -9,7 +9,7 @@ use crate::diagnostic::Diagnostic;
 use crate::gpu::resource::Object;
 use crate::gpu::step::{self, Step};
 use crate::gpu::{Gpu, Program};
-use crate::scene::manifest::Topology;
+use crate::manifest::Topology;
 use crate::scene::mesh::Mesh;
 use crate::scene::plan::Asset;
 

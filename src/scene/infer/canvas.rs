@@ -8,10 +8,10 @@ use naga::{BuiltIn, ImageClass, ScalarKind, TypeInner};
 use super::entries::Entry;
 use crate::assumption::Assumption;
 use crate::diagnostic::Diagnostic;
+use crate::manifest::{Depth, Formula, Manifest, PassEntry, RasterEntry, ResourceEntry};
 use crate::names::Name;
 use crate::params::{Feed, Fields};
 use crate::scene::bindings::{SHOWN, resource_name, scalar_kind};
-use crate::scene::manifest::{Depth, Formula, Manifest, PassEntry, RasterEntry, ResourceEntry};
 use crate::shader::tokens::{is_word_character, tokens};
 use crate::shader::{Shader, inputs};
 use crate::sources::SourceFile;
@@ -35,7 +35,7 @@ pub fn declare(entry: Entry, fields: &Fields, texture: &str, manifest: &mut Mani
     }
     let Some((size, source)) = size else {
         let assumption = Assumption::new(texture, "as large as the picture", "그림과 같은 크기입니다");
-        return Some(assumption).filter(|_| !super::is_declared(manifest, texture));
+        return Some(assumption).filter(|_| !manifest.declares(texture));
     };
     let entry = ResourceEntry::Texture { size: Some(size.into()), format: None, clear: None };
     super::declare(manifest, texture, entry).then(|| {

@@ -11,10 +11,10 @@ pub use self::canvas::show_output;
 pub use self::conventions::feed_by_convention;
 use self::entries::{Entry, painted_texture};
 use super::LoadOptions;
-use super::manifest::{Address, ComputeEntry, Filter, Formula, Manifest, PassEntry, RasterEntry, ResourceEntry};
 use super::substitutes::CUBE;
 use crate::assumption::Assumption;
 use crate::diagnostic::Diagnostic;
+use crate::manifest::{Address, ComputeEntry, Filter, Formula, Manifest, PassEntry, RasterEntry, ResourceEntry};
 use crate::names::Name;
 use crate::params::{Camera, Fields};
 use crate::shader::Shader;
@@ -96,11 +96,7 @@ fn declare_samplers(entry: Entry, manifest: &mut Manifest, assumptions: &mut Vec
 
 /// Returns whether it did: what a `scene.ron` without passes says of a resource stands.
 fn declare(manifest: &mut Manifest, name: &str, entry: ResourceEntry) -> bool {
-    let is_new = !is_declared(manifest, name);
+    let is_new = !manifest.declares(name);
     manifest.resources.0.extend(is_new.then(|| (name.to_owned().into(), entry)));
     is_new
-}
-
-fn is_declared(manifest: &Manifest, name: &str) -> bool {
-    manifest.resources.0.iter().any(|(declared, _)| declared.value == name)
 }

@@ -43,7 +43,7 @@ impl Frontend for Glsl {
         let mut warnings = Vec::new();
         let hints = read_hints(&notes, &mut source, &mut warnings);
         let conventions = Conventions { pointer_y_is_up: true, ..Default::default() };
-        Ok(Parsed { source, module, hints, conventions, warnings, assumptions })
+        Ok(Parsed { source, module, hints, conventions, manifest: None, warnings, assumptions })
     }
 
     fn keeps_declarations(&self) -> bool {

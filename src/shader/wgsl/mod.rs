@@ -35,7 +35,7 @@ impl Wgsl {
         let module = naga_mends::parse_wgsl(&source.text).map_err(|first| recovery::with_further(first, &source))?;
         let mut warnings = Vec::new();
         let hints = hints::read(&source, doc_comments::find(&source.text), &mut warnings);
-        Ok(Parsed { source, module, hints, conventions, warnings, assumptions: Vec::new() })
+        Ok(Parsed { source, module, hints, conventions, manifest: None, warnings, assumptions: Vec::new() })
     }
 }
 

@@ -7,8 +7,8 @@ use super::plot;
 use super::row::{self, Cell};
 use super::wipe::side_name;
 use crate::gpu::{Object, PassStats};
+use crate::manifest::When;
 use crate::runtime::Runtime;
-use crate::scene::manifest::When;
 use crate::ui::Cx;
 use crate::ui::theme::palette;
 

@@ -1,8 +1,8 @@
 //! The pass that writes a resource, so that a texel or a row leads to the invocation of the same number.
 
+use crate::manifest::When;
 use crate::scene::Scene;
 use crate::scene::count::Scope;
-use crate::scene::manifest::When;
 use crate::scene::plan::{Dispatch, Pass, Work};
 use crate::trace::{Invocation, Target};
 use crate::ui::Cx;

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::de::{Error, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::params::Camera;
+use crate::camera::Camera;
 use crate::ron_file::{Entries, Located};
 
 pub type Name = Located<String>;
@@ -26,6 +26,25 @@ pub struct Manifest {
     /// Fits the output inside the screen instead of stretching it.
     #[serde(skip)]
     pub output_keeps_shape: bool,
+}
+
+impl Manifest {
+    /// Takes what it leaves open from the manifest of the host that a shader was written for.
+    pub fn fill_from(&mut self, host: Self) {
+        for (name, entry) in host.resources.0 {
+            if !self.declares(&name.value) {
+                self.resources.0.push((name, entry));
+            }
+        }
+        if self.passes.is_none() {
+            self.passes = host.passes;
+            self.output = self.output.take().or(host.output);
+        }
+    }
+
+    pub fn declares(&self, resource: &str) -> bool {
+        self.resources.0.iter().any(|(declared, _)| declared.value == resource)
+    }
 }
 
 #[derive(Debug, Deserialize)]
