@@ -110,12 +110,7 @@ pub enum ResourceEntry {
         #[serde(default)]
         srgb: bool,
     },
-    Sampler {
-        #[serde(default)]
-        filter: Filter,
-        #[serde(default)]
-        address: Address,
-    },
+    Sampler(SamplerEntry),
 }
 
 /// Declares a set of plain choices whose first is the default.
@@ -138,6 +133,18 @@ choices! {
     Cull: Off, Back, Front;
     Filter: Linear, Nearest;
     Address: Clamp, Repeat, Mirror;
+    Compare: LessEqual, Less, GreaterEqual, Greater, Equal, NotEqual;
+}
+
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[serde(rename = "Sampler", default, deny_unknown_fields)]
+pub struct SamplerEntry {
+    pub filter: Filter,
+    pub address: Address,
+    pub compare: Option<Compare>,
+    pub anisotropy: Option<u16>,
+    /// The last mip level that it reads.
+    pub max_level: Option<u16>,
 }
 
 /// A count or a size: the arithmetic for each of its parts.

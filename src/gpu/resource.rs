@@ -4,7 +4,6 @@ use wgpu::BufferUsages;
 use wgpu::util::DeviceExt;
 
 use super::Gpu;
-use crate::manifest::{Address, Filter};
 use crate::scene::image::Image;
 use crate::scene::plan::{Resource, ResourceKind};
 
@@ -170,27 +169,6 @@ fn create(gpu: &Gpu, resource: &Resource, size: [u32; 3]) -> Object {
                 indices: buffer(bytemuck::cast_slice(&mesh.0.indices), BufferUsages::INDEX),
             }
         }
-        ResourceKind::Sampler { filter, address, compares } => {
-            let (filter, mipmap_filter) = match filter {
-                Filter::Linear => (wgpu::FilterMode::Linear, wgpu::MipmapFilterMode::Linear),
-                Filter::Nearest => (wgpu::FilterMode::Nearest, wgpu::MipmapFilterMode::Nearest),
-            };
-            let address = match address {
-                Address::Clamp => wgpu::AddressMode::ClampToEdge,
-                Address::Repeat => wgpu::AddressMode::Repeat,
-                Address::Mirror => wgpu::AddressMode::MirrorRepeat,
-            };
-            Object::Sampler(device.create_sampler(&wgpu::SamplerDescriptor {
-                label,
-                address_mode_u: address,
-                address_mode_v: address,
-                address_mode_w: address,
-                mag_filter: filter,
-                min_filter: filter,
-                mipmap_filter,
-                compare: compares.then_some(wgpu::CompareFunction::LessEqual),
-                ..Default::default()
-            }))
-        }
+        ResourceKind::Sampler(sampling) => Object::Sampler(device.create_sampler(&sampling.descriptor())),
     }
 }

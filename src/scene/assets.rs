@@ -37,7 +37,7 @@ impl Assets {
             return Ok(Asset(value));
         }
         // A reader of its own shows which other files the decoder asks for.
-        let mut own = Reader::default();
+        let mut own = reader.afresh();
         let bytes = reader.bytes(path).map_err(|problem| problem.message)?;
         let value = decode(&mut own, &bytes).map(Arc::new);
         let mut inputs = vec![(path.to_owned(), bytes)];

@@ -7,7 +7,6 @@ use wgpu::{BindingType, ShaderStages, TextureFormat, TextureSampleType, TextureV
 use super::plan::{Binding, Pass, Resource, ResourceKind, Source};
 use super::planner::Planner;
 use crate::diagnostic::Diagnostic;
-use crate::manifest::Filter;
 use crate::shader::Shader;
 
 /// The suffix under which generated code reads the `output` texture. No name of a user's ends so.
@@ -107,12 +106,8 @@ impl Planner<'_> {
                 ImageClass::Storage { .. } => Err("an image can be sampled, but not used as storage".into()),
                 _ => texture_layout(dim, arrayed, class, image.0.format, image.0.view),
             },
-            (_, TypeInner::Sampler { .. }, ResourceKind::Sampler { filter, compares, .. }) if !previous => {
-                Ok(BindingType::Sampler(match (compares, filter) {
-                    (true, _) => wgpu::SamplerBindingType::Comparison,
-                    (false, Filter::Linear) => wgpu::SamplerBindingType::Filtering,
-                    (false, Filter::Nearest) => wgpu::SamplerBindingType::NonFiltering,
-                }))
+            (_, TypeInner::Sampler { .. }, ResourceKind::Sampler(sampling)) if !previous => {
+                Ok(BindingType::Sampler(sampling.binding_type()))
             }
             (_, _, ResourceKind::Image { .. }) if previous => {
                 Err("no pass writes it, so it has no previous state".into())

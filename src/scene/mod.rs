@@ -11,6 +11,7 @@ mod passes;
 pub mod plan;
 mod planner;
 mod resources;
+pub mod sampler;
 mod screen_vertex;
 mod sizes;
 mod state;

@@ -7,8 +7,9 @@ use wgpu::TextureFormat;
 use super::count::Count;
 use super::image::Image;
 use super::mesh::Mesh;
+use super::sampler::Sampling;
 use crate::diagnostic::Diagnostic;
-use crate::manifest::{Address, Blend, Cull, Depth, Filter, Topology, When};
+use crate::manifest::{Blend, Cull, Depth, Topology, When};
 use crate::params::Camera;
 
 pub const MAX_PASSES: usize = 128;
@@ -62,11 +63,7 @@ pub enum ResourceKind {
     },
     Image(Asset<Image>),
     Mesh(Asset<Mesh>),
-    Sampler {
-        filter: Filter,
-        address: Address,
-        compares: bool,
-    },
+    Sampler(Sampling),
 }
 
 impl ResourceKind {

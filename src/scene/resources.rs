@@ -8,6 +8,7 @@ use super::count::Count;
 use super::image::Image;
 use super::plan::{Asset, Pass, Place, Resource, ResourceKind};
 use super::planner::Planner;
+use super::sampler::Sampling;
 use crate::diagnostic::Diagnostic;
 use crate::manifest::{Formula, Name, PassEntry, ResourceEntry};
 use crate::ron_file::Located;
@@ -61,9 +62,7 @@ impl<'a> Planner<'a> {
         let place = self.place_in_shader(self.shader.module.global_variables.get_span(handle));
         let is_storage = |ty: &TypeInner| matches!(ty, TypeInner::Image { class: ImageClass::Storage { .. }, .. });
         let entry = match self.shader.module.types[variable.ty].inner {
-            TypeInner::Sampler { .. } => {
-                ResourceEntry::Sampler { filter: Default::default(), address: Default::default() }
-            }
+            TypeInner::Sampler { .. } => ResourceEntry::Sampler(Default::default()),
             TypeInner::Image { .. } if self.types_of(name).any(is_storage) => {
                 ResourceEntry::Texture { size: None, format: None, clear: None }
             }
@@ -129,9 +128,10 @@ impl<'a> Planner<'a> {
             ResourceEntry::Image { file, srgb } => {
                 image_resource(self.image(&sources::relative_to(&self.file.path, file), *srgb, &self.place(file))?)
             }
-            &ResourceEntry::Sampler { filter, address } => {
+            ResourceEntry::Sampler(entry) => {
                 let compares = self.types_of(name).any(|ty| matches!(ty, TypeInner::Sampler { comparison: true }));
-                (ResourceKind::Sampler { filter, address, compares }, Count::number(1.0))
+                let sampling = Sampling::new(entry, compares).map_err(|cause| place.error(cause))?;
+                (ResourceKind::Sampler(sampling), Count::number(1.0))
             }
         };
         Ok(self.add_resource(name, kind, size, place))

@@ -14,7 +14,9 @@ use super::LoadOptions;
 use super::substitutes::CUBE;
 use crate::assumption::Assumption;
 use crate::diagnostic::Diagnostic;
-use crate::manifest::{Address, ComputeEntry, Filter, Formula, Manifest, PassEntry, RasterEntry, ResourceEntry};
+use crate::manifest::{
+    Address, ComputeEntry, Filter, Formula, Manifest, PassEntry, RasterEntry, ResourceEntry, SamplerEntry,
+};
 use crate::names::Name;
 use crate::params::{Camera, Fields};
 use crate::shader::Shader;
@@ -82,8 +84,9 @@ fn declare_samplers(entry: Entry, manifest: &mut Manifest, assumptions: &mut Vec
             true => Address::Repeat,
             false => Address::Clamp,
         };
+        let sampler = SamplerEntry { filter, address, ..Default::default() };
         // Generated code means what its names say.
-        if declare(manifest, name, ResourceEntry::Sampler { filter, address }) && !name.starts_with("sward_") {
+        if declare(manifest, name, ResourceEntry::Sampler(sampler)) && !name.starts_with("sward_") {
             let written = format!("`Sampler(filter: {filter:?}, address: {address:?})`");
             assumptions.push(Assumption::new(
                 name,

@@ -6,13 +6,15 @@ use std::cell::Cell;
 use std::path::Path;
 use std::sync::Arc;
 
-use base64::Engine;
 use glam::{Mat4, Quat, Vec2, Vec3, Vec4};
+use indexmap::IndexSet;
 
-use super::gltf_json::{Accessor, Document, Node, Primitive, QUANTISATION, item};
+use super::gltf_json::{Accessor, Document, Node, Primitive, QUANTISATION, item, uv_transform};
+use super::gltf_storage::Storage;
+use super::materials::Materials;
 use super::{COLOR, MAX_INDICES, MAX_VERTICES, Mesh, NORMAL, POSITION, TANGENT, UV, transform_vertex};
 use crate::names::Name;
-use crate::sources::{self, Reader};
+use crate::sources::Reader;
 
 const SEMANTICS: [(usize, &str); 5] =
     [(POSITION, "POSITION"), (NORMAL, "NORMAL"), (TANGENT, "TANGENT"), (UV, "TEXCOORD_0"), (COLOR, "COLOR_0")];
@@ -38,16 +40,10 @@ pub fn read(reader: &mut Reader, path: &Path, bytes: &[u8]) -> Result<Mesh, Stri
         return Err(format!("it needs {name}, which Sward does not read; export it without that"));
     }
     document.normalise_fractions();
-    let mut load = |uri: Option<&str>| -> Result<Arc<[u8]>, String> {
-        let Some(uri) = uri else { return Ok(binary.into()) };
-        if let Some((_, data)) = uri.strip_prefix("data:").and_then(|rest| rest.split_once(";base64,")) {
-            return base64::prelude::BASE64_STANDARD.decode(data).map(Arc::from).map_err(|error| error.to_string());
-        }
-        let name = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
-        reader.bytes(&sources::relative_to(path, &name)).map_err(|problem| format!("`{name}`: {}", problem.message))
-    };
-    let buffers = document.buffers.iter().map(|buffer| load(buffer.uri.as_deref())).collect::<Result<_, _>>()?;
-    File { document: &document, buffers, allowance: Cell::new(MAX_ELEMENTS_READ) }.flatten()
+    let storage = Storage::load(reader, path, &mut document, binary)?;
+    let file = File { document: &document, storage: &storage, allowance: Cell::new(MAX_ELEMENTS_READ) };
+    let (mesh, used) = file.flatten()?;
+    Ok(Mesh { materials: Some(Arc::new(Materials::new(document, storage, used.into_iter().collect()))), ..mesh })
 }
 
 /// The JSON and the binary part of a `.glb`. Anything else is all JSON.
@@ -69,15 +65,18 @@ fn split_chunks(bytes: &[u8]) -> Result<(&[u8], &[u8]), String> {
     Ok((json, if part(next + 4, 4).is_ok_and(|kind| kind == b"BIN\0") { part(next + 8, word(next)?)? } else { &[] }))
 }
 
+/// A mesh, and the file's materials that its parts count.
+type Flattened = (Mesh, IndexSet<Option<usize>>);
+
 struct File<'a> {
     document: &'a Document,
-    buffers: Vec<Arc<[u8]>>,
+    storage: &'a Storage,
     /// How many more elements may be read.
     allowance: Cell<usize>,
 }
 
 impl File<'_> {
-    fn flatten(&self) -> Result<Mesh, String> {
+    fn flatten(&self) -> Result<Flattened, String> {
         let Document { nodes, scenes, scene, meshes, .. } = self.document;
         let mut is_child = vec![false; nodes.len()];
         for &child in nodes.iter().flat_map(|node| &node.children) {
@@ -91,7 +90,7 @@ impl File<'_> {
             places[index] = place;
         }
 
-        let mut mesh = Mesh::default();
+        let mut mesh = Flattened::default();
         let shown = if scenes.is_empty() { &roots } else { &item("scenes", scenes, *scene)?.nodes };
         for (index, place) in self.descend(shown, Node::is_visible)? {
             self.add_node(&mut mesh, &nodes[index], place, &places)?;
@@ -122,7 +121,7 @@ impl File<'_> {
         Ok(found)
     }
 
-    fn add_node(&self, whole: &mut Mesh, node: &Node, place: Mat4, places: &[Mat4]) -> Result<(), String> {
+    fn add_node(&self, (whole, used): &mut Flattened, node: &Node, place: Mat4, places: &[Mat4]) -> Result<(), String> {
         let Some(index) = node.mesh else { return Ok(()) };
         let mesh = item("meshes", &self.document.meshes, index)?;
         let joints = node.skin.map(|skin| self.joints(skin, places)).transpose()?;
@@ -138,9 +137,11 @@ impl File<'_> {
                 };
                 self.morph(&mut part, primitive, node.weights.as_deref().unwrap_or(&mesh.weights))?;
                 joints.iter().try_for_each(|joints| self.skin(&mut part, primitive, joints))?;
-                instances.iter().try_for_each(|instance| whole.append(&part, place * *instance))
+                instances.iter().try_for_each(|instance| whole.append(&part, place * *instance))?;
+                whole.end_part(used.insert_full(primitive.material).0);
+                Ok(())
             };
-            add().map_err(|cause| format!("meshes[{index}].primitives[{number}]: {cause}"))?;
+            add().map_err(|cause: String| format!("meshes[{index}].primitives[{number}]: {cause}"))?;
         }
         Ok(())
     }
@@ -180,11 +181,8 @@ impl File<'_> {
 
     /// A tool that packs uv into integers leaves their scale and offset with the material's texture.
     fn restore_uv(&self, part: &mut Mesh, primitive: &Primitive) {
-        let Document { accessors, materials, .. } = self.document;
-        let uv = primitive.attributes.get("TEXCOORD_0").and_then(|&index| accessors.get(index));
-        let is_packed = uv.is_some_and(|uv| uv.component_type != Accessor::FLOAT) && self.document.is_quantised();
-        let material = primitive.material.and_then(|index| materials.get(index)).filter(|_| is_packed);
-        if let Some(transform) = material.and_then(super::gltf_json::uv_transform) {
+        let material = primitive.material.and_then(|index| self.document.materials.get(index));
+        if let Some(transform) = material.filter(|_| self.document.packs_uv(primitive)).and_then(uv_transform) {
             for vertex in &mut part.vertices {
                 transform.transform_point2(Vec2::from_slice(&vertex[UV])).write_to_slice(&mut vertex[UV]);
             }
@@ -307,12 +305,9 @@ impl File<'_> {
         [count, width]: [usize; 2],
         component: Component,
     ) -> Result<impl Iterator<Item = f64>, String> {
-        let view = item("bufferViews", &self.document.buffer_views, index)?;
-        let buffer = item("buffers", &self.buffers, view.buffer)?;
-        let bytes = buffer.get(view.byte_offset..).and_then(|rest| rest.get(..view.byte_length));
-        let bytes = bytes.ok_or_else(|| format!("buffers[{}] ends before bufferViews[{index}] does", view.buffer))?;
+        let (bytes, stride) = self.storage.view(index)?;
         let size = width * component.bytes;
-        let stride = if view.byte_stride == 0 { size } else { view.byte_stride };
+        let stride = if stride == 0 { size } else { stride };
         let elements = bytes.get(offset..).unwrap_or_default().windows(size).step_by(stride).take(count);
         if elements.len() < count {
             return Err(format!("bufferViews[{index}] holds {} of its {count} elements", elements.len()));

@@ -1,4 +1,4 @@
-//! The parts of glTF's JSON that make its geometry. The rest is skipped, so nothing there can spoil a file.
+//! The parts of glTF's JSON that make its geometry. The rest is skipped or left untyped, so it cannot spoil a file.
 
 use std::collections::HashMap;
 
@@ -26,14 +26,23 @@ pub struct Document {
     pub meshes: Vec<Mesh>,
     pub skins: Vec<Skin>,
     pub materials: Vec<Value>,
+    pub textures: Value,
+    pub images: Value,
+    pub samplers: Value,
     pub accessors: Vec<Accessor>,
     pub buffer_views: Vec<BufferView>,
     pub buffers: Vec<Buffer>,
 }
 
 impl Document {
-    pub fn is_quantised(&self) -> bool {
+    fn is_quantised(&self) -> bool {
         self.extensions_required.iter().any(|name| name == QUANTISATION)
+    }
+
+    /// Whether its uv are integers, which mean nothing until its material has moved them.
+    pub fn packs_uv(&self, primitive: &Primitive) -> bool {
+        let uv = primitive.attributes.get("TEXCOORD_0").and_then(|&index| self.accessors.get(index));
+        self.is_quantised() && uv.is_some_and(|uv| uv.component_type != Accessor::FLOAT)
     }
 
     /// Marks as `normalized` the integers that can only be fractions, which some tools forget to do.
@@ -163,7 +172,7 @@ pub struct SparseList {
     pub component_type: u32,
 }
 
-#[derive(Deserialize)]
+#[derive(Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct BufferView {
     pub buffer: usize,

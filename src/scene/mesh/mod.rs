@@ -1,15 +1,19 @@
 //! glTF and OBJ files, flattened into one left-handed, indexed triangle list.
 
+mod completion;
 mod gltf;
 mod gltf_json;
+mod gltf_storage;
+pub mod materials;
 mod obj;
 
-use std::collections::HashMap;
+use std::ops::Range;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use glam::{Mat3, Mat4, Vec3};
 
+use self::materials::Materials;
 use crate::names::plain_name;
 use crate::sources::{self, Reader};
 
@@ -41,7 +45,20 @@ pub struct Mesh {
     pub has: [bool; ATTRIBUTES.len()],
     /// The file has lines or points too, which are left out.
     pub lacks_lines: bool,
+    /// Only a glTF file has them.
+    pub materials: Option<Arc<Materials>>,
+    /// In order, and without gaps, if there are `materials`.
+    parts: Vec<Part>,
     flat_shaded: OnceLock<Result<Option<Arc<Mesh>>, String>>,
+    with_tangents: OnceLock<Option<Arc<Mesh>>>,
+}
+
+/// Triangles in a row that share a material.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Part {
+    pub indices: Range<u32>,
+    /// Among [`Materials::used`].
+    pub material: usize,
 }
 
 /// The attribute that a vertex input of this name binds to.
@@ -59,39 +76,34 @@ impl Mesh {
         if mesh.indices.is_empty() { Err("it has no triangles".into()) } else { Ok(mesh) }
     }
 
-    /// Whether a vertex input can read this attribute. Colours are else white, and normals flat.
+    /// Whether a vertex input can read this attribute. Colours are else white, normals flat, and tangents follow uv.
     pub fn supplies(&self, attribute: usize) -> bool {
-        self.has[attribute] || matches!(attribute, NORMAL | COLOR)
+        self.has[attribute] || matches!(attribute, NORMAL | COLOR) || (attribute == TANGENT && self.has[UV])
     }
 
-    /// The mesh with its face's normal at each corner that has none; nothing if all have one.
-    ///
-    /// Faces can then share fewer vertices, so it is made only for a shader that reads normals.
-    pub fn with_flat_normals(&self) -> Result<Option<Arc<Self>>, String> {
-        let is_lacking = || self.vertices.iter().any(|vertex| vertex[NORMAL] == BLANK[NORMAL]);
-        self.flat_shaded.get_or_init(|| is_lacking().then(|| self.flat_shade().map(Arc::new)).transpose()).clone()
+    /// These indices, cut where the material changes.
+    pub fn parts_within(&self, indices: Range<u32>) -> impl Iterator<Item = Part> {
+        let first = self.parts.partition_point(|part| part.indices.end <= indices.start);
+        let parts = self.parts[first..].iter().take_while(move |part| part.indices.start < indices.end);
+        parts.map(move |part| Part {
+            indices: part.indices.start.max(indices.start)..part.indices.end.min(indices.end),
+            ..*part
+        })
     }
 
-    fn flat_shade(&self) -> Result<Self, String> {
-        let mut mesh = Self { has: self.has, lacks_lines: self.lacks_lines, ..Self::default() };
-        let mut made = HashMap::new();
-        for triangle in self.indices.as_chunks::<3>().0 {
-            let [a, b, c] = triangle.map(|index| Vec3::from_slice(&self.vertices[index as usize][POSITION]).as_dvec3());
-            // In this order since the space is left-handed.
-            let flat = (c - a).cross(b - a).normalize_or(glam::DVec3::Y).as_vec3().extend(0.0);
-            for &index in triangle {
-                let mut vertex = self.vertices[index as usize];
-                if vertex[NORMAL] == BLANK[NORMAL] {
-                    vertex[NORMAL] = flat.into();
-                }
-                mesh.indices.push(*made.entry((index, vertex[NORMAL].map(f32::to_bits))).or_insert_with(|| {
-                    mesh.vertices.push(vertex);
-                    mesh.vertices.len() as u32 - 1
-                }));
-            }
-            check_size(mesh.vertices.len(), 0)?;
+    /// That of the first triangle that has it.
+    pub fn material_of_vertex(&self, vertex: u32) -> Option<usize> {
+        let at = self.indices.iter().position(|&index| index == vertex)? as u32;
+        Some(self.parts_within(at..at + 1).next()?.material)
+    }
+
+    /// Gives a material to the triangles that have none yet.
+    fn end_part(&mut self, material: usize) {
+        let (start, end) = (self.parts.last().map_or(0, |last| last.indices.end), self.indices.len() as u32);
+        match self.parts.last_mut() {
+            Some(last) if last.material == material => last.indices.end = end,
+            _ => self.parts.extend((start < end).then_some(Part { indices: start..end, material })),
         }
-        Ok(mesh)
     }
 
     fn blank(vertices: usize) -> Result<Self, String> {
