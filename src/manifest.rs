@@ -111,6 +111,7 @@ pub enum ResourceEntry {
         srgb: bool,
     },
     Sampler(SamplerEntry),
+    Input(InputTexture),
 }
 
 /// Declares a set of plain choices whose first is the default.
@@ -134,6 +135,7 @@ choices! {
     Filter: Linear, Nearest;
     Address: Clamp, Repeat, Mirror;
     Compare: LessEqual, Less, GreaterEqual, Greater, Equal, NotEqual;
+    InputTexture: Keys, Sound, Spectrum, Waveform, SmoothedSpectrum, IntegratedSpectrum;
 }
 
 #[derive(Clone, Copy, Debug, Default, Deserialize)]

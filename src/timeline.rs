@@ -4,11 +4,11 @@ use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::ops::Range;
 
-use crate::params::{Camera, Inputs, Pointer, Values, tick_at};
+use crate::params::{Camera, Changes, Controls, Inputs, Values, tick_at};
 
-/// Over an hour of a pointer that never rests, in 20 MiB.
+/// Over an hour of a pointer that never rests, in 56 MiB.
 pub const MAX_MOMENTS: usize = 1 << 18;
-/// About as much again.
+/// About 20 MiB more.
 pub const MAX_CHANGES: usize = 1 << 18;
 
 /// One picture that is asked for: [`Inputs`] that outlast the call.
@@ -19,21 +19,21 @@ pub struct FrameRequest {
     pub time: f64,
     pub delta_time: f64,
     pub size: [u32; 2],
-    pub pointer: Pointer,
-    /// Whether the simulation takes its values from the timeline, as it does the pointer.
+    pub controls: Controls,
+    /// Whether the simulation takes its values from the timeline, as it does the controls.
     pub replays_values: bool,
 }
 
 impl FrameRequest {
     pub fn inputs(&self) -> Inputs<'_> {
-        let Self { ref values, camera, time, delta_time, size, pointer, .. } = *self;
-        Inputs { values, camera, time, delta_time, size, pointer }
+        let Self { ref values, camera, time, delta_time, size, controls, .. } = *self;
+        Inputs { values, camera, time, delta_time, size, controls }
     }
 }
 
 impl From<Inputs<'_>> for FrameRequest {
-    fn from(Inputs { values, camera, time, delta_time, size, pointer }: Inputs) -> Self {
-        Self { values: values.clone(), camera, time, delta_time, size, pointer, replays_values: true }
+    fn from(Inputs { values, camera, time, delta_time, size, controls }: Inputs) -> Self {
+        Self { values: values.clone(), camera, time, delta_time, size, controls, replays_values: true }
     }
 }
 
@@ -43,7 +43,7 @@ pub struct Moment {
     pub time: f64,
     pub delta_time: f64,
     pub camera: Camera,
-    pub pointer: Pointer,
+    pub controls: Controls,
     /// None where the simulation has to follow the size that it is drawn at.
     size: Option<[u32; 2]>,
     /// The first tick that ran with these inputs.
@@ -100,21 +100,23 @@ pub struct Timeline {
 impl Timeline {
     /// Notes a frame at or after the end.
     pub fn record(&mut self, inputs: &Inputs, detail: Detail) {
-        let &Inputs { values, camera, time, delta_time, pointer, .. } = inputs;
+        let &Inputs { values, camera, time, delta_time, controls, .. } = inputs;
         let first_tick = if self.moments.is_empty() { 0 } else { tick_at(self.end) + 1 };
         let size = Some(inputs.size).filter(|_| !detail.follows_size);
         let is_repeat = |last: &Moment| {
-            (last.camera, last.pointer, last.size) == (camera, pointer, size)
+            (last.camera, last.controls, last.size) == (camera, controls, size)
+                && controls.changes.is_empty()
                 && (!detail.every_frame || last.time == time)
         };
         (self.end, self.has_every_frame) = (time, detail.every_frame);
         if self.moments.back().is_some_and(is_repeat) && self.values == *values {
             return;
         }
-        // No tick has seen it.
-        self.moments.pop_back_if(|last| !detail.every_frame && last.first_tick == first_tick);
+        // No tick has seen it, and the next has no use for it.
+        let is_needless = |last: &mut Moment| last.first_tick == first_tick && last.controls.changes.is_empty();
+        self.moments.pop_back_if(|last| !detail.every_frame && is_needless(last));
         self.note_values(values);
-        self.moments.push_back(Moment { time, delta_time, camera, pointer, size, first_tick });
+        self.moments.push_back(Moment { time, delta_time, camera, controls, size, first_tick });
         if self.moments.len() > MAX_MOMENTS || self.changes.values().map(VecDeque::len).sum::<usize>() > MAX_CHANGES {
             self.drop_oldest(self.moments.len() / 8);
         }
@@ -223,12 +225,12 @@ impl Timeline {
         (count != rewrites).then(|| if count == rewrites + 1 { from } else { Position::default() })
     }
 
-    /// Whether the pointer or a value changes after a time.
+    /// Whether a control or a value changes after a time.
     pub fn has_changes_after(&self, time: f64) -> bool {
         let next = self.frames_until(time).end;
-        let pointer = self.moment(next.saturating_sub(1)).map(|moment| moment.pointer);
+        let controls = self.moment(next.saturating_sub(1)).map(|moment| moment.controls);
         let mut later = self.moments.range((next - self.first) as usize..).rev();
-        self.paths_changed_from(next).next().is_some() || later.any(|moment| Some(moment.pointer) != pointer)
+        self.paths_changed_from(next).next().is_some() || later.any(|moment| Some(moment.controls) != controls)
     }
 
     /// The values of a time that is past.
@@ -240,7 +242,7 @@ impl Timeline {
     pub fn seen(&self, request: FrameRequest) -> FrameRequest {
         let number = self.frames_until(request.time).end.saturating_sub(1);
         match self.recall(number, &request).filter(|_| self.is_past(request.time)) {
-            Some(FrameRequest { values, pointer, .. }) => FrameRequest { values, pointer, ..request },
+            Some(FrameRequest { values, controls, .. }) => FrameRequest { values, controls, ..request },
             None => request,
         }
     }
@@ -249,7 +251,11 @@ impl Timeline {
     pub fn for_tick(&self, tick: u64, request: &FrameRequest) -> FrameRequest {
         let later = self.moments.partition_point(|moment| moment.first_tick <= tick);
         let recorded = self.recall((self.first + later as u64).saturating_sub(1), request);
-        recorded.filter(|_| tick <= tick_at(self.end)).unwrap_or_else(|| request.clone())
+        let recorded = recorded.filter(|_| tick <= tick_at(self.end)).unwrap_or_else(|| request.clone());
+        // A frame may have several ticks or none, and just one tick sees each press.
+        let unseen = self.moments.range(..later).rev().take_while(|moment| moment.first_tick == tick);
+        let changes = unseen.fold(Changes::default(), |all, moment| all.and(moment.controls.changes));
+        FrameRequest { controls: recorded.controls.with_changes(changes), ..recorded }
     }
 
     /// The numbers of the frames that lead up to a time, if every frame is kept.
@@ -259,10 +265,10 @@ impl Timeline {
 
     /// The frame of this number, or else the oldest. `request` fills in what is not recorded.
     pub fn recall(&self, number: u64, request: &FrameRequest) -> Option<FrameRequest> {
-        let &Moment { time, delta_time, camera, pointer, size, .. } = self.moment(number)?;
+        let &Moment { time, delta_time, camera, controls, size, .. } = self.moment(number)?;
         let values = if request.replays_values { self.values_of(number) } else { Cow::Borrowed(&request.values) };
         let size = size.unwrap_or(request.size);
-        Some(FrameRequest { values: values.into_owned(), camera, time, delta_time, size, pointer, ..*request })
+        Some(FrameRequest { values: values.into_owned(), camera, time, delta_time, size, controls, ..*request })
     }
 
     pub fn moment(&self, number: u64) -> Option<&Moment> {

@@ -7,7 +7,7 @@ use crate::course::SceneRef;
 use crate::diagnostic::Diagnostic;
 use crate::gpu::{BuildOptions, GpuOptions};
 use crate::host::{Folder, host};
-use crate::params::Camera;
+use crate::params::{Camera, PartialCamera};
 use crate::playground::{Command, MAX_TIME, Tweaks};
 use crate::preset::{CLASS_PRESET, Preset, Settings, check_samples};
 use crate::scene::{LoadOptions, Scene};
@@ -26,9 +26,9 @@ pub struct SceneArgs {
     /// Set a field, after the preset; may be repeated
     #[arg(long, value_name = "PATH=V[,V…]", value_parser = assignment)]
     pub set: Vec<(String, Vec<f64>)>,
-    /// Place the orbit camera
-    #[arg(long, value_name = "YAW,PITCH,DISTANCE,X,Y,Z", allow_hyphen_values = true)]
-    pub camera: Option<Camera>,
+    /// Place the camera; angles are in radians
+    #[arg(long, value_name = "YAW,PITCH,DISTANCE,X,Y,Z[,FOV]", value_parser = camera, allow_hyphen_values = true)]
+    pub camera: Option<PartialCamera>,
     /// The time on the clock [default: 0]
     #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_hyphen_values = true)]
     time: Option<f64>,
@@ -134,7 +134,9 @@ impl SceneArgs {
             let changed = wanted.into_iter().filter(|(path, numbers)| shown.get(path) != Some(numbers));
             tweaks.values.extend(changed.map(|(path, numbers)| (path, Some(numbers))));
         }
-        Ok(Tweaks { camera: self.camera.or(tweaks.camera), samples: self.samples.or(tweaks.samples), ..tweaks })
+        // The window opens on a scene that does not build, too.
+        let camera = self.camera.map(|camera| self.load().map_or(camera.over(Camera::default()), |own| own.camera()));
+        Ok(Tweaks { camera: camera.or(tweaks.camera), samples: self.samples.or(tweaks.samples), ..tweaks })
     }
 
     fn settings(&self, place: &SceneRef, scene: &Scene) -> Result<Settings, Diagnostic> {
@@ -158,7 +160,8 @@ impl SceneArgs {
         for (path, numbers) in &self.set {
             settings.values.extend(scene.fields.assign(path, numbers)?);
         }
-        Ok(Settings { camera: self.camera.or(settings.camera), samples: self.samples.or(settings.samples), ..settings })
+        let camera = self.camera.map(|camera| camera.over(settings.camera.unwrap_or(scene.plan.camera)));
+        Ok(Settings { camera: camera.or(settings.camera), samples: self.samples.or(settings.samples), ..settings })
     }
 }
 
@@ -179,6 +182,11 @@ fn class_preset(place: &SceneRef) -> Option<Preset> {
 fn assignment(text: &str) -> Result<(String, Vec<f64>), String> {
     let (path, numbers) = text.split_once('=').ok_or("expected PATH=VALUE")?;
     Ok((path.trim().to_owned(), numbers.split(',').map(parse_number).collect::<Result<_, _>>()?))
+}
+
+fn camera(text: &str) -> Result<PartialCamera, String> {
+    let numbers = text.split(',').map(|number| parse_number(number).map(|n| n as f32));
+    PartialCamera::from_numbers(&numbers.collect::<Result<Vec<_>, _>>()?)
 }
 
 pub fn seconds(text: &str) -> Result<f64, String> {

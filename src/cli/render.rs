@@ -53,7 +53,7 @@ pub fn run(args: Args) -> Result<(), Diagnostic> {
         subject,
         time: loaded.time,
         timeline: Default::default(),
-        pointer: Default::default(),
+        controls: Default::default(),
         out: args.out,
     };
     export.check()?;

@@ -27,7 +27,7 @@ use self::shoot::Shoot;
 use self::video::Video;
 use crate::diagnostic::Diagnostic;
 use crate::gpu::Gpu;
-use crate::params::{Pointer, TICKS_PER_SECOND};
+use crate::params::{Controls, TICKS_PER_SECOND};
 use crate::preset::Settings;
 use crate::scene::Scene;
 use crate::sources::Replacement;
@@ -47,7 +47,7 @@ pub struct Export {
     pub time: f64,
     /// These two are what the user did: up to the timeline's end, and from then on.
     pub timeline: Timeline,
-    pub pointer: Pointer,
+    pub controls: Controls,
     /// Of the picture, or of each picture on a sheet.
     pub size: [u32; 2],
     pub out: PathBuf,

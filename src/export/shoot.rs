@@ -42,7 +42,7 @@ impl<'a> Shoot<'a> {
             time,
             delta_time,
             size: settings.scaled(export.size),
-            pointer: export.pointer,
+            controls: export.controls,
             // Each picture of a sheet is its preset's.
             replays_values: !matches!(export.subject, Subject::Sheet(_)),
         };

@@ -206,6 +206,7 @@ impl Follower {
         }
         let is_touch = match &command {
             Command::Pointer(pointer) if !pointer.down => return None,
+            Command::Keys(keys) if keys.is_empty() => return None,
             // Looking closer changes nothing.
             Command::Trace(_) | Command::Debug(_) => false,
             Command::Overlay(_, text) => text.is_some(),

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde::Deserialize;
 
 use crate::course::SceneRef;
-use crate::params::Pointer;
+use crate::params::Controls;
 use crate::playground::{Annotate, Annotations, Command, Debugging, Tweaks};
 use crate::preset::Settings;
 use crate::protocol::{ClockState, Files, Pen, SceneState, StepState, View};
@@ -30,7 +30,7 @@ pub struct Teacher {
     pub debugging: Option<Debugging>,
     preset: Option<String>,
     settings: Settings,
-    pointer: Option<Pointer>,
+    pointer: Option<Controls>,
     step: Option<StepState>,
 }
 
@@ -42,6 +42,7 @@ pub struct Copier {
     view: Option<(View, Option<Debugging>)>,
     /// Whether the playground holds the teacher's strokes or pointer.
     has_marks: bool,
+    holds_keys: bool,
     /// Asking again would start its build again.
     asked_entry: Option<String>,
 }
@@ -70,7 +71,8 @@ impl Copier {
         {
             _ = runtime.apply(Command::UseEntry(entry));
         }
-        _ = teacher.pointer.map(|pointer| runtime.apply(Command::Pointer(pointer)));
+        _ = teacher.pointer.map(|controls| runtime.apply(Command::Controls(Box::new(controls))));
+        self.holds_keys = teacher.pointer.is_some_and(|controls| !controls.keys.is_empty());
 
         // A running clock can be read only just after a picture.
         let is_due =
@@ -81,7 +83,11 @@ impl Copier {
         self.given = Some((teacher.step, teacher.clock, runtime.frames()));
     }
 
+    /// For a student who has broken away: the teacher's strokes go, and the keys that the teacher held are let go.
     pub fn clear_marks(&mut self, runtime: &mut Runtime) {
+        if std::mem::take(&mut self.holds_keys) {
+            _ = runtime.apply(Command::Keys(Default::default()));
+        }
         if std::mem::take(&mut self.has_marks) {
             _ = runtime.apply(Command::Annotate(Annotate::Replace(Annotations::default())));
         }

@@ -122,7 +122,7 @@ impl Frame {
             }
             let once = instance.take_once_steps(&job)?;
             if !once.is_empty() {
-                instance.uniforms.write(gpu, &program.scene, When::Once, &inputs.at_tick(0));
+                instance.write_inputs(gpu, &program, When::Once, &inputs.at_tick(0));
             }
             Ok(once)
         })?;
@@ -368,10 +368,13 @@ impl Batch<'_> {
 
     /// A write takes effect at the start of a submit, so what reads the old values has to go first.
     fn write_uniforms(&mut self, instance: &mut Instance, program: &Program, when: When, inputs: &Inputs) {
-        if self.kinds[self.kinds.len() - self.commands.len()..].contains(&when) {
+        // Each kind has its own uniforms, but all share the fed textures.
+        let reads_textures = |kind| program.scene.plan.inputs_read(kind).next().is_some();
+        let pending = &self.kinds[self.kinds.len() - self.commands.len()..];
+        if pending.iter().any(|&kind| kind == when || (reads_textures(kind) && reads_textures(when))) {
             self.submit();
         }
-        instance.uniforms.write(self.gpu, &program.scene, when, inputs);
+        instance.write_inputs(self.gpu, program, when, inputs);
     }
 
     fn submit(&mut self) {

@@ -15,7 +15,7 @@ use crate::diagnostic::Diagnostic;
 use crate::manifest::When;
 use crate::params::{Feed, Inputs, TICKS_PER_SECOND, tick_at};
 use crate::scene::count::Scope;
-use crate::scene::plan::{Pass, Plan, Source};
+use crate::scene::plan::{Pass, Plan, ResourceKind, Source};
 use crate::shader::rewrite::placement::{self, Placement};
 use crate::timeline::{Position, Timeline};
 
@@ -121,6 +121,7 @@ impl Instance {
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         let fork = |(index, held): (usize, &Allocated)| match plan.is_written(index, When::Tick)
             || plan.is_written(index, When::Frame)
+            || matches!(plan.resources[index].kind, ResourceKind::Input { .. })
         {
             true => held.copy(gpu, &plan.resources[index], &mut Vec::new(), &mut encoder),
             false => held.clone(),
@@ -162,7 +163,7 @@ impl Instance {
         let is_far_behind = self.next_tick.saturating_add(NEARLY_THERE) < start;
         let has_lost_state = all().any(|index| self.resources[index].fresh && scene.is_state(index));
         // What the user drew must come back at the new size.
-        let lost_strokes = size != now.1 && has_lost_state && scene.is_fed(inputs.values, Feed::follows_pointer);
+        let lost_strokes = size != now.1 && has_lost_state && scene.is_fed(inputs.values, Feed::follows_controls);
         let is_early = has_feedback && frames.is_empty() && timeline.is_past(inputs.time);
         let enters_recording = std::mem::replace(&mut self.was_early, is_early) && !frames.is_empty();
         let mut starts_over = went_back
@@ -248,6 +249,12 @@ impl Instance {
             self.bind_groups = (0..job.program.passes.len()).map(|index| self.bind_group(job, index)).collect();
         }
         Ok(steps)
+    }
+
+    /// Its uniforms and its fed textures, for passes of one kind. Takes effect at the start of the next submit.
+    pub(super) fn write_inputs(&mut self, gpu: &Gpu, program: &Program, when: When, inputs: &Inputs) {
+        self.uniforms.write(gpu, &program.scene, when, inputs);
+        super::input_textures::write(gpu, &program.scene.plan, &self.resources, when, inputs);
     }
 
     /// Tells a dispatch which part of the whole it is. Takes effect at the start of the next submit.

@@ -11,6 +11,7 @@ mod difference;
 mod draw;
 mod encode;
 mod frame;
+mod input_textures;
 mod instance;
 mod layout;
 mod look;

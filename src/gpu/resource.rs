@@ -160,6 +160,11 @@ fn create(gpu: &Gpu, resource: &Resource, size: [u32; 3]) -> Object {
             let view = wgpu::TextureViewDescriptor { dimension: Some(*view), ..Default::default() };
             Object::Texture(texture.create_view(&view))
         }
+        ResourceKind::Input { texture: input, view: dimension } => {
+            use wgpu::TextureUsages as Usages;
+            let usage = Usages::TEXTURE_BINDING | Usages::COPY_SRC | Usages::COPY_DST;
+            view(device.create_texture(&texture(input.format(), dimension.compatible_texture_dimension(), usage, 1)))
+        }
         ResourceKind::Mesh(mesh) => {
             let buffer = |contents, usage| {
                 device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label, contents, usage })

@@ -71,9 +71,14 @@ impl Fields {
         }
         let is_ambiguous = |spelling: &str| AMBIGUOUS.contains(&plain_name(spelling).as_str());
         let holds_app_values = matches.iter().any(|(_, (spelling, _))| !is_ambiguous(spelling));
+        let certain = matches.iter().filter(|(_, (spelling, feed))| companion(spelling, *feed).is_none());
+        let certain: Vec<_> = certain.map(|&(_, (_, feed))| feed).collect();
         for (node, (spelling, feed)) in matches {
+            let is_alone = companion(&spelling, feed).is_some_and(|is_kin| !certain.iter().copied().any(is_kin));
+            let doubt =
+                is_alone.then(|| ["its name may mean something else".into(), "이름이 다른 뜻일 수도 있어".into()]);
             let vague = particular_owner(owners).filter(|_| is_ambiguous(&spelling) && !holds_app_values);
-            let objection = objection(node, owners, feed).or(vague.map(belongs_to));
+            let objection = objection(node, owners, feed).or(vague.map(belongs_to)).or(doubt);
             let name = feed.name();
             let assumption = match &objection {
                 Some([english, korean]) => Assumption::new(
@@ -82,7 +87,7 @@ impl Fields {
                     format!("{korean} 값을 넣지 않습니다. 넣으려면 `@auto({name})`"),
                 ),
                 None => Assumption {
-                    is_obvious: [&spelling, &node.name].iter().any(|own| plain_name(own) == plain_name(name)),
+                    is_obvious: [&spelling, &node.name].iter().any(|own| plain_name(own) == plain_name(&name)),
                     ..Assumption::new(
                         &node.path,
                         format!("fed `{name}`, going by its name"),
@@ -109,6 +114,17 @@ impl Fields {
     }
 }
 
+/// For a spelling that counts only beside another feed, the kind of that feed: a car has a `wheel`, a cipher a `key_a`.
+fn companion(spelling: &str, feed: Feed) -> Option<fn(Feed) -> bool> {
+    let has = |words| Name::new(spelling).has_any(words);
+    match feed {
+        Feed::CameraFov | Feed::CameraLens if !has(&["camera"]) => Some(Feed::follows_camera),
+        Feed::MouseWheel if !has(&["mouse", "scroll"]) => Some(Feed::follows_pointer),
+        Feed::Key(_) if !has(&["space", "spacebar", "enter", "left", "right", "up", "w"]) => Some(Feed::follows_keys),
+        _ => None,
+    }
+}
+
 /// Why a field that has a feed's name should not get it, in English and in Korean.
 fn objection(node: &Node, owners: &[&Node], feed: Feed) -> Option<[String; 2]> {
     use Feed::*;
@@ -120,9 +136,7 @@ fn objection(node: &Node, owners: &[&Node], feed: Feed) -> Option<[String; 2]> {
     }
     let strangers: &[&str] = match feed {
         Resolution | ScreenWidth | ScreenHeight | Aspect => &[PAST, VIEWERS, SIZED],
-        _ if feed.follows_camera() && feed != GroundHit || matches!(feed, Projection | InverseProjection) => {
-            &[PAST, VIEWERS]
-        }
+        _ if feed.follows_camera() && feed != GroundHit || feed.follows_lens() => &[PAST, VIEWERS],
         _ => &[PAST],
     };
     // `shadow.screen_size` and `light.camera_position` say whose they mean.

@@ -3,9 +3,10 @@
 use glam::{Mat4, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::{Camera, Shape, Values};
+use super::{Camera, Controls, Drag, Pointer, Shape, Values};
 
 pub const TICKS_PER_SECOND: f64 = 60.0;
+const ZOOM_PER_NOTCH: f64 = 1.05;
 
 /// The last tick that has run at a time.
 pub fn tick_at(time: f64) -> u64 {
@@ -21,21 +22,13 @@ pub struct Inputs<'a> {
     pub delta_time: f64,
     /// Of the picture, in pixels.
     pub size: [u32; 2],
-    pub pointer: Pointer,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Pointer {
-    /// 0..1 from the top left of the picture; the last known place once it has left.
-    pub position: [f32; 2],
-    pub over: bool,
-    pub down: bool,
+    pub controls: Controls,
 }
 
 impl<'a> Inputs<'a> {
-    /// A repeatable moment: no pointer, and one tick since the last frame.
+    /// A repeatable moment: no pointer or key, and one tick since the last frame.
     pub fn still(values: &'a Values, camera: Camera, time: f64, size: [u32; 2]) -> Self {
-        Self { values, camera, time, delta_time: 1.0 / TICKS_PER_SECOND, size, pointer: Pointer::default() }
+        Self { values, camera, time, delta_time: 1.0 / TICKS_PER_SECOND, size, controls: Controls::default() }
     }
 
     pub fn tick(&self) -> u64 {
@@ -68,12 +61,25 @@ pub enum Feed {
     MouseGl,
     MouseGlUv,
     MouseDown,
+    /// Shadertoy's `iMouse`.
+    MouseShadertoy,
+    ClickPosition,
+    DragPosition,
+    DragDelta,
+    MouseWheel,
+    WheelDelta,
+    MouseZoom,
+    /// By its code.
+    Key(u8),
+    Wasd,
     GroundHit,
     CameraEye,
     CameraTarget,
     CameraForward,
     CameraRight,
     CameraUp,
+    CameraFov,
+    CameraLens,
     ViewProjection,
     InverseViewProjection,
     ViewMatrix,
@@ -87,7 +93,10 @@ impl Feed {
         use Feed::*;
         match self {
             Time | DeltaTime | Frame | FrameRate | ScreenWidth | ScreenHeight | Aspect => shape.count() == 1,
-            MouseX | MouseY | MouseDown => shape.count() == 1,
+            MouseX | MouseY | MouseDown | MouseWheel | WheelDelta | MouseZoom => shape.count() == 1,
+            CameraFov | CameraLens => shape.count() == 1,
+            Key(_) => shape.columns == 1,
+            MouseShadertoy | ClickPosition | DragPosition | DragDelta | Wasd => shape.columns == 1 && shape.rows > 1,
             Resolution | Mouse | MouseUv | MouseClip | MouseGl | MouseGlUv => shape.columns == 1 && shape.rows > 1,
             Date => shape.columns == 1 && shape.rows == 4,
             GroundHit | CameraEye | CameraTarget | CameraForward | CameraRight | CameraUp => {
@@ -106,6 +115,25 @@ impl Feed {
     pub fn follows_pointer(self) -> bool {
         use Feed::*;
         matches!(self, Mouse | MouseX | MouseY | MouseUv | MouseClip | MouseGl | MouseGlUv | MouseDown | GroundHit)
+            || matches!(self, MouseShadertoy | ClickPosition | DragPosition | DragDelta)
+    }
+
+    pub fn follows_wheel(self) -> bool {
+        matches!(self, Self::MouseWheel | Self::WheelDelta | Self::MouseZoom)
+    }
+
+    pub fn follows_keys(self) -> bool {
+        matches!(self, Self::Key(_) | Self::Wasd)
+    }
+
+    pub fn follows_controls(self) -> bool {
+        self.follows_pointer() || self.follows_wheel() || self.follows_keys()
+    }
+
+    /// Whether it changes with the field of view.
+    pub fn follows_lens(self) -> bool {
+        use Feed::*;
+        matches!(self, CameraFov | CameraLens | Projection | InverseProjection | ViewProjection | InverseViewProjection)
     }
 
     pub fn follows_camera(self) -> bool {
@@ -116,16 +144,18 @@ impl Feed {
 
     /// At least as many numbers as any shape that fits.
     pub fn value(self, inputs: &Inputs) -> Vec<f64> {
-        let Inputs { camera, pointer, .. } = inputs;
+        let Inputs { camera, controls, .. } = inputs;
+        let Controls { pointer, drag, changes, .. } = controls;
         let [width, height] = inputs.size.map(f64::from);
         let aspect = (width / height) as f32;
         let down = f64::from(pointer.down);
         let [u, v] = pointer.position.map(f64::from);
         // Every host starts the mouse at 0, 0, wherever that is.
         let once_moved = |mouse: Vec<f64>| if *pointer == Pointer::default() { vec![0.0; 4] } else { mouse };
+        let pixels = |[u, v]: [f32; 2]| vec![f64::from(u) * width, f64::from(v) * height, down, down];
         let vector = |xyz: Vec3, w| xyz.extend(w).to_array().map(f64::from).to_vec();
         let matrix = |matrix: Mat4| matrix.to_cols_array().map(f64::from).to_vec();
-        let view_projection = || Camera::projection(aspect) * camera.view();
+        let view_projection = || camera.projection(aspect) * camera.view();
         match self {
             Self::Time => vec![inputs.time],
             Self::DeltaTime => vec![inputs.delta_time],
@@ -137,7 +167,7 @@ impl Feed {
             Self::FrameRate => vec![TICKS_PER_SECOND],
             // The same input gives the same pixels on any day.
             Self::Date => vec![2000.0, 0.0, 1.0, inputs.time],
-            Self::Mouse => vec![u * width, v * height, down, down],
+            Self::Mouse => pixels(pointer.position),
             Self::MouseX => vec![u * width],
             Self::MouseY => vec![v * height],
             Self::MouseUv => vec![u, v, down, down],
@@ -148,6 +178,25 @@ impl Feed {
             }
             Self::MouseGlUv => once_moved(vec![u, 1.0 - v, down, down]),
             Self::MouseDown => vec![down],
+            Self::MouseShadertoy => drag.map_or(vec![0.0; 4], |Drag { start, end }| {
+                let from_bottom = |place| {
+                    let place = pixels(place);
+                    [place[0], height - place[1]].map(f64::floor)
+                };
+                let ([x, y], [click_x, click_y]) = (from_bottom(end), from_bottom(start));
+                let sign = |is_positive| if is_positive { 1.0 } else { -1.0 };
+                vec![x, y, sign(pointer.down) * click_x, sign(changes.clicked) * click_y]
+            }),
+            Self::ClickPosition => pixels(drag.map_or([0.0; 2], |drag| drag.start)),
+            Self::DragPosition => pixels(drag.map_or([0.5; 2], |drag| drag.end)),
+            Self::DragDelta => pixels(changes.drag.into()),
+            Self::MouseWheel => vec![controls.wheel.into()],
+            Self::WheelDelta => vec![changes.wheel.into()],
+            Self::MouseZoom => vec![ZOOM_PER_NOTCH.powf(controls.wheel.into())],
+            Self::Key(code) => [controls.keys, changes.pressed, controls.toggled, Default::default()]
+                .map(|keys| f64::from(keys.contains(code)))
+                .to_vec(),
+            Self::Wasd => vector(controls.keys.movement().into(), 0.0),
             Self::GroundHit => match camera.ground_hit(pointer.position, aspect) {
                 Some(hit) if pointer.over => vector(hit, 1.0),
                 _ => vec![0.0; 4],
@@ -157,12 +206,14 @@ impl Feed {
             Self::CameraForward => vector(camera.forward(), 0.0),
             Self::CameraRight => vector(camera.right(), 0.0),
             Self::CameraUp => vector(camera.up(), 0.0),
+            Self::CameraFov => vec![camera.fov.into()],
+            Self::CameraLens => vec![camera.lens().into()],
             Self::ViewProjection => matrix(view_projection()),
             Self::InverseViewProjection => matrix(view_projection().as_dmat4().inverse().as_mat4()),
             Self::ViewMatrix => matrix(camera.view()),
-            Self::Projection => matrix(Camera::projection(aspect)),
+            Self::Projection => matrix(camera.projection(aspect)),
             Self::InverseView => matrix(camera.view().inverse()),
-            Self::InverseProjection => matrix(Camera::projection(aspect).inverse()),
+            Self::InverseProjection => matrix(camera.projection(aspect).inverse()),
         }
     }
 }

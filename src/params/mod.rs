@@ -1,8 +1,11 @@
 //! The fields of a shader, their values, and the bytes that the GPU gets.
 
 mod by_name;
+mod controls;
 mod feed;
 mod guess;
+mod input_texture;
+mod keys;
 pub mod layout;
 mod reflect;
 mod shape;
@@ -14,11 +17,14 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::feed::{Feed, Inputs, Pointer, TICKS_PER_SECOND, tick_at};
+pub use self::controls::{Changes, Controls, Drag, Pointer};
+pub use self::feed::{Feed, Inputs, TICKS_PER_SECOND, tick_at};
+pub use self::keys::{KeySet, key_code, key_name, key_names};
 pub use self::shape::{Scalar, Shape};
 use crate::assumption::Assumption;
 pub use crate::camera::{Camera, PartialCamera};
 use crate::diagnostic::Diagnostic;
+use crate::names::Name;
 use crate::shader::hints::{Bounds, Hints, Widget};
 
 /// The values that differ from the defaults, by full path.
@@ -76,6 +82,13 @@ impl Field {
             (_, [only]) => Some(*only),
             (_, ranges) => ranges.get(component).copied(),
         }
+    }
+
+    /// By its hint, or by a name such as `sun_direction`.
+    pub fn is_direction(&self) -> bool {
+        let is_named = || Name::new(&self.path).ends_with_any(&["dir", "dirs", "direction", "directions"]);
+        self.hints.widget == Widget::Direction
+            || (self.hints.widget == Widget::Number && self.shape.is_float_vector() && is_named())
     }
 
     pub fn is_override(&self) -> bool {

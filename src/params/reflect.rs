@@ -6,11 +6,11 @@ use std::sync::Arc;
 
 use naga::{AddressSpace, ArraySize, Handle, Type, TypeInner};
 
-use super::{Block, Feed, Field, Fields, Node, Scalar, Shape};
+use super::{Block, Feed, Field, Fields, Node, Scalar, Shape, key_names};
 use crate::assumption::Assumption;
 use crate::diagnostic::{Diagnostic, MAX_REPORTED};
 use crate::shader::Shader;
-use crate::shader::hints::{Hints, Widget};
+use crate::shader::hints::{Hints, KEY_FEED, Widget};
 
 /// Core WebGPU's limit on one uniform buffer.
 const MAX_UNIFORM_BYTES: u32 = 64 << 10;
@@ -182,6 +182,7 @@ impl<'a> Builder<'a> {
         let mut hints = item.hints.clone();
         let misfit = match hints.widget {
             Widget::Color if shape.columns > 1 || shape.rows < 3 || !shape.scalar.is_float() => "a float vec3 or vec4",
+            Widget::Direction if !shape.is_float_vector() => "a float vector",
             Widget::Choice if shape.count() > 1 => "a scalar",
             Widget::Angle if !shape.scalar.is_float() => "a float",
             _ => "",
@@ -193,15 +194,13 @@ impl<'a> Builder<'a> {
         if shape.scalar == Scalar::Bool {
             Arc::make_mut(&mut hints).widget = Widget::Toggle;
         }
+        let mut default = shape.blank();
+        if hints.widget == Widget::Direction {
+            // All zero would be no direction.
+            default[1] = 1.0;
+        }
         let feed = self.feed(item, shape);
-        self.fields.all.push(Field {
-            path: item.path.clone(),
-            shape,
-            offset: item.offset,
-            default: shape.blank(),
-            feed,
-            hints,
-        });
+        self.fields.all.push(Field { path: item.path.clone(), shape, offset: item.offset, default, feed, hints });
     }
 
     /// What `@auto` asks for.
@@ -213,6 +212,9 @@ impl<'a> Builder<'a> {
         match Feed::named(name) {
             Some(feed) if feed.fits(shape) => return Some(feed),
             Some(_) => self.warn(at, |problem| problem(format!("`{name}` does not fit this field's type"))),
+            None if let Some(key) = name.strip_prefix(KEY_FEED) => {
+                self.warn(at, |problem| problem(format!("there is no key `{key}`")).suggest(key, key_names()))
+            }
             None => {
                 self.warn(at, |problem| problem(format!("nothing called `{name}` is fed")).suggest(name, Feed::names()))
             }

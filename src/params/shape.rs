@@ -124,6 +124,10 @@ impl Shape {
         self.rows * self.columns
     }
 
+    pub fn is_float_vector(self) -> bool {
+        self.columns == 1 && self.rows > 1 && self.scalar.is_float()
+    }
+
     /// Where a number sits, counting column by column. A column of three is padded to four.
     pub fn offset_of(self, index: usize) -> usize {
         (index / self.rows * self.rows.next_power_of_two() + index % self.rows) * self.scalar.bytes()

@@ -120,8 +120,12 @@ impl Playground {
                 self.clock.play(now, false);
                 self.scrub((tick_at(self.clock.time) as f64 + f64::from(ticks)) / TICKS_PER_SECOND);
             }
-            Command::Pointer(pointer) if pointer == self.pointer => return Ok(()),
-            Command::Pointer(pointer) => self.point(pointer),
+            Command::Pointer(pointer) if pointer == self.controls.pointer => return Ok(()),
+            Command::Pointer(pointer) => self.control(self.controls.with_pointer(pointer)),
+            Command::Wheel(notches) => self.control(self.controls.with_wheel_turned(notches)),
+            Command::Keys(keys) => self.control(self.controls.with_keys(keys)),
+            Command::Controls(controls) if *controls == self.controls => return Ok(()),
+            Command::Controls(controls) => self.control(*controls),
             Command::ForgetRecording => self.forget_recording(),
 
             Command::Frame(framing) => {

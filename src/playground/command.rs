@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{Annotate, Debugging, Framing, Inspection, Tweaks};
 use crate::course::SceneRef;
 use crate::course::lesson::Language;
-use crate::params::{Camera, Pointer};
+use crate::params::{Camera, Controls, KeySet, Pointer};
 use crate::preset::Settings;
 use crate::trace::Target;
 
@@ -67,7 +67,14 @@ pub enum Command {
     /// Pauses, and scrubs by so many ticks.
     StepTicks(i32),
     Pointer(Pointer),
-    /// Makes the present values hold for all of time, and forgets the pointer.
+    /// Turns it by so many notches, away from the user.
+    Wheel(f32),
+    /// These are held from now on.
+    Keys(KeySet),
+    /// All of those three at once, as a teacher has them.
+    #[serde(skip)]
+    Controls(Box<Controls>),
+    /// Makes the present values hold for all of time, and forgets the pointer and the keys.
     ForgetRecording,
 
     #[serde(skip)]

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::auto_scale::AutoScale;
 use super::{Clock, Effect, Framing, Inspection, Open, Outcome, Playground};
 use crate::diagnostic::Diagnostic;
-use crate::params::{Feed, Field, Inputs, Pointer};
+use crate::params::{Changes, Feed, Field, Inputs, Pointer};
 use crate::preset::Settings;
 use crate::timeline::{Detail, FrameRequest, Timeline};
 
@@ -19,7 +19,7 @@ pub(super) struct Frames {
     pub is_stale: bool,
     pub error: Option<Diagnostic>,
     pub timeline: Timeline,
-    detail: Detail,
+    pub detail: Detail,
     /// The settings with the values of the clock's time, while those differ from the latest.
     pub replayed: Option<Settings>,
     /// The frame that was last asked for, with the scale that the playground chose for it.
@@ -33,7 +33,8 @@ pub(super) struct Frames {
     /// The size that state in a screen-sized resource was made at, which a pane must not change.
     pub held_size: Option<[u32; 2]>,
     /// The pointer while it was down, if no frame has seen that. A tap can fall between two slow frames.
-    unseen_press: Option<Pointer>,
+    pub unseen_press: Option<Pointer>,
+    pub unseen_changes: Changes,
     auto_scale: AutoScale,
     /// What the playground chose for the picture on show.
     pub shown_scale: Option<f32>,
@@ -78,29 +79,29 @@ impl Playground {
         let (size, scale) = (self.unscaled_size(), self.chosen_scale());
         let is_compared = self.open.inspection.comparison.is_some() || self.task().is_some();
         let is_recorded = self.is_recorded();
-        let pointer = self.open.frames.unseen_press.take().unwrap_or(self.pointer);
+        let (controls, needs_another) = self.take_controls();
         let live = FrameRequest {
             values: self.open.settings.values.clone(),
             camera: self.camera(),
             time: self.clock.time,
             delta_time: self.clock.delta,
             size: self.open.settings.scaled(size),
-            pointer,
+            controls,
             replays_values: true,
         };
-        let pointer = if self.follows_pointer() || is_compared { pointer } else { Pointer::default() };
+        let controls = if is_compared { controls } else { self.as_read(controls) };
         let frames = &mut self.open.frames;
         if is_recorded && !frames.timeline.is_past(live.time) {
-            frames.timeline.record(&Inputs { pointer, ..live.inputs() }, frames.detail);
+            frames.timeline.record(&Inputs { controls, ..live.inputs() }, frames.detail);
         }
         // The first frames of a window come before its panes have found their places.
-        frames.held_size =
-            Some(size).filter(|_| frames.detail.follows_size && (pointer.down || live.time > 0.5)).or(frames.held_size);
+        frames.held_size = Some(size)
+            .filter(|_| frames.detail.follows_size && (controls.pointer.down || live.time > 0.5))
+            .or(frames.held_size);
         let size = Settings { render_scale: Some(scale), ..Settings::default() }.scaled(live.size);
         let request = frames.timeline.seen(FrameRequest { size, ..live });
-        let has_moved = frames.last.as_ref().is_some_and(|(last, _)| last.pointer != request.pointer);
-        let is_released = pointer.down && !self.pointer.down;
-        (frames.is_stale, frames.started, frames.last) = (is_released, Some(now), Some((request.clone(), scale)));
+        let has_moved = frames.last.as_ref().is_some_and(|(last, _)| last.controls != request.controls);
+        (frames.is_stale, frames.started, frames.last) = (needs_another, Some(now), Some((request.clone(), scale)));
         self.revision += u64::from(has_moved && self.is_replaying());
         self.follow_replay();
         request
@@ -131,12 +132,12 @@ impl Playground {
     /// For the other side of a comparison: whether it needs the first side to start a frame.
     pub fn wants_frame_beside(&self, first: &Self) -> bool {
         let frames = &self.open.frames;
-        let is_left_behind = self.follows_pointer() && self.pointer != first.pointer;
+        let is_left_behind = self.as_read(self.controls) != self.as_read(first.controls);
         let goes_on = (first.clock.playing && self.is_animated()) || frames.is_catching_up || is_left_behind;
         self.can_draw() && first.can_draw() && (frames.is_stale || (goes_on && !frames.is_frozen))
     }
 
-    /// What to draw beside the frame that the first side has just started, on its clock, camera and pointer. A
+    /// What to draw beside the frame that the first side has just started, on its clock, camera and controls. A
     /// task's target has its values and size too.
     pub fn frame_beside(
         &mut self,
@@ -147,14 +148,14 @@ impl Playground {
     ) -> Option<FrameRequest> {
         let (beside, _) = first.open.frames.last.as_ref().filter(|_| self.open.is_running)?;
         let (values, size) = (self.open.settings.values.clone(), self.open.settings.scaled(first.framing().size(room)));
-        let pointer = if first.follows_pointer() { beside.pointer } else { first.pointer };
+        let controls = if first.is_fed(Feed::follows_controls) { beside.controls } else { first.controls };
         let request = match is_target {
-            true => FrameRequest { pointer, ..beside.clone() },
-            false => FrameRequest { values, size, pointer, replays_values: false, ..*beside },
+            true => FrameRequest { controls, ..beside.clone() },
+            false => FrameRequest { values, size, controls, replays_values: false, ..*beside },
         };
         let frames = &mut self.open.frames;
         (frames.is_stale, frames.started, frames.last) = (false, Some(now), Some((request.clone(), 1.0)));
-        (self.clock, self.pointer) = (first.clock, first.pointer);
+        (self.clock, self.controls) = (first.clock, first.controls);
         Some(request)
     }
 
@@ -260,33 +261,13 @@ impl Playground {
     }
 
     /// The user has changed what the picture is drawn from.
-    fn touch(&mut self) {
+    pub(super) fn touch(&mut self) {
         let frames = &mut self.open.frames;
         let is_movement = frames.touched.is_some_and(|(last, _)| self.now < last + REST);
         (frames.is_stale, frames.touched) = (true, Some((self.now, is_movement)));
         // While it plays, the next frame is never far off, and giving this one up would make it stutter.
         if frames.started.is_some() && !frames.follows_abandoned && !self.is_playing() {
             self.effects.push_back(Effect::Abandon);
-        }
-    }
-
-    pub(super) fn point(&mut self, pointer: Pointer) {
-        let is_press = !std::mem::replace(&mut self.pointer, pointer).down && pointer.down;
-        if self.follows_pointer() {
-            let (Clock { time, playing, .. }, Frames { timeline, detail, .. }) = (self.clock, &mut self.open.frames);
-            // Pressing on a picture that cannot keep a mark is only looking around.
-            let marks = is_press && (playing || detail.every_frame);
-            // Frames of feedback are something to lose too, unless the clock is about to make them again.
-            let costs_nothing = || (playing || !detail.every_frame) && !timeline.has_changes_after(time);
-            if timeline.is_past(time) && (marks || costs_nothing()) {
-                timeline.cut(time);
-            }
-            if !self.is_replaying() {
-                if pointer.down {
-                    self.open.frames.unseen_press = Some(pointer);
-                }
-                self.touch();
-            }
         }
     }
 
@@ -392,9 +373,5 @@ impl Playground {
 
     fn is_playing(&self) -> bool {
         self.clock.playing && self.is_animated()
-    }
-
-    fn follows_pointer(&self) -> bool {
-        self.scene().is_some_and(|scene| scene.is_fed(&self.open.settings.values, Feed::follows_pointer))
     }
 }

@@ -9,6 +9,7 @@ mod auto_scale;
 mod catalog;
 mod clock;
 mod command;
+mod controls;
 mod debugging;
 mod effect;
 mod frames;
@@ -41,7 +42,7 @@ use crate::course::SceneRef;
 use crate::course::lesson::Language;
 use crate::diagnostic::Diagnostic;
 use crate::jobs::Turn;
-use crate::params::{Pointer, Values};
+use crate::params::{Controls, Pointer, Values};
 use crate::preset::{CLASS_PRESET, InClass, Preset, Settings};
 use crate::scene::{LoadOptions, Scene};
 use crate::sources::Overlay;
@@ -61,7 +62,7 @@ pub struct Playground {
     offers_solutions: bool,
     now: Duration,
     clock: Clock,
-    pointer: Pointer,
+    controls: Controls,
     framing: Framing,
     /// The GPU's time for a moving frame, above which the render scale is lowered; none if it never is.
     frame_budget: Option<Duration>,
@@ -139,7 +140,7 @@ impl Playground {
             offers_solutions: true,
             now: Duration::ZERO,
             clock: Clock::new(Duration::ZERO),
-            pointer: Pointer::default(),
+            controls: Controls::default(),
             framing: Framing::default(),
             frame_budget,
             diagnostics: Vec::new(),
@@ -231,6 +232,7 @@ impl Playground {
     fn open_scene(&mut self, scene: SceneRef) {
         self.opening = self.opening.next();
         (self.place, self.open) = (scene, Open::default());
+        self.controls = Pointer { down: false, ..self.controls.pointer }.into();
         self.clock.seek(self.now, 0.0);
         self.effects.push_back(Effect::Open);
     }

@@ -177,7 +177,7 @@ impl Playground {
     }
 
     pub fn pointer(&self) -> Pointer {
-        self.pointer
+        self.controls.pointer
     }
 
     /// What the picture is drawn from.
@@ -189,7 +189,7 @@ impl Playground {
             time: self.clock.time,
             delta_time: self.clock.delta,
             size: last.map_or([1, 1], |request| request.size),
-            pointer: last.filter(|_| self.is_replaying()).map_or(self.pointer, |request| request.pointer),
+            controls: last.filter(|_| self.is_replaying()).map_or(self.controls, |request| request.controls),
         }
     }
 

@@ -222,9 +222,13 @@ pub fn to_ron(settings: &Settings, fields: &Fields, previous: Option<&Preset>) -
     if let Some(in_class) = previous.map(Preset::in_class).filter(|in_class| *in_class != InClass::default()) {
         line(1, "in_class", &ron::to_string(&in_class).unwrap_or_default());
     }
-    if let Some(Camera { yaw, pitch, distance, target }) = settings.camera {
+    if let Some(Camera { yaw, pitch, distance, target, fov }) = settings.camera {
         let target = tuple(Scalar::F32, &target.map(f64::from));
-        line(1, "camera", &format!("(yaw: {yaw:?}, pitch: {pitch:?}, distance: {distance:?}, target: {target})"));
+        line(
+            1,
+            "camera",
+            &format!("(yaw: {yaw:?}, pitch: {pitch:?}, distance: {distance:?}, target: {target}, fov: {fov:?})"),
+        );
     }
     if let Some(scale) = settings.render_scale {
         line(1, "render_scale", &format!("{scale:?}"));

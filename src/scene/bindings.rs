@@ -102,6 +102,9 @@ impl Planner<'_> {
                 };
                 texture_layout(dim, arrayed, class, format, view)
             }
+            (_, &TypeInner::Image { dim, arrayed, class }, &ResourceKind::Input { texture, view }) if !previous => {
+                texture_layout(dim, arrayed, class, texture.format(), view)
+            }
             (_, &TypeInner::Image { dim, arrayed, class }, ResourceKind::Image(image)) if !previous => match class {
                 ImageClass::Storage { .. } => Err("an image can be sampled, but not used as storage".into()),
                 _ => texture_layout(dim, arrayed, class, image.0.format, image.0.view),
@@ -109,7 +112,7 @@ impl Planner<'_> {
             (_, TypeInner::Sampler { .. }, ResourceKind::Sampler(sampling)) if !previous => {
                 Ok(BindingType::Sampler(sampling.binding_type()))
             }
-            (_, _, ResourceKind::Image { .. }) if previous => {
+            (_, _, ResourceKind::Image { .. } | ResourceKind::Input { .. }) if previous => {
                 Err("no pass writes it, so it has no previous state".into())
             }
             _ => Err("the two are different kinds of resource".into()),

@@ -6,6 +6,7 @@ mod bindings;
 pub mod count;
 pub mod image;
 mod infer;
+mod input_textures;
 pub mod mesh;
 mod passes;
 pub mod plan;
@@ -135,6 +136,7 @@ impl Scene {
                 assumptions: &mut assumptions,
             };
             let plan = planner.plan()?;
+            infer::feed_shadertoy_mouse(&shader, &mut fields);
             if is_inferred {
                 infer::feed_by_convention(&shader, &plan, &mut fields);
             }
@@ -151,10 +153,13 @@ impl Scene {
         self.shader.source.files.iter().chain(&self.manifest)
     }
 
-    /// Whether some pass reads a fed field of this kind that is not pinned.
+    /// Whether some pass reads a feed of this kind: a field that is not pinned, or a texture.
     pub fn is_fed(&self, values: &Values, kind: fn(Feed) -> bool) -> bool {
         let read = self.plan.passes.iter().flat_map(|pass| &pass.fields);
-        read.filter_map(|&index| self.fields.all[index].active_feed(values)).any(kind)
+        let textures = Plan::ORDER.into_iter().flat_map(|when| self.plan.inputs_read(when));
+        (read.filter_map(|&index| self.fields.all[index].active_feed(values)))
+            .chain(textures.map(|(_, texture)| texture.feed()))
+            .any(kind)
     }
 
     /// Whether the picture changes as the clock runs.

@@ -9,7 +9,7 @@ use super::image::Image;
 use super::mesh::Mesh;
 use super::sampler::Sampling;
 use crate::diagnostic::Diagnostic;
-use crate::manifest::{Blend, Cull, Depth, Topology, When};
+use crate::manifest::{Blend, Cull, Depth, InputTexture, Topology, When};
 use crate::params::Camera;
 
 pub const MAX_PASSES: usize = 128;
@@ -62,6 +62,11 @@ pub enum ResourceKind {
         clear: Option<[f64; 4]>,
     },
     Image(Asset<Image>),
+    /// The app fills it before each tick or frame that reads it.
+    Input {
+        texture: InputTexture,
+        view: wgpu::TextureViewDimension,
+    },
     Mesh(Asset<Mesh>),
     Sampler(Sampling),
 }
@@ -81,6 +86,7 @@ impl ResourceKind {
         match self {
             Self::Texture { format, .. } => Some(*format),
             Self::Image(image) => Some(image.0.format),
+            Self::Input { texture, .. } => Some(texture.format()),
             _ => None,
         }
     }

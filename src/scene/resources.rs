@@ -125,6 +125,7 @@ impl<'a> Planner<'a> {
                 self.declare_inputs_of_size(size.as_ref())?;
                 self.texture(name, size.as_ref(), format.as_ref(), *clear, &place)?
             }
+            &ResourceEntry::Input(texture) => super::input_textures::resource(texture, self.types_of(name).next()),
             ResourceEntry::Image { file, srgb } => {
                 image_resource(self.image(&sources::relative_to(&self.file.path, file), *srgb, &self.place(file))?)
             }

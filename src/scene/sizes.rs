@@ -60,6 +60,7 @@ impl ResourceKind {
             Self::Buffer { head, stride, .. } => (head + stride * elements).next_multiple_of(4),
             Self::Texture { format, .. } => elements.saturating_mul(format.block_copy_size(None).unwrap_or(4).into()),
             Self::Image(image) => image.0.bytes(),
+            Self::Input { texture, .. } => elements * u64::from(texture.format().block_copy_size(None).unwrap_or(4)),
             Self::Mesh(mesh) => (size_of_val(&mesh.0.vertices[..]) + size_of_val(&mesh.0.indices[..])) as u64,
             Self::Sampler { .. } => 0,
         }

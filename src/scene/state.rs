@@ -53,7 +53,7 @@ impl Scene {
         let at_size = |side| {
             let inputs = Inputs::still(values, self.plan.camera, 0.0, [side; 2]);
             let pointer = crate::params::Pointer { position: [0.25; 2], over: true, down: true };
-            self.what_decides(&state, &Inputs { pointer, ..inputs })
+            self.what_decides(&state, &Inputs { controls: pointer.into(), ..inputs })
         };
         let follows_size = !state.is_empty() && at_size(256) != at_size(512);
         Detail { every_frame: self.has_feedback(), follows_size }

@@ -8,6 +8,7 @@ use wgpu::{TextureDimension, TextureFormat, TextureUsages, TextureViewDimension}
 
 use super::count::Count;
 use super::image::Image;
+use super::input_textures;
 use super::mesh::{self, Mesh};
 use super::plan::{Asset, Place, ResourceKind};
 use super::planner::Planner;
@@ -134,7 +135,7 @@ impl Planner<'_> {
         inputs.iter().filter_map(bind).collect()
     }
 
-    /// The test image in the texture's shape, or the user's image in its place.
+    /// The input that its name asks for; else the test image in its shape, or the user's image in place of that.
     pub fn substitute_texture(
         &mut self,
         name: &str,
@@ -142,6 +143,11 @@ impl Planner<'_> {
         place: &Place,
     ) -> Result<(ResourceKind, Count), Diagnostic> {
         let &TypeInner::Image { dim, arrayed, class } = ty else { return Err(place.error("this is not a texture")) };
+        if let Some(texture) = input_textures::named(name, ty) {
+            let written = format!("`Input({texture:?})`");
+            self.assume(name, format!("{written}, going by its name"), format!("이름을 보고 정했습니다: {written}"));
+            return Ok(input_textures::resource(texture, Some(ty)));
+        }
         let view = view_dimension(dim, arrayed);
         let format = match class {
             ImageClass::Depth { .. } => {

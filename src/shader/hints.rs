@@ -11,12 +11,16 @@ use super::tokens::{Kind, Token};
 use super::{Composed, lookalikes};
 use crate::diagnostic::{Diagnostic, MAX_REPORTED};
 
-pub const NAMES: [&str; 15] = [
+/// `@key(Space)` is short for `@auto(key_Space)`.
+pub const KEY_FEED: &str = "key_";
+
+pub const NAMES: [&str; 17] = [
     "default",
     "range",
     "log",
     "angle",
     "color",
+    "direction",
     "toggle",
     "choice",
     "choice_ko",
@@ -26,6 +30,7 @@ pub const NAMES: [&str; 15] = [
     "group_label_ko",
     "ko",
     "auto",
+    "key",
     "manual",
 ];
 
@@ -64,6 +69,7 @@ pub enum Widget {
     Number,
     Angle,
     Color,
+    Direction,
     Toggle,
     Choice,
 }
@@ -141,7 +147,9 @@ impl Hints {
         let mut commas = lookalikes::find(hint.text()).map(|(_, found)| found).filter(|found| found.ascii == Some(','));
         let mut widget = |widget| (self.widget, self.widget_at) = (widget, at.clone());
         match hint.name {
-            "default" | "choice" | "labels" | "group_label" | "group_label_ko" | "auto" if hint.text().is_empty() => {
+            "default" | "choice" | "labels" | "group_label" | "group_label_ko" | "auto" | "key"
+                if hint.text().is_empty() =>
+            {
                 return Err(format!("`@{0}` needs something in brackets: `@{0}(…)`", hint.name));
             }
             "choice" | "labels" if let Some(comma) = commas.next() => return Err(format!("{comma}; {}", comma.cure())),
@@ -154,6 +162,7 @@ impl Hints {
             "log" => self.log = true,
             "angle" => widget(Widget::Angle),
             "color" | "colour" => widget(Widget::Color),
+            "direction" => widget(Widget::Direction),
             "toggle" => widget(Widget::Toggle),
             "choice" => {
                 widget(Widget::Choice);
@@ -169,6 +178,7 @@ impl Hints {
             "group_label" => self.group_label = Some(hint.text().to_owned()),
             "group_label_ko" => self.group_label_ko = Some(hint.text().to_owned()),
             "auto" => self.auto = Some((hint.text().to_owned(), at)),
+            "key" => self.auto = Some((format!("{KEY_FEED}{}", hint.text()), at)),
             "manual" => self.manual = true,
             name => return Err(format!("unknown hint `@{name}`")),
         }

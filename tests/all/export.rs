@@ -183,7 +183,7 @@ fn a_cancelled_export_leaves_the_earlier_file_and_nothing_else() {
             timeline: Default::default(),
             subject: Subject::Animation(Default::default(), Timing { duration: 199.0, fps: 50.0 }),
             time: 0.0,
-            pointer: Default::default(),
+            controls: Default::default(),
             size: [16, 16],
             out: sandbox.path(out),
         };

@@ -234,6 +234,9 @@ fn what_a_preset_s_camera_leaves_out_is_the_scene_s() {
     let scene = load(&[("main.wgsl", &flat([0; 3])), ("scene.ron", ron)]);
     let resolve = |text: &str| Preset::parse(SourceFile::new("p.ron", text)).unwrap().resolve_strictly(&scene).unwrap();
     let settings = resolve("(camera: (yaw: 2, distance: 9), values: {})");
-    assert_eq!(settings.camera, Some(Camera { yaw: 2.0, pitch: 0.1, distance: 9.0, target: [1.0, 2.0, 3.0] }));
+    assert_eq!(
+        settings.camera,
+        Some(Camera { yaw: 2.0, pitch: 0.1, distance: 9.0, target: [1.0, 2.0, 3.0], ..Camera::default() })
+    );
     assert_eq!(resolve(&sward::preset::to_ron(&settings, &scene.fields, None)), settings);
 }

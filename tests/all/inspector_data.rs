@@ -250,7 +250,7 @@ fn a_comparison_shares_camera_and_clock_and_reloads() {
         ("presets/a/loud.ron", &preset(200)),
     ]);
     let mut playground = sandbox.playground("shaders/a/main.wgsl");
-    let camera = sward::params::Camera { yaw: 0.0, pitch: 0.0, distance: 7.0, target: [0.0; 3] };
+    let camera = sward::params::Camera { yaw: 0.0, pitch: 0.0, distance: 7.0, target: [0.0; 3], ..Default::default() };
     for command in [Command::Play(false), Command::Seek(30.0), Command::Camera(Some(camera))] {
         playground.apply(command).unwrap();
     }

@@ -264,7 +264,11 @@ fn released_tweaks_drafts_and_preferences_open() {
     sandbox.write(".state/preferences.ron", released("preferences.ron"));
 
     assert_eq!(store(&sandbox).load(&blades), Tweaks::of_preset(Some("calm".into())));
-    let tweaks = Tweaks { camera: "1,0.25,3,0,0,0".parse().ok(), samples: Some(4), ..values(&[("green", 1.0)]) };
+    let tweaks = Tweaks {
+        camera: Some(crate::support::camera("1,0.25,3,0,0,0")),
+        samples: Some(4),
+        ..values(&[("green", 1.0)])
+    };
     // Once they have been opened, they follow their folder too.
     for (folder, next) in [("old", "new"), ("new", "last")] {
         let shader = format!("{folder}/풀.wgsl");

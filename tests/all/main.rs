@@ -22,6 +22,7 @@ mod guesses;
 mod handouts;
 mod headless_ui;
 mod host;
+mod inputs;
 mod inspector;
 mod inspector_data;
 mod kept_work;

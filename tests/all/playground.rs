@@ -283,18 +283,18 @@ fn going_back_shows_what_was_seen_until_the_user_takes_over() {
     for earlier in seen.iter().rev().skip(1) {
         world.apply(Command::Scrub(earlier.time));
         let again = world.frame();
-        assert_eq!((gain(&again), again.pointer), (gain(earlier), earlier.pointer));
+        assert_eq!((gain(&again), again.controls.pointer), (gain(earlier), earlier.controls.pointer));
         assert_eq!(world.playground.settings().values, earlier.values, "the widgets and a class follow");
     }
     assert_eq!(world.playground.recording().0.values["p.gain"], [4.0], "and nothing is lost");
 
     world.set_gain(9.0);
     let request = world.frame();
-    assert_eq!((gain(&request), request.pointer), (9.0, seen[0].pointer));
+    assert_eq!((gain(&request), request.controls.pointer), (9.0, seen[0].controls.pointer));
     world.apply(Command::Play(true));
     world.apply(Command::Pointer(Pointer::default()));
     world.apply(press(0.99));
-    assert_eq!((world.frame().pointer.position[0], world.playground.is_replaying()), (0.99, false));
+    assert_eq!((world.frame().controls.pointer.position[0], world.playground.is_replaying()), (0.99, false));
 }
 
 #[test]
@@ -304,7 +304,8 @@ fn a_tap_between_two_frames_is_seen_by_the_next() {
     world.frame();
     world.apply(press(0.25));
     world.apply(Command::Pointer(Pointer { position: [0.75, 0.5], over: true, down: false }));
-    let seen = [world.frame(), world.frame()].map(|frame| (frame.pointer.position[0], frame.pointer.down));
+    let seen =
+        [world.frame(), world.frame()].map(|frame| (frame.controls.pointer.position[0], frame.controls.pointer.down));
     assert_eq!((seen, world.playground.wants_frame()), ([(0.25, true), (0.75, false)], false));
 }
 
@@ -422,7 +423,7 @@ fn the_pointer_works_in_a_past_with_nothing_to_replay() {
         world.apply(Command::Play(playing));
         let hover = Pointer { position: [0.3, 0.3], over: true, down: false };
         world.apply(Command::Pointer(hover));
-        assert_eq!(world.frame().pointer, hover);
+        assert_eq!(world.frame().controls.pointer, hover);
     }
 }
 

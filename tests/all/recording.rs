@@ -81,7 +81,7 @@ fn scrubbing_and_exporting_give_what_was_seen() {
                 subject: Subject::Still(settings),
                 time: *time,
                 timeline,
-                pointer: playground.pointer(),
+                controls: playground.controls(),
                 size: ROOM,
                 out: sandbox.path("out.png"),
             };

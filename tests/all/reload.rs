@@ -157,7 +157,7 @@ fn values_camera_and_clock_survive_any_change_of_the_fields() {
     };
     let sandbox = Sandbox::with(&[("a.wgsl", &shader("a: f32, b: f32,", "params.a, params.b, 0"))]);
     let mut playground = sandbox.playground("a.wgsl");
-    let camera = "1,0.2,3,0,0,0".parse().unwrap();
+    let camera = crate::support::camera("1,0.2,3,0,0,0");
     for command in
         [Command::Set("a".into(), vec![1.0]), Command::Camera(Some(camera)), Command::Play(false), Command::Seek(7.0)]
     {

@@ -33,7 +33,7 @@ fn open(scene: &str, size: [u32; 2]) -> Rig {
 fn draw(rig: &mut Rig, camera: &str, settings: Settings, time: f64) -> RgbImage {
     rig.values.clear();
     settings.iter().for_each(|(name, value)| rig.set(name, &[*value]));
-    rig.camera = Some(camera.parse().unwrap());
+    rig.camera = Some(crate::support::camera(camera));
     rig.draw(time)
 }
 

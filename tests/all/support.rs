@@ -144,6 +144,12 @@ pub fn row_of_four(gpu: &Gpu, program: &Arc<Program>) -> Result<Vec<u8>, sward::
     Ok(Readback::texture(gpu, player.picture().unwrap().texture()).wait()?.bytes)
 }
 
+/// As `--camera` takes it.
+pub fn camera(text: &str) -> Camera {
+    let numbers: Vec<_> = text.split(',').map(|number| number.parse().unwrap()).collect();
+    sward::params::PartialCamera::from_numbers(&numbers).unwrap().over(Camera::default())
+}
+
 /// The top left pixel of a playground's picture.
 pub fn colour(playground: &Runtime) -> Option<[u8; 3]> {
     playground.picture().map(|picture| read_picture(playground.gpu(), picture)[(0, 0)].0)

@@ -9,7 +9,7 @@ use super::types::Type;
 use crate::analysis::{Completion, Completions, Kind};
 use crate::course::lesson::Language;
 use crate::file_kind::FileKind;
-use crate::params::Feed;
+use crate::params::{Feed, key_names};
 use crate::shader::tokens::{self, is_word_character};
 use crate::sources::{self, Reader, SourceFile};
 
@@ -76,6 +76,7 @@ impl Index<'_> {
             return match before.rsplit(char::is_whitespace).next()? {
                 "@" => Some(section("hints")),
                 "@auto(" => Some(Feed::names().map(|name| Completion::new(name, Kind::Value)).collect()),
+                "@key(" => Some(key_names().map(|name| Completion::new(name, Kind::Value)).collect()),
                 _ => None,
             };
         }

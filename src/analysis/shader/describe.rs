@@ -70,7 +70,7 @@ impl Index<'_> {
         }
         let comments = self.comments_of(declaration);
         let lines = comments.iter().filter(|comment| comment.kind == tokens::Kind::Doc).flat_map(hints::lines);
-        let shown = ["default", "range", "log", "angle", "color", "toggle", "auto"];
+        let shown = ["default", "range", "log", "angle", "color", "direction", "toggle", "auto", "key"];
         let hints = lines.flat_map(|line| {
             directives(line).filter(|hint| shown.contains(&hint.name)).map(move |hint| &line[hint.range])
         });

@@ -149,7 +149,7 @@ impl Publisher {
         let unfed = fields().filter(|field| field.active_feed(&settings.values).is_none());
         let values: Map<_, _> = unfed.map(|field| (field.path.clone(), value(field, playground))).collect();
         let presets = playground.catalog().presets.iter().filter(|(_, preset)| preset.is_ok()).map(|(name, _)| name);
-        let reads_pointer = scene.is_some_and(|scene| scene.is_fed(&settings.values, Feed::follows_pointer));
+        let reads_controls = playground.is_fed(Feed::follows_controls);
         let open = SceneState {
             name: place.name.clone(),
             main: names.name(&place.shader).unwrap_or_default(),
@@ -165,7 +165,7 @@ impl Publisher {
             (Section::Settings, json!(settings)),
             (Section::Debugging, json!(playground.debugging())),
             (Section::Camera, json!(playground.camera())),
-            (Section::Pointer, json!(Some(playground.inputs().pointer).filter(|_| reads_pointer))),
+            (Section::Pointer, json!(Some(playground.inputs().controls).filter(|_| reads_controls))),
             (Section::Step, json!(step.map(|index| StepState { index, serial: playground.steps_started() }))),
             (
                 Section::Diagnostics,

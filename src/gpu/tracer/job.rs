@@ -80,6 +80,7 @@ impl Job {
                 Step::new(gpu, program, pipeline, &job.scope(&inputs))?.ok_or_else(|| aim::switched_off(&pass.name))?;
             let tap = order.taps.iter().find(|tap| tap.is_at(&pass.name, Side::Before));
             let (mut resources, mut originals) = (instance.resources.clone(), Vec::new());
+            crate::gpu::input_textures::write_apart(gpu, plan, &mut resources, when, &inputs);
             for index in aim.changing(plan, built.index) {
                 let resource = &plan.resources[index];
                 let source = tap.and_then(|tap| tap.copy_of(&resource.name)).unwrap_or(&instance.resources[index]);

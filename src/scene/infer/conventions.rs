@@ -6,17 +6,23 @@ use crate::params::{Feed, Field, Fields};
 use crate::scene::Plan;
 use crate::shader::{Shader, inputs};
 
+/// In GLSL, `iMouse` is Shadertoy's, whoever gives the passes.
+pub fn feed_shadertoy_mouse(shader: &Shader, fields: &mut Fields) {
+    let is_there = shader.conventions.pointer_y_is_up && fields.knows("iMouse");
+    let mouse = is_there.then(|| fields.find("iMouse").ok()).flatten().map(|node| node.fields.start);
+    let is_guessed =
+        |&index: &usize| fields.all[index].feed == Some(Feed::Mouse) && fields.all[index].hints.auto.is_none();
+    if let Some(index) = mouse.filter(is_guessed) {
+        feed(fields, index, Feed::MouseShadertoy, ["as Shadertoy does", "Shadertoy가 하듯이"]);
+    }
+}
+
 pub fn feed_by_convention(shader: &Shader, plan: &Plan, fields: &mut Fields) {
     let unhinted = |fields: &Fields, name: &str| -> Vec<usize> {
         let is_named = |path: &str| !path.contains('[') && plain_name(path.rsplit('.').next().unwrap_or(path)) == name;
         let is_wanted =
             |field: &Field| *field.hints == Default::default() && !field.is_override() && is_named(&field.path);
         (0..fields.all.len()).filter(|&index| is_wanted(&fields.all[index])).collect()
-    };
-    let feed = |fields: &mut Fields, index: usize, feed: Feed, [english, korean]: [&str; 2]| {
-        let name = feed.name();
-        let (english, korean) = (format!("fed `{name}`, {english}"), format!("{korean} `{name}` 값을 넣습니다"));
-        fields.feed_on(Assumption::new(&fields.all[index].path, english, korean), index, feed);
     };
 
     // Either alone could be the size of anything.
@@ -57,4 +63,10 @@ pub fn feed_by_convention(shader: &Shader, plan: &Plan, fields: &mut Fields) {
             ["since the fragment stage takes `coord`", "프래그먼트 단계가 `coord`를 받으므로"],
         );
     }
+}
+
+fn feed(fields: &mut Fields, index: usize, feed: Feed, [english, korean]: [&str; 2]) {
+    let name = feed.name();
+    let (english, korean) = (format!("fed `{name}`, {english}"), format!("{korean} `{name}` 값을 넣습니다"));
+    fields.feed_on(Assumption::new(&fields.all[index].path, english, korean), index, feed);
 }

@@ -8,7 +8,7 @@ mod trace;
 mod value;
 
 pub use self::canvas::show_output;
-pub use self::conventions::feed_by_convention;
+pub use self::conventions::{feed_by_convention, feed_shadertoy_mouse};
 use self::entries::{Entry, painted_texture};
 use super::LoadOptions;
 use super::substitutes::CUBE;

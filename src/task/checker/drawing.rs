@@ -34,14 +34,14 @@ impl Drawing {
         let Self { player, program, timeline } = self;
         let (scene, values) = (&program.scene, &trial.settings.values);
         let camera = trial.settings.camera.unwrap_or(scene.plan.camera);
-        let inputs = Inputs { pointer: trial.pointer, ..Inputs::still(values, camera, trial.time, trial.size) };
+        let inputs = Inputs { controls: trial.pointer.into(), ..Inputs::still(values, camera, trial.time, trial.size) };
         timeline.clear();
         timeline.revise();
         for left in (0..=FEEDBACK_FRAMES).rev().filter(|_| scene.has_feedback()) {
             let time = (trial.time - f64::from(left) / TICKS_PER_SECOND).max(0.0);
             let position = trial.pointer.position.map(|part| part * (1.0 - left as f32 / 100.0));
-            let pointer = Pointer { position, ..trial.pointer };
-            timeline.record(&Inputs { time, pointer, ..inputs }, scene.detail(values));
+            let controls = Pointer { position, ..trial.pointer }.into();
+            timeline.record(&Inputs { time, controls, ..inputs }, scene.detail(values));
         }
         player.use_only(program.clone());
         let stopped = || Diagnostic::error("the GPU stopped before the picture was drawn");

@@ -112,8 +112,8 @@ impl Form {
             Kind::Animation => Subject::Animation(settings, self.timing()),
             Kind::Presets => Subject::Sheet(export::presets_of(playground.place(), &scene)?),
         };
-        let (time, pointer, size, out) = (self.time, playground.pointer(), self.size(), typed_path(&self.file));
-        Ok(Export { scene, show: None, subject, time, timeline, pointer, size, out })
+        let (time, controls, size, out) = (self.time, playground.controls(), self.size(), typed_path(&self.file));
+        Ok(Export { scene, show: None, subject, time, timeline, controls, size, out })
     }
 
     pub fn show(&mut self, ui: &mut Ui, cx: &Cx, problem: Option<&Diagnostic>) -> Option<Answer> {

@@ -228,7 +228,7 @@ fn the_ball_is_hidden_by_the_grass_in_front_of_it() {
     let mut rig = Rig::new(&course().scene("raymarch").shader);
     let (distance, radius) = (3.0, 0.6);
     rig.size = [160, 90];
-    rig.camera = Some(Camera { yaw: 0.6, pitch: 0.3, distance, target: [0.0, radius, 0.0] });
+    rig.camera = Some(Camera { yaw: 0.6, pitch: 0.3, distance, target: [0.0, radius, 0.0], ..Camera::default() });
     rig.set("ball_orbit", &[0.0]);
     rig.set("ball_radius", &[radius.into()]);
     // In this mode the grass's grey tells how far away it is.

@@ -95,7 +95,7 @@ fn keys_choices_and_names_complete_in_text_that_is_half_typed() {
         (SCENE, "(passes: [Draw(when: |\n depth: Test)])", "Frame Tick Once"),
         (SCENE, "(passes: [Draw(depth: Some(|", "Off Test Write"),
         (SCENE, "(paints_every_pixel: |", "true false"),
-        (SCENE, "(camera: (yaw: 1, target: (0, 1, 0), |", "pitch distance"),
+        (SCENE, "(camera: (yaw: 1, target: (0, 1, 0), |", "pitch distance fov"),
         (SCENE, "(resources: {\"a\": Buffer(), \"b\": Sampler(|", "filter address compare anisotropy max_level"),
         (SCENE, "(resources: {\"a\": Texture(format: \"depth|", "depth16unorm depth32float"),
         (SCENE, "(resources: {\"|", "map"),

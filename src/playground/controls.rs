@@ -1,0 +1,67 @@
+//! The pointer, the wheel and the keys, on their way to a frame.
+
+use super::{Clock, Playground};
+use crate::params::{Changes, Controls, Feed, KeySet};
+
+impl Playground {
+    pub fn controls(&self) -> Controls {
+        self.controls
+    }
+
+    /// Whether the open scene reads a feed of this kind.
+    pub fn is_fed(&self, kind: fn(Feed) -> bool) -> bool {
+        self.scene().is_some_and(|scene| scene.is_fed(&self.open.settings.values, kind))
+    }
+
+    /// Without what the scene does not read, which must neither draw a frame nor end a replay.
+    pub(super) fn as_read(&self, mut controls: Controls) -> Controls {
+        if !self.is_fed(Feed::follows_pointer) {
+            (controls.pointer, controls.drag) = Default::default();
+        }
+        if !self.is_fed(Feed::follows_wheel) {
+            (controls.wheel, controls.changes.wheel) = Default::default();
+        }
+        if !self.is_fed(Feed::follows_keys) {
+            (controls.keys, controls.toggled, controls.changes.pressed) = Default::default();
+        }
+        controls.changes.clicked &= self.is_fed(|feed| feed == Feed::MouseShadertoy);
+        if !self.is_fed(|feed| feed == Feed::DragDelta) {
+            controls.changes.drag = Default::default();
+        }
+        controls
+    }
+
+    pub(super) fn control(&mut self, controls: Controls) {
+        let before = std::mem::replace(&mut self.controls, controls);
+        let (read, read_before) = (self.as_read(controls), self.as_read(before));
+        if read == read_before {
+            return;
+        }
+        let Changes { clicked, wheel, pressed, .. } = read.changes_since(read_before);
+        let is_press = clicked || wheel != 0.0 || pressed != KeySet::default();
+        let (Clock { time, playing, .. }, frames) = (self.clock, &mut self.open.frames);
+        let (timeline, every_frame) = (&mut frames.timeline, frames.detail.every_frame);
+        // Pressing on a picture that cannot keep a mark is only looking around.
+        let marks = is_press && (playing || every_frame);
+        // Frames of feedback are something to lose too, unless the clock is about to make them again.
+        let costs_nothing = || (playing || !every_frame) && !timeline.has_changes_after(time);
+        if timeline.is_past(time) && (marks || costs_nothing()) {
+            timeline.cut(time);
+        }
+        if !self.is_replaying() {
+            let frames = &mut self.open.frames;
+            frames.unseen_press = Some(controls.pointer).filter(|pointer| pointer.down).or(frames.unseen_press);
+            frames.unseen_changes = frames.unseen_changes.and(controls.changes_since(before));
+            self.touch();
+        }
+    }
+
+    /// For the frame that starts now. Returns too whether one more is needed, to show what has ended.
+    pub(super) fn take_controls(&mut self) -> (Controls, bool) {
+        let frames = &mut self.open.frames;
+        let pointer = frames.unseen_press.take().unwrap_or(self.controls.pointer);
+        let seen = Controls { pointer, ..self.controls }.with_changes(std::mem::take(&mut frames.unseen_changes));
+        let is_released = seen.pointer.down && !self.controls.pointer.down;
+        (seen, is_released || !self.as_read(seen).changes.is_empty())
+    }
+}
