@@ -67,7 +67,10 @@ fn sections(ui: &Ui, cx: &Cx) -> [(&'static str, Vec<Line>); 7] {
         line(["Previous step", "이전 단계"], ["Left or PageUp", "왼쪽 또는 PageUp"]),
     ];
     [
-        (cx.tr("Picture", "화면"), [picture, of(&[ResetCamera, Screenshot, Export, FullScreen])].concat()),
+        (
+            cx.tr("Picture", "화면"),
+            [picture, of(&[Fly, ResetCamera, GiveKeys, Screenshot, Export, FullScreen])].concat(),
+        ),
         (cx.tr("Time", "시간"), [time, of(&[Restart, StepBack, StepForward])].concat()),
         (cx.tr("Fields", "필드"), [fields, of(&[Search, Undo, Redo])].concat()),
         (

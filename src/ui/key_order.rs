@@ -5,6 +5,9 @@
 
 use egui::{Context, Event, Key, RawInput, Ui};
 
+use super::key_capture::KeyCapture;
+use super::shortcuts::Action;
+
 /// Enough for a dialog to open and give its text box the focus.
 const FOCUS_FRAMES: u8 = 4;
 
@@ -21,12 +24,15 @@ enum Effect {
     MovesFocus,
 }
 
-fn effect(event: &Event) -> Option<Effect> {
+fn effect(ctx: &Context, event: &Event) -> Option<Effect> {
     match event {
         Event::PointerButton { .. } => Some(Effect::MovesFocus),
+        Event::Key { pressed: true, .. } if KeyCapture::is_on(ctx) => Some(Effect::Types),
         Event::Key { key, pressed: true, modifiers, .. } => {
-            let moves =
-                modifiers.command || matches!(key, Key::Tab | Key::Enter | Key::Escape | Key::F2 | Key::F8 | Key::F12);
+            let lends = !ctx.text_edit_focused() && Action::lends_keyboard(*key);
+            let moves = lends
+                || modifiers.command
+                || matches!(key, Key::Tab | Key::Enter | Key::Escape | Key::F2 | Key::F8 | Key::F12);
             Some(if moves { Effect::MovesFocus } else { Effect::Types })
         }
         Event::Text(_) | Event::Paste(_) | Event::Ime(_) => Some(Effect::Types),
@@ -40,6 +46,7 @@ impl egui::Plugin for KeyOrder {
     }
 
     fn input_hook(&mut self, ctx: &Context, input: &mut RawInput) {
+        let effect = |event: &Event| effect(ctx, event);
         self.waiting.append(&mut input.events);
         self.patience = if ctx.text_edit_focused() { 0 } else { self.patience.saturating_sub(1) };
         let passes = if self.patience > 0 { Some(Effect::MovesFocus) } else { self.waiting.iter().find_map(effect) };

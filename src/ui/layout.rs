@@ -16,6 +16,7 @@ const LEAST_PICTURE: f32 = 240.0;
 impl Workbench {
     pub(super) fn lay_out(&mut self, ui: &mut Ui, cx: &mut Cx) {
         let was_typing = ui.ctx().text_edit_focused();
+        self.keyboard.follow(ui, cx);
         self.inspector.prepare(ui, cx, self.is_bare);
         let is_narrow = NARROW.contains(&ui.available_width());
         self.debugger.close_if_over(cx);
@@ -33,7 +34,9 @@ impl Workbench {
             self.class.bar(ui, cx);
             let places = Arrangement::new(cx, ui.available_size(), self.preferences.presenting);
             self.panes_around(ui, cx, &places);
-            Panel::bottom("transport").frame(bar(ui)).show(ui, |ui| self.transport.show(ui, cx));
+            Panel::bottom("transport")
+                .frame(bar(ui))
+                .show(ui, |ui| self.transport.show(ui, cx, self.keyboard.is_flying()));
             if places.has_strip {
                 fields::strip::show(ui, cx);
             }
@@ -148,7 +151,11 @@ impl Workbench {
         let room = ui.available_rect_before_wrap();
         let room = egui::UiBuilder::new().max_rect(self.class.shape().map_or(room, |shape| picture::fit(shape, room)));
         let picture;
-        (picture, self.room) = picture::show(&mut ui.new_child(room), cx, self.annotator.tool.is_some(), is_picking);
+        let (is_under_pen, flight) = (self.annotator.tool.is_some(), self.keyboard.flight(ui));
+        (picture, self.room) = picture::show(&mut ui.new_child(room), cx, is_under_pen, is_picking, flight);
+        if !is_picking {
+            self.keyboard.take_press(ui, cx, &picture, self.is_bare);
+        }
         self.picture = picture.rect;
         // A wipe or a value under the pointer would be of a picture that is not being drawn.
         if self.is_bare {
@@ -157,6 +164,9 @@ impl Workbench {
             self.over_picture(ui, cx, &picture);
         }
         self.annotator.show(ui, cx, picture.rect);
+        if !self.is_bare {
+            self.keyboard.show(ui, cx, picture.rect);
+        }
         // That this device cannot draw the scene is for the class's bar to say.
         if self.class.shows_video() && cx.playground.scene().is_some() && !cx.playground.is_running() {
             return;

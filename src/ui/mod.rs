@@ -18,7 +18,9 @@ mod guess;
 mod help;
 pub mod icons;
 mod inspector;
+mod key_capture;
 mod key_order;
+mod keyboard;
 pub mod korean;
 mod layout;
 mod lesson;
@@ -95,6 +97,7 @@ pub struct Workbench {
     frames_seen: u64,
     notes: picture::Notes,
     annotator: annotate::Annotator,
+    keyboard: keyboard::Keyboard,
     toasts: Toasts,
     inspector: Inspector,
     debugger: debugger::Debugger,
@@ -133,6 +136,7 @@ impl Workbench {
             frames_seen: 0,
             notes: Default::default(),
             annotator: Default::default(),
+            keyboard: Default::default(),
             toasts: Toasts::default(),
             inspector: Inspector::default(),
             debugger: Default::default(),

@@ -78,7 +78,9 @@ impl Workbench {
             panel.show(ui, |ui| filled(ui, |ui| self.one_pane(ui, cx, tab)));
         }
         if !is_short {
-            Panel::bottom("transport").frame(bar(ui)).show(ui, |ui| self.transport.show(ui, cx));
+            Panel::bottom("transport")
+                .frame(bar(ui))
+                .show(ui, |ui| self.transport.show(ui, cx, self.keyboard.is_flying()));
         }
         if shown.is_none() {
             fields::strip::show(ui, cx);

@@ -1,7 +1,7 @@
 //! The picture's place in the window, and what the pointer does there. The app draws it, under the interface.
 
 use egui::emath::GuiRounding;
-use egui::{Align2, PointerButton, Rect, Response, Sense, TextStyle, Ui, Vec2};
+use egui::{Align2, Event, MouseWheelUnit, PointerButton, Rect, Response, Sense, TextStyle, Ui, Vec2};
 
 use super::Cx;
 use super::inspector::controls;
@@ -11,11 +11,19 @@ use crate::playground::Command;
 
 /// Points of scrolling that change the distance by a factor of e.
 const SCROLL_PER_ZOOM: f32 = 400.0;
+/// A browser and a touchpad give points, and no notches.
+const SCROLL_PER_NOTCH: f32 = 100.0;
 
 /// Takes as much as it may of the room that is left, and returns that room's pixels too. Controls added over it
 /// afterwards get the pointer first, and under the teacher's pen it gets none. While pixels are picked, the
-/// shader's pointer stays where it was.
-pub fn show(ui: &mut Ui, cx: &mut Cx, is_under_pen: bool, is_picking: bool) -> (Response, [u32; 2]) {
+/// shader's pointer stays where it was. `flight` is how far a flying camera goes in this frame.
+pub fn show(
+    ui: &mut Ui,
+    cx: &mut Cx,
+    is_under_pen: bool,
+    is_picking: bool,
+    flight: Option<[f32; 3]>,
+) -> (Response, [u32; 2]) {
     let scale = ui.pixels_per_point();
     let space = ui.available_rect_before_wrap().round_to_pixels(scale);
     let room = [space.width(), space.height()].map(|side| (side * scale).round().max(1.0) as u32);
@@ -30,9 +38,9 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, is_under_pen: bool, is_picking: bool) -> (
     } else if rect.is_positive() {
         match is_picking {
             true => send_pointer(cx, Pointer { down: false, ..cx.playground.pointer() }),
-            false => point(ui, cx, &response, rect),
+            false => point(ui, cx, &response),
         }
-        steer(ui, cx, &response, rect);
+        steer(ui, cx, &response, flight);
     }
     (response, room)
 }
@@ -43,15 +51,33 @@ pub fn fit(shape: f32, room: Rect) -> Rect {
     Rect::from_center_size(room.center(), Vec2::new(height * shape, height))
 }
 
-fn point(ui: &Ui, cx: &mut Cx, response: &Response, rect: Rect) {
-    let last = cx.playground.pointer();
+fn point(ui: &Ui, cx: &mut Cx, response: &Response) {
+    let (last, rect) = (cx.playground.pointer(), response.rect);
     let place = response.interact_pointer_pos().or(response.hover_pos());
     let pointer = Pointer {
         position: place.map_or(last.position, |place| ((rect.clamp(place) - rect.min) / rect.size()).into()),
         over: place.is_some(),
         down: response.is_pointer_button_down_on() && ui.input(|input| input.pointer.primary_down()),
     };
-    send_pointer(cx, pointer);
+    // A press and its release may fall in one frame.
+    if response.clicked_by(PointerButton::Primary) && ui.input(|input| input.pointer.primary_pressed()) {
+        cx.send(Command::Pointer(Pointer { down: true, ..pointer }));
+        cx.send(Command::Pointer(pointer));
+    } else {
+        send_pointer(cx, pointer);
+    }
+    let notches: f32 = ui.input(|input| input.events.iter().map(notches).sum());
+    if notches != 0.0 && response.hovered() && is_fed(cx, Feed::follows_wheel) {
+        cx.send(Command::Wheel(notches));
+    }
+}
+
+fn notches(event: &Event) -> f32 {
+    match event {
+        Event::MouseWheel { unit: MouseWheelUnit::Point, delta, .. } => delta.y / SCROLL_PER_NOTCH,
+        Event::MouseWheel { delta, .. } => delta.y,
+        _ => 0.0,
+    }
 }
 
 fn send_pointer(cx: &mut Cx, pointer: Pointer) {
@@ -60,17 +86,26 @@ fn send_pointer(cx: &mut Cx, pointer: Pointer) {
     }
 }
 
-fn steer(ui: &Ui, cx: &mut Cx, response: &Response, rect: Rect) {
+fn steer(ui: &Ui, cx: &mut Cx, response: &Response, flight: Option<[f32; 3]>) {
     let before = cx.playground.camera();
     let mut camera = before;
-    let drag = response.drag_delta() / rect.height();
-    if drag != egui::Vec2::ZERO {
-        let orbits = response.dragged_by(PointerButton::Primary) && !ui.input(|input| input.modifiers.shift);
-        camera = if orbits { camera.orbited(drag.into()) } else { camera.panned(drag.into()) };
+    let drag = response.drag_delta() / response.rect.height();
+    if drag != Vec2::ZERO {
+        camera = match response.dragged_by(PointerButton::Primary) {
+            true if flight.is_some() => camera.turned(drag.into()),
+            true if !ui.input(|input| input.modifiers.shift) => camera.orbited(drag.into()),
+            _ => camera.panned(drag.into()),
+        };
     }
-    let zoom = ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta().y / SCROLL_PER_ZOOM).exp());
+    if let Some(step) = flight {
+        camera = camera.flown(step.map(|part| part * camera.distance));
+    }
+    // A shader that reads the wheel has it to itself.
+    let scroll = if is_fed(cx, Feed::follows_wheel) { 0.0 } else { ui.input(|input| input.smooth_scroll_delta().y) };
+    let zoom = ui.input(|input| input.zoom_delta()) * (scroll / SCROLL_PER_ZOOM).exp();
     if response.hovered() && zoom != 1.0 {
-        camera = camera.zoomed(zoom);
+        let has_lens = flight.is_some() && is_fed(cx, Feed::follows_lens);
+        camera = if has_lens { camera.magnified(zoom) } else { camera.zoomed(zoom) };
     }
     if camera != before && has_camera(cx) {
         cx.send(Command::Camera(Some(camera)));
@@ -79,7 +114,12 @@ fn steer(ui: &Ui, cx: &mut Cx, response: &Response, rect: Rect) {
 
 /// Whether moving the camera would show. Dragging in a flat shader must not count as a change to its preset.
 pub fn has_camera(cx: &Cx) -> bool {
-    cx.runtime.steered_scenes().any(|scene| scene.is_fed(&cx.playground.settings().values, Feed::follows_camera))
+    is_fed(cx, Feed::follows_camera)
+}
+
+/// Whether either side of the picture reads a feed of this kind.
+pub fn is_fed(cx: &Cx, kind: fn(Feed) -> bool) -> bool {
+    cx.runtime.steered_scenes().any(|scene| scene.is_fed(&cx.playground.settings().values, kind))
 }
 
 /// What is said on the picture about how it comes to be.

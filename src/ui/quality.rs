@@ -4,6 +4,7 @@ use egui::{Button, DragValue, Popup, PopupCloseBehavior, RichText, Ui, vec2};
 
 use super::theme::palette;
 use super::{Cx, widgets};
+use crate::params::{Camera, Feed};
 use crate::playground::{Command, Framing};
 
 const SCALES: [f32; 6] = [0.25, 0.5, 0.7, 1.0, 1.5, 2.0];
@@ -23,6 +24,9 @@ pub fn button(ui: &mut Ui, cx: &mut Cx, frame_rate: Option<f64>) {
         ui.horizontal(|ui| scales(ui, cx));
         widgets::caption(ui, cx.tr("Shape", "화면 모양"));
         framings(ui, cx);
+        if super::picture::is_fed(cx, Feed::follows_lens) {
+            field_of_view(ui, cx);
+        }
         let default = playground.scene().map_or(1, |scene| scene.default_samples());
         let is_smooth = playground.settings().samples.unwrap_or(default) > 1;
         ui.horizontal(|ui| {
@@ -39,6 +43,17 @@ pub fn button(ui: &mut Ui, cx: &mut Cx, frame_rate: Option<f64>) {
         ui.weak(facts.join("  ·  "));
         ui.label(RichText::new(cx.runtime.gpu().describe()).small().weak());
     });
+}
+
+fn field_of_view(ui: &mut Ui, cx: &mut Cx) {
+    let (camera, name) = (cx.playground.camera(), cx.tr("Field of view", "시야각"));
+    widgets::caption(ui, name);
+    let mut degrees = camera.fov.to_degrees().round();
+    let slider =
+        egui::Slider::new(&mut degrees, 5.0..=150.0).clamping(egui::SliderClamping::Edits).integer().suffix("°");
+    if ui.add(slider).accessible_name(name).changed() {
+        cx.send(Command::Camera(Some(Camera { fov: degrees.to_radians(), ..camera })));
+    }
 }
 
 fn percent(scale: f32) -> String {

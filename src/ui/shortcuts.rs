@@ -17,6 +17,8 @@ pub enum Action {
     StepForward,
     Restart,
     ResetCamera,
+    Fly,
+    GiveKeys,
     Screenshot,
     Export,
     Undo,
@@ -71,6 +73,8 @@ const KEYS: &[(KeyboardShortcut, Action)] = &[
     (plain(Key::Period), Action::StepForward),
     (plain(Key::R), Action::Restart),
     (plain(Key::C), Action::ResetCamera),
+    (plain(Key::V), Action::Fly),
+    (plain(Key::G), Action::GiveKeys),
     (plain(Key::S), Action::Screenshot),
     (command(Key::E), Action::Export),
     (command_shift(Key::Z), Action::Redo),
@@ -116,6 +120,11 @@ impl Action {
         IS_DESKTOP || !matches!(self, Self::Export | Self::OpenFile | Self::OpenFolder)
     }
 
+    /// Whether the keys that follow this one may go to the shader or the camera.
+    pub fn lends_keyboard(key: Key) -> bool {
+        KEYS.iter().any(|(keys, action)| keys.logical_key == key && matches!(action, Self::Fly | Self::GiveKeys))
+    }
+
     /// Those whose keys were pressed and that no panel has consumed.
     pub fn pressed(ui: &Ui, is_typing: bool) -> Vec<Self> {
         let has_focus = ui.memory(|memory| memory.focused().is_some());
@@ -151,6 +160,8 @@ impl Action {
             Self::StepForward => cx.tr("One tick forward", "한 틱 앞으로"),
             Self::Restart => cx.tr("Restart", "처음부터"),
             Self::ResetCamera => cx.tr("Reset the camera", "카메라 되돌리기"),
+            Self::Fly => cx.tr("Fly the camera", "카메라 비행"),
+            Self::GiveKeys => cx.tr("Give the shader the keyboard", "셰이더에 키보드 넘기기"),
             Self::Screenshot => cx.tr("Screenshot", "스크린샷"),
             Self::Export => cx.tr("Export", "내보내기"),
             Self::Undo => cx.tr("Undo", "실행 취소"),

@@ -135,6 +135,7 @@ pub fn install(ctx: &egui::Context) {
     // The zoom is a preference, with keys of its own.
     ctx.options_mut(|options| options.zoom_with_keyboard = false);
     ctx.add_plugin(super::key_order::KeyOrder::default());
+    ctx.add_plugin(super::key_capture::KeyCapture::default());
     ctx.set_style_of(Theme::Dark, style(Theme::Dark, &DARK));
     ctx.set_style_of(Theme::Light, style(Theme::Light, &LIGHT));
 }

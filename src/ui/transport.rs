@@ -27,7 +27,7 @@ pub struct Transport {
 }
 
 impl Transport {
-    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx, is_flying: bool) {
         let values = &cx.playground.settings().values;
         let is_animated = cx.runtime.steered_scenes().any(|scene| scene.is_animated(values));
         self.count_frames(ui, cx, is_animated);
@@ -61,6 +61,9 @@ impl Transport {
                 }
                 if picture::has_camera(cx) && ui.available_width() >= CONTROL_HEIGHT {
                     Action::ResetCamera.button(ui, cx, Icon::Target);
+                    if is_roomy {
+                        Action::Fly.toggle(ui, cx, Icon::Fly, is_flying);
+                    }
                 }
                 if ui.available_width() >= QUALITY_WIDTH {
                     quality::button(ui, cx, self.frame_rate);

@@ -2,9 +2,10 @@
 
 use egui::{Align, ComboBox, Layout, Rect, Ui, UiBuilder};
 
-use super::colour;
 use super::number::Number;
+use super::row::LEAST_NUMBER_WIDTH;
 use super::rows::{component_name, names_in};
+use super::{colour, direction};
 use crate::course::lesson::Language;
 use crate::params::Field;
 use crate::playground::Command;
@@ -28,8 +29,16 @@ impl<'a> Control<'a> {
 
     /// A scalar, or a vector's components side by side.
     pub fn whole(mut self, ui: &mut Ui, cx: &mut Cx, rect: Rect) {
-        if self.field.hints.widget != Widget::Color || self.is_fed {
-            let count = self.numbers.len();
+        let count = self.numbers.len();
+        if self.field.is_direction() && !self.is_fed {
+            let (ball, rest) = rect.split_left_right_at_x(rect.left() + rect.height() + 2.0);
+            if direction::edit(&mut cell(ui, ball, count), cx, &self.field.path, &mut self.numbers) {
+                self.send(cx);
+            }
+            if rest.width() >= LEAST_NUMBER_WIDTH * count as f32 {
+                self.several(ui, cx, rest, 0..count);
+            }
+        } else if self.field.hints.widget != Widget::Color || self.is_fed {
             self.several(ui, cx, rect, 0..count);
         } else if colour::edit(&mut cell(ui, rect, 0), &self.field.path, &mut self.numbers) {
             self.send(cx);
@@ -93,7 +102,7 @@ impl<'a> Control<'a> {
     }
 }
 
-fn cell(ui: &mut Ui, rect: Rect, index: usize) -> Ui {
+pub fn cell(ui: &mut Ui, rect: Rect, index: usize) -> Ui {
     ui.new_child(UiBuilder::new().id_salt(index).max_rect(rect).layout(Layout::left_to_right(Align::Center)))
 }
 

@@ -2,6 +2,7 @@
 
 mod colour;
 mod control;
+mod direction;
 mod number;
 mod row;
 mod rows;

@@ -19,7 +19,7 @@ const INDENT: f32 = 10.0;
 const GUTTER: f32 = 14.0;
 const END_WIDTH: f32 = 26.0;
 /// With less for each, a vector's numbers would be cut, and show only when it is unfolded.
-const LEAST_NUMBER_WIDTH: f32 = 28.0;
+pub const LEAST_NUMBER_WIDTH: f32 = 28.0;
 /// The name's share of the width.
 const NAME_SHARE: f32 = 0.44;
 
@@ -49,7 +49,9 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, fields: &Fields, row: &Row, rect: Rect) ->
             Control::new(cx, field).matrix_row(ui, cx, span(start + GUTTER, control.right()), index);
             return false;
         }
-        _ if field.shape.columns > 1 || (is_unfolded_or_cramped && field.hints.widget != Widget::Color) => {
+        _ if field.shape.columns > 1
+            || (is_unfolded_or_cramped && field.hints.widget != Widget::Color && !field.is_direction()) =>
+        {
             paint_text(ui, control.shrink2(vec2(6.0, 0.0)), &node.type_name, palette.weak)
         }
         _ => Control::new(cx, field).whole(ui, cx, control),
