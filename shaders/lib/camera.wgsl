@@ -1,4 +1,4 @@
-// The orbit camera: from the world to the screen, and back.
+// The camera: from the world to the screen, and back.
 //
 // Files in lib/ bind in group 1, which leaves group 0 to the scene.
 
@@ -7,13 +7,15 @@ struct Camera {
     eye: vec3f,
     aspect: f32,
     forward: vec3f,
+    // The tangent of half the vertical field of view.
+    lens: f32,
     right: vec3f,
     up: vec3f,
 }
 
 @group(1) @binding(10) var<uniform> camera: Camera;
 
-// The tangent of half the vertical field of view.
+// What `camera.lens` is at the usual field of view.
 const LENS = 0.55;
 
 // The matrix goes first: WGSL multiplies columns.
@@ -31,5 +33,5 @@ fn depth_at(world: vec3f) -> f32 {
 fn view_ray(ndc: vec2f) -> vec3f {
     let across = ndc.x * camera.aspect * camera.right;
     let upward = ndc.y * camera.up;
-    return normalize(camera.forward + (across + upward) * LENS);
+    return normalize(camera.forward + (across + upward) * camera.lens);
 }

@@ -47,7 +47,7 @@ const HILL_PROBES = 8;
 fn in_frustum(centre: vec3f, radius: f32) -> bool {
     let offset = centre - camera.eye;
     let aside = abs(vec2f(dot(offset, camera.right), dot(offset, camera.up)));
-    let slope = LENS * vec2f(camera.aspect, 1.0);
+    let slope = camera.lens * vec2f(camera.aspect, 1.0);
     let outside = aside - slope * dot(offset, camera.forward);
     return all(outside < radius * sqrt(1.0 + slope * slope));
 }

@@ -55,7 +55,7 @@ struct Turf {
 
 fn turf_at(world: vec3f, facing: f32) -> Turf {
     // Detail smaller than a pixel would only sparkle.
-    let pixel = 2.0 * LENS * distance(world, survey.eye) / resolution.y;
+    let pixel = 2.0 * camera.lens * distance(world, survey.eye) / resolution.y;
     let detail = 1.0 - smoothstep(0.05, 0.35, pixel);
     let patches = noise(world.xz / 37.0);
     // One noise shifts the other, or it would be seen to repeat.

@@ -66,8 +66,8 @@ fn handed_over(world: vec3f) -> f32 {
 fn to_clip(world: vec3f) -> vec4f {
     let offset = world - survey.eye;
     let depth = dot(offset, survey.forward);
-    let x = dot(offset, survey.right) / (LENS * camera.aspect);
-    return vec4f(x, dot(offset, survey.up) / LENS, depth - 0.05, depth);
+    let x = dot(offset, survey.right) / (camera.lens * camera.aspect);
+    return vec4f(x, dot(offset, survey.up) / camera.lens, depth - 0.05, depth);
 }
 
 @compute @workgroup_size(1)
@@ -83,9 +83,10 @@ fn take_survey() {
     // Summing share_kept over the wedge that the camera sees gives
     // blades = density * wedge * spread * thinning_starts².
     let density = f32(TILE_BLADES) / (out.tile_size * out.tile_size);
-    let wedge = max(2.0 * atan(LENS * camera.aspect), 1.5);
+    let wedge = max(2.0 * atan(camera.lens * camera.aspect), 1.5);
     let spread = 2.0 * sqrt(THINNING_SPAN) - 1.5;
     let affordable = sqrt(f32(field.budget) / (density * wedge * spread));
+    // By the usual lens, so that zooming in does not multiply the blades.
     let visible = field.blade_width * resolution.y / (LENS * field.thin_below);
     out.thinning_starts = max(min(affordable, visible), 0.01);
     out.blades_end = THINNING_SPAN * out.thinning_starts;

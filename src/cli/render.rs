@@ -12,6 +12,7 @@ use crate::diagnostic::Diagnostic;
 use crate::export::{self, DEFAULT_DURATION, Export, Format, GRACE, Progress, Subject, Timing};
 use crate::gpu::Gpu;
 use crate::interrupt::on_interrupt;
+use crate::params::{Controls, key_code};
 use crate::shader::hints::parse_number;
 
 const BAR_INTERVAL: Duration = Duration::from_millis(100);
@@ -38,8 +39,15 @@ pub struct Args {
     /// Draw this `let` or `var` of a fragment shader as the picture: 0..1 as it is, a scalar as grey
     #[arg(long, value_name = "[FUNCTION.]NAME")]
     show: Option<String>,
+    /// Hold these keys all the way through, as in W,Space
+    #[arg(long, value_name = "KEY,…", value_delimiter = ',', value_parser = key)]
+    keys: Vec<u8>,
     #[command(flatten)]
     gpu: GpuArgs,
+}
+
+fn key(name: &str) -> Result<u8, String> {
+    key_code(name.trim()).ok_or("expected a letter, a digit, or a name such as Space, Left or F2".into())
 }
 
 pub fn run(args: Args) -> Result<(), Diagnostic> {
@@ -53,7 +61,7 @@ pub fn run(args: Args) -> Result<(), Diagnostic> {
         subject,
         time: loaded.time,
         timeline: Default::default(),
-        controls: Default::default(),
+        controls: Controls::default().with_keys(args.keys.into()),
         out: args.out,
     };
     export.check()?;

@@ -60,3 +60,10 @@ fn the_hint_and_preset_examples_load_whole() {
     sandbox.write("p.ron", blocks(include_str!("../../docs/presets.md"), "ron")[0]);
     assert!(sandbox.succeed(&["params", "trample-direct", "--preset", "p.ron"]).contains("7.0, 0.0, 2.5, 0.8"));
 }
+
+#[test]
+fn the_keys_example_moves_its_dot() {
+    let sandbox = Sandbox::with(&[("a.wgsl", blocks(include_str!("../../docs/inputs.md"), "wgsl")[0])]);
+    let picture = sandbox.render(&["a.wgsl", "--size", "20x20", "--keys", "Up,D,Space"]);
+    assert_eq!([picture[(15, 5)].0, picture[(10, 10)].0], [[255; 3], [0; 3]]);
+}

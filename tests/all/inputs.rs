@@ -73,6 +73,7 @@ fn a_key_reaches_a_field_and_the_texture_alike() {
         [&[][..], &[SPACE], &[]].into_iter().for_each(|keys| drop(playground.apply(held(keys))));
         draw(&mut playground, [16, 16]);
         assert_eq!((colour(&playground).unwrap(), settled(&mut playground)), ([255, 255, 0], [0; 3]));
+        assert_eq!(sandbox.render(&["a.wgsl", "--size", "1x1", "--keys", "w,Space"])[(0, 0)].0, [255, 0, 255]);
     }
 }
 

@@ -26,6 +26,7 @@ mod inputs;
 mod inspector;
 mod inspector_data;
 mod kept_work;
+mod keyboard;
 mod korean;
 mod lessons;
 mod limits;
