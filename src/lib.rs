@@ -3,6 +3,7 @@
 //! `docs/architecture.md` gives the modules in the order in which they build on each other.
 
 pub mod analysis;
+pub mod animation;
 #[cfg(feature = "native")]
 pub mod app;
 pub mod assumption;

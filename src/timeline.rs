@@ -4,7 +4,8 @@ use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::ops::Range;
 
-use crate::params::{Camera, Changes, Controls, Inputs, Values, tick_at};
+use crate::animation::Animator;
+use crate::params::{Camera, Changes, Controls, Inputs, TICKS_PER_SECOND, Values, tick_at};
 
 /// Over an hour of a pointer that never rests, in 56 MiB.
 pub const MAX_MOMENTS: usize = 1 << 18;
@@ -22,9 +23,17 @@ pub struct FrameRequest {
     pub controls: Controls,
     /// Whether the simulation takes its values from the timeline, as it does the controls.
     pub replays_values: bool,
+    /// Has the last word on the values and the camera, here and in all that leads up to this picture.
+    pub animator: Animator,
 }
 
 impl FrameRequest {
+    pub fn animated_at(mut self, time: f64) -> Self {
+        self.animator.set_values(&mut self.values, time);
+        self.camera = self.animator.camera(time).unwrap_or(self.camera);
+        self
+    }
+
     pub fn inputs(&self) -> Inputs<'_> {
         let Self { ref values, camera, time, delta_time, size, controls, .. } = *self;
         Inputs { values, camera, time, delta_time, size, controls }
@@ -33,7 +42,16 @@ impl FrameRequest {
 
 impl From<Inputs<'_>> for FrameRequest {
     fn from(Inputs { values, camera, time, delta_time, size, controls }: Inputs) -> Self {
-        Self { values: values.clone(), camera, time, delta_time, size, controls, replays_values: true }
+        Self {
+            values: values.clone(),
+            camera,
+            time,
+            delta_time,
+            size,
+            controls,
+            replays_values: true,
+            animator: Animator::default(),
+        }
     }
 }
 
@@ -159,6 +177,11 @@ impl Timeline {
         self.rewrites = (self.rewrites.0 + 1, from);
     }
 
+    /// Says that a replay would differ from here on, though what was recorded is the same.
+    pub fn note_other_animation(&mut self) {
+        self.rewrite(Position::default());
+    }
+
     /// Says that the past is no longer what it was, so that simulations start again.
     pub fn revise(&mut self) {
         self.revisions += 1;
@@ -241,10 +264,12 @@ impl Timeline {
     /// The request as it was at its time, under its own camera; itself where that is not past.
     pub fn seen(&self, request: FrameRequest) -> FrameRequest {
         let number = self.frames_until(request.time).end.saturating_sub(1);
-        match self.recall(number, &request).filter(|_| self.is_past(request.time)) {
+        let time = request.time;
+        let seen = match self.is_past(time).then(|| self.recall(number, &request)).flatten() {
             Some(FrameRequest { values, controls, .. }) => FrameRequest { values, controls, ..request },
             None => request,
-        }
+        };
+        seen.animated_at(time)
     }
 
     /// What a tick ran with, or will.
@@ -256,6 +281,7 @@ impl Timeline {
         let unseen = self.moments.range(..later).rev().take_while(|moment| moment.first_tick == tick);
         let changes = unseen.fold(Changes::default(), |all, moment| all.and(moment.controls.changes));
         FrameRequest { controls: recorded.controls.with_changes(changes), ..recorded }
+            .animated_at(tick as f64 / TICKS_PER_SECOND)
     }
 
     /// The numbers of the frames that lead up to a time, if every frame is kept.
@@ -268,7 +294,8 @@ impl Timeline {
         let &Moment { time, delta_time, camera, controls, size, .. } = self.moment(number)?;
         let values = if request.replays_values { self.values_of(number) } else { Cow::Borrowed(&request.values) };
         let size = size.unwrap_or(request.size);
-        Some(FrameRequest { values: values.into_owned(), camera, time, delta_time, size, controls, ..*request })
+        let (values, animator) = (values.into_owned(), request.animator.clone());
+        Some(FrameRequest { values, camera, time, delta_time, size, controls, animator, ..*request }.animated_at(time))
     }
 
     pub fn moment(&self, number: u64) -> Option<&Moment> {

@@ -12,8 +12,9 @@ use super::save::save;
 use super::share::Publisher;
 use super::video::{Frame, Picture};
 use super::wall::WallOrders;
+use crate::animation::check_time;
 use crate::diagnostic::Diagnostic;
-use crate::playground::{Command, MAX_TIME};
+use crate::playground::Command;
 use crate::protocol::{self, Assignments, ClockChange, Order};
 use crate::runtime::Runtime;
 use crate::sources::fold;
@@ -152,9 +153,7 @@ impl Dispatcher {
 }
 
 fn clock(ClockChange { time, playing }: ClockChange) -> Result<Vec<Command>, Diagnostic> {
-    if time.is_some_and(|time| !(0.0..=MAX_TIME).contains(&time)) {
-        return Err(Diagnostic::error(format!("the time must be 0 to {MAX_TIME} seconds")));
-    }
+    time.into_iter().try_for_each(check_time).map_err(Diagnostic::error)?;
     // Pausing comes first, so that the time stays exactly as given.
     Ok(playing.map(Command::Play).into_iter().chain(time.map(Command::Seek)).collect())
 }
@@ -182,9 +181,10 @@ fn frames_begun(runtime: &Runtime) -> u64 {
 /// Whether the program has the overrides that are set, or never will.
 fn is_built(runtime: &Runtime) -> bool {
     runtime.diagnostics().iter().any(Diagnostic::is_error)
-        || runtime.player().program().is_none_or(|program| {
-            program.options.overrides == program.scene.fields.overrides(&runtime.settings().values)
-        })
+        || runtime
+            .player()
+            .program()
+            .is_none_or(|program| program.options.overrides == program.scene.fields.overrides(runtime.inputs().values))
 }
 
 impl Drop for Dispatcher {

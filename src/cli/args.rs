@@ -14,6 +14,7 @@ use crate::scene::{LoadOptions, Scene};
 use crate::shader::hints::parse_number;
 use crate::sources::Reader;
 use crate::state::Store;
+use crate::timeline::FrameRequest;
 
 #[derive(clap::Args, Clone, Debug)]
 pub struct SceneArgs {
@@ -65,12 +66,12 @@ pub struct Loaded {
 }
 
 impl Loaded {
-    pub fn camera(&self) -> Camera {
-        self.settings.camera.unwrap_or(self.scene.plan.camera)
+    pub fn still(&self, size: [u32; 2]) -> FrameRequest {
+        self.settings.still(&self.scene, self.time, size)
     }
 
     pub fn build_options(&self) -> BuildOptions {
-        let overrides = self.scene.fields.overrides(&self.settings.values);
+        let overrides = self.scene.fields.overrides(&self.still([1, 1]).values);
         BuildOptions { samples: self.settings.samples, overrides, ..BuildOptions::default() }
     }
 }
@@ -135,7 +136,9 @@ impl SceneArgs {
             tweaks.values.extend(changed.map(|(path, numbers)| (path, Some(numbers))));
         }
         // The window opens on a scene that does not build, too.
-        let camera = self.camera.map(|camera| self.load().map_or(camera.over(Camera::default()), |own| own.camera()));
+        let camera = self
+            .camera
+            .map(|camera| self.load().map_or(camera.over(Camera::default()), |own| own.still([1, 1]).camera));
         Ok(Tweaks { camera: camera.or(tweaks.camera), samples: self.samples.or(tweaks.samples), ..tweaks })
     }
 

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::args::{self, GpuArgs, Loaded, SceneArgs};
 use crate::diagnostic::Diagnostic;
 use crate::gpu::{Gpu, Pace, PassStats, Program, Timer};
-use crate::params::{Inputs, TICKS_PER_SECOND};
+use crate::params::TICKS_PER_SECOND;
 use crate::player::Player;
 
 /// Long enough for a GPU to raise its clocks.
@@ -99,9 +99,9 @@ impl Bench {
 
     /// Draws a frame and moves on by a tick. Returns the milliseconds spent recording it, and until it was done.
     fn frame(&mut self) -> Result<[f64; 2], Diagnostic> {
-        let inputs = Inputs::still(&self.loaded.settings.values, self.loaded.camera(), self.time, self.size);
+        let request = self.loaded.settings.still(&self.loaded.scene, self.time, self.size);
         let started = Instant::now();
-        self.player.draw(inputs)?;
+        self.player.draw(request)?;
         let spans = [self.player.take_effort().unwrap_or_default().host, started.elapsed()];
         self.time += 1.0 / TICKS_PER_SECOND;
         Ok(spans.map(|span| span.as_secs_f64() * 1e3))

@@ -2,6 +2,7 @@
 
 mod args;
 mod bench;
+mod blend;
 mod check;
 mod check_tasks;
 mod grade;

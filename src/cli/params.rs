@@ -7,7 +7,7 @@ use serde_json::json;
 use super::args::SceneArgs;
 use crate::assumption::Assumption;
 use crate::diagnostic::Diagnostic;
-use crate::params::{Field, Inputs};
+use crate::params::Field;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -24,7 +24,8 @@ pub struct Args {
 pub fn run(args: Args) -> Result<(), Diagnostic> {
     let loaded = args.scene.load()?;
     let fields = &loaded.scene.fields;
-    let inputs = Inputs::still(&loaded.settings.values, loaded.camera(), loaded.time, args.size);
+    let request = loaded.still(args.size);
+    let inputs = request.inputs();
     let leaves = fields.nodes.iter().filter(|node| node.children.is_empty());
     let rows = leaves.map(|node| (&fields.all[node.fields.start], &*node.type_name));
     let assumptions = &loaded.scene.assumptions;

@@ -8,6 +8,7 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::args::{self, GpuArgs, Loaded, SceneArgs};
+use super::blend::BlendArgs;
 use crate::diagnostic::Diagnostic;
 use crate::export::{self, DEFAULT_DURATION, Export, Format, GRACE, Progress, Subject, Timing};
 use crate::gpu::Gpu;
@@ -33,6 +34,8 @@ pub struct Args {
     /// An animation's frames a second [default: 30; 25 in a GIF]
     #[arg(long, value_name = "N", value_parser = parse_number)]
     fps: Option<f64>,
+    #[command(flatten)]
+    blend: BlendArgs,
     /// Draw each of the scene's presets, in a grid with their names
     #[arg(long, alias = "sheet", conflicts_with_all = ["preset", "duration", "fps"])]
     contact_sheet: bool,
@@ -75,16 +78,17 @@ pub fn run(args: Args) -> Result<(), Diagnostic> {
 
 impl Args {
     fn subject(&self, loaded: &Loaded, format: Format) -> Result<Subject, Diagnostic> {
-        let Loaded { place, scene, settings, .. } = loaded;
+        let Loaded { place, scene, .. } = loaded;
         Ok(if self.contact_sheet {
             let presets = export::presets_of(place, scene)?.into_iter();
             let cells = presets.map(|(name, preset)| Ok((name, self.scene.over(preset, scene)?)));
             Subject::Sheet(cells.collect::<Result<_, Diagnostic>>()?)
         } else if format.is_animated() || self.duration.or(self.fps).is_some() {
             let (duration, fps) = (self.duration.unwrap_or(DEFAULT_DURATION), self.fps.unwrap_or(format.default_fps()));
-            Subject::Animation(settings.clone(), Timing { duration, fps })
+            let timing = Timing { duration, fps };
+            Subject::Animation(self.blend.settings(&self.scene, loaded, Some(timing))?, timing)
         } else {
-            Subject::Still(settings.clone())
+            Subject::Still(self.blend.settings(&self.scene, loaded, None)?)
         })
     }
 }

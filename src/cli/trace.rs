@@ -9,7 +9,6 @@ use super::args::{self, GpuArgs, SceneArgs};
 use crate::diagnostic::Diagnostic;
 use crate::gpu::{Aim, Gpu, Pace, Program};
 use crate::host::{Folder, host};
-use crate::params::Inputs;
 use crate::player::Player;
 use crate::timeline::Timeline;
 use crate::trace::{Fate, Fragment, Invocation, Kind, Step, Subject, Target, Trace, Value};
@@ -54,15 +53,14 @@ pub fn run(args: Args) -> Result<(), Diagnostic> {
     let loaded = args.scene.load()?;
     let gpu = Gpu::headless(&args.gpu.options())?;
     let program = Program::build(&gpu, loaded.scene.clone(), loaded.build_options())?;
-    let inputs =
-        Inputs::still(&loaded.settings.values, loaded.camera(), loaded.time, loaded.settings.scaled(args.size));
+    let request = loaded.still(loaded.settings.scaled(args.size));
     let invocation = match (args.vertex, args.thread) {
         (Some([vertex, instance]), _) => Invocation::Vertex { vertex, instance },
         (_, Some(id)) => Invocation::Thread(id),
         _ => Invocation::Pixel([0.5; 2]),
     };
     let mut target = Target { invocation, pass: args.pass };
-    let aim = Aim::new(&gpu, &program, &target, &inputs)?;
+    let aim = Aim::new(&gpu, &program, &target, &request.inputs())?;
     if let Some(pixel @ [x, y]) = args.pixel {
         let size @ [width, height] = aim.texture_size.filter(|_| target.pass.is_some()).unwrap_or(args.size);
         if x >= width || y >= height {
@@ -74,7 +72,7 @@ pub fn run(args: Args) -> Result<(), Diagnostic> {
     let mut player = Player::new(gpu, Pace::Exact);
     player.use_only(program);
     player.trace_while(true, Some(&target));
-    player.draw(inputs)?;
+    player.draw(request)?;
     let trace = player.finish_trace(&Timeline::default())?;
     if trace.has_overflowed {
         log::warn!("warning: the trace outgrew its buffer, so these are only its first steps");

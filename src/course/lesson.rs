@@ -8,6 +8,7 @@ use super::comments::WithoutComments;
 use super::media::Media;
 use super::notes::starts_note;
 use super::{SceneRef, trace_check};
+use crate::animation::{BLEND_SECONDS, check_blend};
 use crate::diagnostic::{Diagnostic, MAX_REPORTED};
 use crate::host::host;
 use crate::scene::Scene;
@@ -22,8 +23,9 @@ use crate::trace::Invocation;
 
 const MAX_STEPS: usize = 500;
 const MAX_DIRECTIONS: usize = 5000;
-pub const DIRECTIONS: [&str; 17] = [
+pub const DIRECTIONS: [&str; 18] = [
     "preset",
+    "blend",
     "fields",
     "code",
     "time",
@@ -117,6 +119,7 @@ pub struct Task {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Direction {
     Preset(String),
+    Blend { preset: String, seconds: f64 },
     Field(String),
     Code(String),
     Time(f64),
@@ -153,6 +156,16 @@ impl Part {
 impl Step {
     pub fn directions(&self) -> impl Iterator<Item = &Direction> {
         self.directions.iter().map(|(direction, _)| direction)
+    }
+
+    /// The one that it applies, or blends into.
+    pub fn final_preset(&self) -> Option<&str> {
+        let presets = self.directions().filter_map(|direction| match direction {
+            Direction::Preset(name) => Some((false, name)),
+            Direction::Blend { preset, .. } => Some((true, preset)),
+            _ => None,
+        });
+        presets.max_by_key(|(is_blend, _)| *is_blend).map(|(_, name)| name.as_str())
     }
 
     fn append(&mut self, part: Part, line: &str) {
@@ -418,6 +431,14 @@ fn read_directions(directive: &Directive) -> Result<Vec<Direction>, Diagnostic> 
         "fields" => return each(Direction::Field),
         "code" => return each(Direction::Code),
         "preset" => Direction::Preset(text),
+        "blend" => match directive.arguments()[..] {
+            [preset] => Direction::Blend { preset: preset.into(), seconds: BLEND_SECONDS },
+            [preset, seconds] => {
+                let seconds = parse_number(seconds).and_then(|seconds| check_blend(seconds).map(|()| seconds));
+                Direction::Blend { preset: preset.into(), seconds: seconds.map_err(Diagnostic::error)? }
+            }
+            _ => return Err(Diagnostic::error("expected `@blend(PRESET, SECONDS)`")),
+        },
         "time" => Direction::Time(parse_number(&text).map_err(Diagnostic::error)?),
         "inspect" => Direction::Inspect(text),
         "show" => Direction::Show(text),
@@ -443,7 +464,9 @@ fn check(
         false => Err(Diagnostic::error(format!("there is no {what} `{name}`")).suggest(name, known)),
     };
     match direction {
-        Direction::Preset(preset) | Direction::Compare { scene: None, preset } => check_preset(place, preset, reader),
+        Direction::Preset(preset) | Direction::Blend { preset, .. } | Direction::Compare { scene: None, preset } => {
+            check_preset(place, preset, reader)
+        }
         Direction::Compare { scene: Some(other), preset } => {
             let scenes = place.course.iter().flat_map(|course| course.scenes(reader)).collect::<Vec<_>>();
             among("scene", other, scenes.iter().map(|scene| scene.name.as_str()).collect())?;

@@ -129,8 +129,8 @@ impl Export {
         let format = self.check()?;
         let shoot = |settings| Shoot::new(gpu, self, settings, format == Format::Exr, progress);
         let still = |settings| {
-            let mut shoot = shoot(settings)?;
-            shoot.start(self.time, 1.0 / TICKS_PER_SECOND);
+            let mut shoot = shoot(settings);
+            shoot.start(self.time, 1.0 / TICKS_PER_SECOND)?;
             shoot.finish()
         };
         let written = match &self.subject {
@@ -144,7 +144,7 @@ impl Export {
                     .and_then(|()| save_picture(&sheet.picture, &self.out))
             }
             Subject::Animation(settings, timing) => {
-                self.sink(format, *timing).and_then(|sink| self.animate(shoot(settings)?, *timing, sink, progress))
+                self.sink(format, *timing).and_then(|sink| self.animate(shoot(settings), *timing, sink, progress))
             }
         };
         // Ctrl+C stops ffmpeg too, and its complaint would hide the reason.
@@ -181,11 +181,11 @@ impl Export {
         progress: &Progress,
     ) -> Result<(), Diagnostic> {
         let start = |shoot: &mut Shoot, frame| shoot.start(self.time + f64::from(frame) / timing.fps, 1.0 / timing.fps);
-        start(&mut shoot, 0);
+        start(&mut shoot, 0)?;
         for next in 1..timing.frames() {
             let frame = shoot.finish()?;
             // The GPU draws the next frame while this one is encoded.
-            start(&mut shoot, next);
+            start(&mut shoot, next)?;
             sink.add(frame)?;
         }
         sink.add(shoot.finish()?)?;

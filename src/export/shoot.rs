@@ -3,6 +3,7 @@
 use image::{DynamicImage, Rgb32FImage};
 
 use super::{Export, Progress, Subject};
+use crate::animation::Animator;
 use crate::diagnostic::Diagnostic;
 use crate::gpu::{BuildOptions, Gpu, Pace, Program, Readback};
 use crate::player::Player;
@@ -14,27 +15,21 @@ pub struct Shoot<'a> {
     settings: &'a Settings,
     progress: &'a Progress,
     player: Player,
+    options: BuildOptions,
+    animator: Animator,
 }
 
 impl<'a> Shoot<'a> {
-    pub fn new(
-        gpu: &Gpu,
-        export: &'a Export,
-        settings: &'a Settings,
-        as_floats: bool,
-        progress: &'a Progress,
-    ) -> Result<Self, Diagnostic> {
+    pub fn new(gpu: &Gpu, export: &'a Export, settings: &'a Settings, as_floats: bool, progress: &'a Progress) -> Self {
         let scene = &export.scene;
-        let (samples, overrides) = (settings.samples, scene.fields.overrides(&settings.values));
-        let options = BuildOptions { samples, overrides, show: export.show.clone(), ..BuildOptions::default() };
+        let options = BuildOptions { samples: settings.samples, show: export.show.clone(), ..BuildOptions::default() };
         let options = if as_floats { options.in_floats(scene) } else { options };
-        let mut player = Player::new(gpu.clone(), Pace::Exact);
-        player.use_only(Program::build(gpu, scene.clone(), options)?);
-        Ok(Self { export, settings, progress, player })
+        let player = Player::new(gpu.clone(), Pace::Exact);
+        Self { export, settings, progress, player, options, animator: settings.animator(scene) }
     }
 
-    /// Starts the picture at a time.
-    pub fn start(&mut self, time: f64, delta_time: f64) {
+    /// Starts the picture at a time, with a new program if an override has changed.
+    pub fn start(&mut self, time: f64, delta_time: f64) -> Result<(), Diagnostic> {
         let Self { export, settings, .. } = *self;
         let request = FrameRequest {
             values: settings.values.clone(),
@@ -45,8 +40,16 @@ impl<'a> Shoot<'a> {
             controls: export.controls,
             // Each picture of a sheet is its preset's.
             replays_values: !matches!(export.subject, Subject::Sheet(_)),
+            animator: self.animator.clone(),
         };
-        self.player.start(export.timeline.seen(request), &export.timeline);
+        let request = export.timeline.seen(request);
+        let overrides = export.scene.fields.overrides(&request.values);
+        if self.player.program().is_none_or(|program| program.options.overrides != overrides) {
+            let options = BuildOptions { overrides, ..self.options.clone() };
+            self.player.use_only(Program::build(self.player.gpu(), export.scene.clone(), options)?);
+        }
+        self.player.start(request, &export.timeline);
+        Ok(())
     }
 
     /// The picture, stretched from its render scale to the export's size.

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use serde::Deserialize;
 
+use crate::animation::Animation;
 use crate::course::SceneRef;
 use crate::params::Controls;
 use crate::playground::{Annotate, Annotations, Command, Debugging, Tweaks};
@@ -30,6 +31,7 @@ pub struct Teacher {
     pub debugging: Option<Debugging>,
     preset: Option<String>,
     settings: Settings,
+    animation: Animation,
     pointer: Option<Controls>,
     step: Option<StepState>,
 }
@@ -58,7 +60,11 @@ impl Copier {
         let is_new_step = self.given.is_none_or(|(step, ..)| step != teacher.step);
         let has_started = (is_new_step || runtime.step().map(|(index, _)| index) != index)
             && runtime.apply(index.map_or(Command::LeaveLesson, Command::LessonStep)).is_ok();
+        let blended_at = runtime.animation().blended_at();
+        let was_still = !runtime.is_animated();
         teacher.give_settings(runtime);
+        // The clock of a still scene is left to stray.
+        let starts_moving = was_still && (runtime.is_animated() || runtime.animation().blended_at() != blended_at);
         if has_started {
             self.view = None;
         }
@@ -77,7 +83,11 @@ impl Copier {
         // A running clock can be read only just after a picture.
         let is_due =
             |(_, clock, frames)| clock != teacher.clock || (frames != runtime.frames() && !runtime.is_catching_up());
-        if has_started || runtime.clock().playing != teacher.clock.playing || self.given.is_none_or(is_due) {
+        if has_started
+            || starts_moving
+            || runtime.clock().playing != teacher.clock.playing
+            || self.given.is_none_or(is_due)
+        {
             set_clock(runtime, teacher.clock.playing, teacher.clock.time_at(now));
         }
         self.given = Some((teacher.step, teacher.clock, runtime.frames()));
@@ -114,12 +124,13 @@ impl Copier {
 impl Teacher {
     /// Over the teacher's preset, so that its name shows; and whole, so that its file need not have arrived.
     fn give_settings(&self, runtime: &mut Runtime) {
-        let mut tweaks = Tweaks { preset: self.preset.clone(), ..self.settings.clone().into() };
-        for path in runtime.preset_settings().values.keys() {
-            tweaks.values.entry(path.clone()).or_default();
+        let settings = Settings { animation: self.animation.clone(), ..self.settings.clone() };
+        let is_same = (runtime.preset_name(), runtime.settings()) == (self.preset.as_deref(), &settings);
+        if is_same || settings.check().is_err() {
+            return;
         }
-        let is_same = (runtime.preset_name(), runtime.settings()) == (self.preset.as_deref(), &self.settings);
-        if !is_same && *runtime.tweaks() != tweaks && self.settings.check().is_ok() {
+        let tweaks = Tweaks { preset: self.preset.clone(), ..Tweaks::replacing(runtime.preset_settings(), settings) };
+        if *runtime.tweaks() != tweaks {
             _ = runtime.apply(Command::StartWith(Box::new(tweaks)));
         }
     }
@@ -132,7 +143,7 @@ fn set_clock(runtime: &mut Runtime, playing: bool, time: f64) {
     let allowed = match runtime.scene() {
         _ if !playing => 0.0..=0.0,
         // Where nothing moves, a seek would only ask for another picture.
-        Some(scene) if !scene.is_animated(&runtime.settings().values) => return,
+        Some(_) if !runtime.is_animated() && !runtime.animation().moves_after(time) => return,
         Some(scene) if scene.plan.has_ticks() => -CLOCK_SLACK..=SIMULATION_SLACK,
         _ => -CLOCK_SLACK..=CLOCK_SLACK,
     };

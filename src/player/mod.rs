@@ -19,7 +19,7 @@ pub use self::timings::Timings;
 use crate::diagnostic::Diagnostic;
 use crate::gpu::{Effort, Frame, Gpu, Instance, Pace, Parts, PassStats, Program, Timer, View};
 use crate::host::Wake;
-use crate::params::{Inputs, Values};
+use crate::params::Values;
 use crate::playground::{Inspection, Outcome, Shown};
 use crate::timeline::{FrameRequest, Timeline};
 
@@ -126,7 +126,7 @@ impl Player {
         let shown = showing.map(|(_, shown)| shown.clone());
         self.recovery.refused.take_if(|refused| *refused != request.values);
         if let Some(good) = self.recovery.values.as_ref().filter(|_| self.recovery.refused.is_some()) {
-            (request.values, request.replays_values) = (good.clone(), false);
+            (request.values, request.replays_values, request.animator) = (good.clone(), false, Default::default());
         }
         self.timings.iter_mut().for_each(|timings| timings.start(request.inputs().tick()));
         self.observers.take_frame(&self.gpu, &program, &request);
@@ -177,8 +177,8 @@ impl Player {
     }
 
     /// Starts and finishes a frame that has no recorded past. Returns whether the simulation reached its time.
-    pub fn draw(&mut self, inputs: Inputs) -> Result<bool, Diagnostic> {
-        self.start(inputs.into(), &Timeline::default());
+    pub fn draw(&mut self, request: impl Into<FrameRequest>) -> Result<bool, Diagnostic> {
+        self.start(request.into(), &Timeline::default());
         self.finish(&Timeline::default(), || Ok(()))
     }
 

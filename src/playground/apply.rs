@@ -48,11 +48,11 @@ impl Playground {
 
             Command::Set(path, numbers) => {
                 let values = self.built_scene()?.fields.assign(&path, &numbers)?;
-                let paths: Vec<_> = values.keys().cloned().collect();
                 self.tweak(Some(&path), |tweaks| {
-                    tweaks.values.extend(values.into_iter().map(|(path, value)| (path, Some(value))))
+                    tweaks.values.extend(values.iter().map(|(path, value)| (path.clone(), Some(value.clone()))))
                 });
-                self.overrule_replay(|path| paths.iter().any(|set| set == path));
+                self.overrule_blends(|blend| blend.values.extend(values.clone()));
+                self.overrule_replay(|path| values.contains_key(path));
             }
             Command::Reset(path) => {
                 let scene = self.built_scene()?;
@@ -60,6 +60,7 @@ impl Playground {
                 let set: Vec<_> =
                     fields.iter().filter(|field| self.open.settings.values.contains_key(&field.path)).collect();
                 self.tweak(None, |tweaks| tweaks.values.extend(set.iter().map(|field| (field.path.clone(), None))));
+                self.overrule_blends(|blend| fields.iter().for_each(|field| drop(blend.values.remove(&field.path))));
                 self.overrule_replay(|path| fields.iter().any(|field| field.path == path));
             }
             Command::Adopt(settings) => {
@@ -75,6 +76,7 @@ impl Playground {
             Command::Camera(camera) => {
                 self.open.tweaks.camera =
                     camera.map(|camera| camera.checked()).transpose().map_err(Diagnostic::error)?;
+                self.overrule_blends(|blend| blend.camera = camera);
             }
             Command::RenderScale(scale) => {
                 scale.into_iter().try_for_each(check_render_scale).map_err(Diagnostic::error)?;
@@ -84,6 +86,7 @@ impl Playground {
                 check_samples(samples).map_err(Diagnostic::error)?;
                 self.tweak(None, |tweaks| tweaks.samples = Some(samples));
             }
+            Command::Keyframe(edit) => self.edit_keyframes(edit)?,
             Command::Undo | Command::Redo => {
                 self.open.history.step(&mut self.open.tweaks, command == Command::Undo);
                 self.reread();
@@ -91,9 +94,15 @@ impl Playground {
 
             Command::UsePreset(name) => {
                 let name = name.map(|name| self.usable_preset(&name)).transpose()?;
+                let is_other = name != self.open.tweaks.preset;
                 self.tweak(None, |tweaks| *tweaks = Tweaks::of_preset(name));
                 self.overrule_replay(|_| true);
+                // Its keyframes may be long past.
+                if is_other && self.clock.playing && !self.keyframes().tracks.is_empty() {
+                    self.seek(0.0);
+                }
             }
+            Command::Blend { preset, seconds } => self.blend_into(preset, seconds)?,
             Command::SavePreset(name) => {
                 self.built_scene()?;
                 match name.trim().to_owned() {
@@ -177,7 +186,7 @@ impl Playground {
         Ok(())
     }
 
-    fn built_scene(&self) -> Result<Arc<Scene>, Diagnostic> {
+    pub(super) fn built_scene(&self) -> Result<Arc<Scene>, Diagnostic> {
         self.scene().cloned().ok_or_else(|| Diagnostic::error(format!("`{}` has not built yet", self.place.name)))
     }
 
@@ -189,6 +198,7 @@ impl Playground {
             self.open.history.record(before, dragged, self.now);
         }
         if is_other_preset {
+            self.open.awaited_blend = None;
             self.reread();
         }
     }

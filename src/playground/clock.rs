@@ -2,11 +2,9 @@
 
 use std::time::Duration;
 
+use crate::animation::MAX_TIME;
 use crate::params::TICKS_PER_SECOND;
 use crate::scene::Plan;
-
-/// A year: past any use, and well within what the tick counter holds.
-pub const MAX_TIME: f64 = 365.0 * 24.0 * 3600.0;
 
 /// A slow machine drops behind instead of owing ever more ticks.
 const MAX_TICKS_PER_FRAME: f64 = 6.0;

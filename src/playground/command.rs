@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Annotate, Debugging, Framing, Inspection, Tweaks};
+use super::{Annotate, Debugging, Framing, Inspection, KeyframeEdit, Tweaks};
 use crate::course::SceneRef;
 use crate::course::lesson::Language;
 use crate::params::{Camera, Controls, KeySet, Pointer};
@@ -30,25 +30,31 @@ pub enum Command {
     #[serde(skip)]
     CopyCourse(PathBuf),
 
-    /// Sets the field, struct or array that a path or its tail names. A fed field is pinned.
+    /// Sets the field, struct or array that a path or its tail names. A fed field is pinned, and one with keyframes held.
     Set(String, Vec<f64>),
-    /// Returns it to the shader's default, or to being fed.
+    /// Returns it to its keyframes, to the shader's default, or to being fed.
     Reset(String),
     /// Replaces all settings, as a preset that has no file would.
     Adopt(Settings),
     /// Shows these in place of the stored tweaks, which stay. They are added to those at the next change.
     #[serde(skip)]
     StartWith(Box<Tweaks>),
-    /// None returns to the preset's or the scene's camera.
+    /// None returns to its keyframes, or to the preset's or the scene's camera.
     Camera(Option<Camera>),
     /// None leaves it to the preset, or else to the playground.
     RenderScale(Option<f32>),
     Samples(u32),
+    Keyframe(KeyframeEdit),
     Undo,
     Redo,
 
     /// Starts afresh from a preset, or from the defaults. Naming the current one reverts to it.
     UsePreset(Option<String>),
+    /// The same, by a gradual change from what is on show. It starts the clock.
+    Blend {
+        preset: Option<String>,
+        seconds: f64,
+    },
     /// Saves under a name that is new, or the current preset's.
     SavePreset(String),
     RenamePreset {

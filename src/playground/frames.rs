@@ -88,6 +88,7 @@ impl Playground {
             size: self.open.settings.scaled(size),
             controls,
             replays_values: true,
+            animator: self.open.animator.clone(),
         };
         let controls = if is_compared { controls } else { self.as_read(controls) };
         let frames = &mut self.open.frames;
@@ -114,6 +115,7 @@ impl Playground {
         let replayed = values.map(|values| Settings { values: values.into_owned(), ..latest.clone() });
         self.revision += u64::from(replayed != self.open.frames.replayed);
         self.open.frames.replayed = replayed;
+        self.follow_animation();
     }
 
     /// The user's hand beats the recording: the chosen paths have their latest values for all of time.
@@ -149,13 +151,17 @@ impl Playground {
         let (beside, _) = first.open.frames.last.as_ref().filter(|_| self.open.is_running)?;
         let (values, size) = (self.open.settings.values.clone(), self.open.settings.scaled(first.framing().size(room)));
         let controls = if first.is_fed(Feed::follows_controls) { beside.controls } else { first.controls };
-        let request = match is_target {
-            true => FrameRequest { controls, ..beside.clone() },
-            false => FrameRequest { values, size, controls, replays_values: false, ..*beside },
+        let (beside, animator) = (beside.clone(), self.open.animator.under_camera_of(&beside.animator));
+        let request = match (is_target, beside.time) {
+            (true, _) => FrameRequest { controls, ..beside },
+            (false, time) => {
+                FrameRequest { values, size, controls, replays_values: false, animator, ..beside }.animated_at(time)
+            }
         };
         let frames = &mut self.open.frames;
         (frames.is_stale, frames.started, frames.last) = (false, Some(now), Some((request.clone(), 1.0)));
         (self.clock, self.controls) = (first.clock, first.controls);
+        self.follow_animation();
         Some(request)
     }
 
@@ -185,9 +191,9 @@ impl Playground {
             Outcome::Abandoned => {}
             Outcome::Reverted(problem, scene) => {
                 // Asking for its overrides would only build the code that has just failed.
-                let Settings { samples, values, .. } = &self.open.settings;
-                self.open.requested = Some((*samples, scene.fields.overrides(values)));
                 (self.open.scene, self.open.build_error) = (Some(scene), Some(problem));
+                self.remake_animator();
+                self.open.requested = Some((self.open.settings.samples, self.overrides()));
                 self.reread();
                 return self.take_program(false);
             }
@@ -238,10 +244,14 @@ impl Playground {
             let (is_replaying, Open { scene, settings, frames, .. }) = (self.is_replaying(), &mut self.open);
             let is_override =
                 |path: &str| scene.as_ref().and_then(|s| s.fields.get(path)).is_some_and(Field::is_override);
+            // Nor has a hand that holds a track.
+            let is_keyed = |path: &str| [before, settings].iter().any(|one| one.animation.keyframes.has(path));
             let has_changed = |path: &str| before.values.get(path) != settings.values.get(path);
-            frames
-                .timeline
-                .hold_values(&settings.values, |path| has_changed(path) && (is_replaying || is_override(path)));
+            let is_timeless = |path: &str| is_replaying || is_override(path) || is_keyed(path);
+            frames.timeline.hold_values(&settings.values, |path| has_changed(path) && is_timeless(path));
+        }
+        if before.animation != self.open.settings.animation {
+            self.open.frames.timeline.note_other_animation();
         }
         self.touch();
     }
@@ -286,12 +296,15 @@ impl Playground {
     }
 
     pub(super) fn restart(&mut self) {
+        // A step's blend is played again, but one that was made on the way is past.
+        self.open.tweaks.blends.retain(|blend| blend.start == 0.0);
         self.open.frames.timeline.revise();
         self.refit();
         self.seek(0.0);
     }
 
     pub(super) fn forget_recording(&mut self) {
+        self.open.tweaks.blends.clear();
         self.open.frames.timeline.clear();
         self.open.frames.timeline.revise();
         self.touch();
@@ -363,8 +376,10 @@ impl Playground {
         if is_moving && self.may_scale() && !frames.wants_sharp { frames.auto_scale.scale() } else { 1.0 }
     }
 
-    fn is_animated(&self) -> bool {
-        self.scene().is_some_and(|scene| scene.is_animated(&self.open.settings.values))
+    /// Whether the picture changes as the clock runs on.
+    pub fn is_animated(&self) -> bool {
+        self.animation().moves_after(self.clock.time)
+            || self.scene().is_some_and(|scene| scene.is_animated(&self.open.settings.values))
     }
 
     fn is_recorded(&self) -> bool {

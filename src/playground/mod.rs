@@ -3,6 +3,7 @@
 //! A [`crate::runtime::Runtime`] carries out the effects, and draws what [`Playground::next_frame`] asks for. Wherever
 //! `now` is passed, it is the time since any fixed moment.
 
+mod animating;
 mod annotations;
 mod apply;
 mod auto_scale;
@@ -25,9 +26,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+pub use self::animating::KeyframeEdit;
 pub use self::annotations::{Annotate, Annotations, Ink, Spot, Stroke};
 pub use self::catalog::Catalog;
-pub use self::clock::{Clock, MAX_TIME};
+pub use self::clock::Clock;
 pub use self::command::Command;
 pub use self::debugging::Debugging;
 pub use self::effect::{Build, BuildRequest, Effect, Event, Outcome};
@@ -38,6 +40,8 @@ pub use self::step::{InspectorTab, StepView};
 use self::tasks::OpenTask;
 use self::tweaks::History;
 pub use self::tweaks::Tweaks;
+use crate::animation::Animator;
+pub use crate::animation::MAX_TIME;
 use crate::course::SceneRef;
 use crate::course::lesson::Language;
 use crate::diagnostic::Diagnostic;
@@ -101,6 +105,11 @@ struct Open {
     kept_tweaks: Tweaks,
     history: History,
     settings: Settings,
+    animator: Animator,
+    /// The values at the clock's time, while the animator moves any.
+    animated: Option<Values>,
+    /// The preset that the step blends from, and for how many seconds, until there are fields to read it with.
+    awaited_blend: Option<(Option<String>, f64)>,
     step: Option<usize>,
     /// By which the step is found again when a lesson has been edited.
     step_titles: BTreeMap<Language, String>,
@@ -170,6 +179,8 @@ impl Playground {
         self.now = now;
         match event {
             Event::Opened(tweaks) => {
+                // They belong to a time on the clock, which has started again.
+                let tweaks = Tweaks { blends: Vec::new(), ..tweaks };
                 (self.open.kept_tweaks, self.open.tweaks) = (tweaks.clone(), tweaks);
                 self.read_catalog();
             }
@@ -238,8 +249,7 @@ impl Playground {
     }
 
     fn request_build(&mut self) {
-        let overrides =
-            self.scene().map(|scene| scene.fields.overrides(&self.open.settings.values)).unwrap_or_default();
+        let overrides = self.overrides();
         let (samples, overrides) = self.open.requested.insert((self.open.settings.samples, overrides)).clone();
         self.build = self.build.next();
         let (mut overlay, answer) = (self.overlay.clone(), self.answer().cloned());
@@ -358,6 +368,8 @@ impl Playground {
             (None, _) => Default::default(),
         };
         open.preset_problems.extend(stored.and_then(|parsed| parsed.clone().err()));
+        self.start_awaited_blend();
+        self.remake_animator();
         self.settle();
     }
 
@@ -366,11 +378,11 @@ impl Playground {
         let settings = self.open.tweaks.over(&self.open.preset_settings);
         let before = std::mem::replace(&mut self.open.settings, settings);
         if before != self.open.settings {
+            self.remake_animator();
             self.take_settings(&before);
         }
-        let is_other_answer = self.follow_task();
-        let Open { scene, settings, requested, tweaks, kept_tweaks, .. } = &mut self.open;
-        let overrides = scene.as_ref().map(|scene| scene.fields.overrides(&settings.values)).unwrap_or_default();
+        let (is_other_answer, overrides) = (self.follow_task(), self.overrides());
+        let Open { settings, requested, tweaks, kept_tweaks, .. } = &mut self.open;
         if tweaks != kept_tweaks {
             kept_tweaks.clone_from(tweaks);
             self.effects.push_back(Effect::KeepTweaks(tweaks.clone()));

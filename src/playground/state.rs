@@ -73,7 +73,8 @@ impl Playground {
         self.open.tweaks.preset.as_deref()
     }
 
-    /// The preset and the user's changes together. In a replay, the values are those of the clock's time.
+    /// The preset and the user's changes together. In a replay, the values are those of the clock's time. What
+    /// keyframes and blends make of them is in [`Self::inputs`].
     pub fn settings(&self) -> &Settings {
         self.open.frames.replayed.as_ref().unwrap_or(&self.open.settings)
     }
@@ -95,7 +96,11 @@ impl Playground {
     }
 
     pub fn is_modified(&self) -> bool {
-        *self.settings() != self.open.preset_settings
+        let (Settings { values, camera, render_scale, samples, animation }, preset) =
+            (self.settings(), &self.open.preset_settings);
+        (values, camera, render_scale, samples)
+            != (&preset.values, &preset.camera, &preset.render_scale, &preset.samples)
+            || animation.keyframes != preset.animation.keyframes
     }
 
     pub fn can_undo(&self) -> bool {
@@ -106,8 +111,10 @@ impl Playground {
         !self.open.history.redo.is_empty()
     }
 
+    /// At the clock's time.
     pub fn camera(&self) -> Camera {
-        self.open.settings.camera.or(self.scene().map(|scene| scene.plan.camera)).unwrap_or_default()
+        let set = self.open.animator.camera(self.clock.time).or(self.open.settings.camera);
+        set.or(self.scene().map(|scene| scene.plan.camera)).unwrap_or_default()
     }
 
     /// Of the picture on show: the one that is set, or else the one that was chosen to keep up the frame rate.
@@ -184,7 +191,7 @@ impl Playground {
     pub fn inputs(&self) -> Inputs<'_> {
         let last = self.open.frames.last.as_ref().map(|(request, _)| request);
         Inputs {
-            values: &self.settings().values,
+            values: self.open.animated.as_ref().unwrap_or(&self.settings().values),
             camera: self.camera(),
             time: self.clock.time,
             delta_time: self.clock.delta,

@@ -52,11 +52,12 @@ impl Playground {
             Diagnostic::error(format!("`{}` has no step {}", self.place.name, index.saturating_add(1)))
         })?;
         let (mut preset, mut time, mut view, mut inspection) = (None, None, StepView::default(), Inspection::default());
-        let mut debugging = None;
+        let (mut debugging, mut blend) = (None, None);
         for direction in step.directions() {
             match direction {
                 // A missing one is among the lesson's problems, and must not stop the class.
                 Direction::Preset(name) => preset = self.usable_preset(name).ok(),
+                Direction::Blend { preset, seconds } => blend = self.usable_preset(preset).ok().zip(Some(*seconds)),
                 Direction::Time(seconds) => time = Some(*seconds),
                 Direction::Code(name) => view.pointed_at.extend(name.split('.').next().map(str::to_owned)),
                 Direction::Field(_) => {}
@@ -85,9 +86,13 @@ impl Playground {
                 }
             }
         }
+        let awaited_blend = blend.map(|(into, seconds)| (preset.replace(into), seconds));
         self.tweak(None, |tweaks| *tweaks = Tweaks::of_preset(preset));
+        let starts_at_zero = awaited_blend.is_some() || !self.open.preset_settings.animation.is_empty();
+        self.open.awaited_blend = awaited_blend;
+        self.start_awaited_blend();
         self.clock.play(self.now, time.is_none());
-        self.seek(time.unwrap_or(self.clock.time));
+        self.seek(time.unwrap_or(if starts_at_zero { 0.0 } else { self.clock.time }));
         (self.open.step, self.open.step_view, self.open.inspection) = (Some(index), view, inspection);
         self.open.annotations.strokes.clear();
         self.open.debugging = debugging;

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use crate::animation::{Animation, Blend, CAMERA, Keyframes, Tracks};
 use crate::params::{Camera, Field, Fields};
 use crate::preset::Settings;
 
@@ -22,6 +23,13 @@ pub struct Tweaks {
     pub camera: Option<Camera>,
     pub render_scale: Option<f32>,
     pub samples: Option<u32>,
+    /// Each replaces the preset's whole track; an empty one takes it back.
+    pub tracks: Tracks,
+    /// 0 takes back the preset's loop.
+    pub loop_after: Option<f64>,
+    /// They last as long as the clock does, so they are not stored.
+    #[serde(skip)]
+    pub blends: Vec<Blend>,
 }
 
 impl Tweaks {
@@ -30,7 +38,8 @@ impl Tweaks {
     }
 
     pub fn over(&self, preset: &Settings) -> Settings {
-        let mut values = preset.values.clone();
+        let (keyframes, mut values) = (self.keyframes_over(&preset.animation.keyframes), preset.values.clone());
+        values.retain(|path, _| !keyframes.has(path));
         for (path, numbers) in &self.values {
             match numbers {
                 Some(numbers) => values.insert(path.clone(), numbers.clone()),
@@ -39,14 +48,31 @@ impl Tweaks {
         }
         Settings {
             values,
-            camera: self.camera.or(preset.camera),
+            camera: self.camera.or(preset.camera.filter(|_| !keyframes.has(CAMERA))),
             render_scale: self.render_scale.or(preset.render_scale),
             samples: self.samples.or(preset.samples),
+            animation: Animation { keyframes, blends: self.blends.clone() },
         }
+    }
+
+    pub(super) fn keyframes_over(&self, preset: &Keyframes) -> Keyframes {
+        let mut tracks = preset.tracks.clone();
+        tracks.extend(self.tracks.clone());
+        tracks.retain(|_, track| !track.is_empty());
+        let loop_after = self.loop_after.or(preset.loop_after).filter(|&seconds| seconds > 0.0 && !tracks.is_empty());
+        Keyframes { tracks, loop_after }
+    }
+
+    /// Those that give these very settings over a preset's, but for its camera, render scale and samples.
+    pub fn replacing(preset: &Settings, settings: Settings) -> Self {
+        let (mut tweaks, keyframes) = (Self::from(settings), &preset.animation.keyframes);
+        preset.values.keys().for_each(|path| _ = tweaks.values.entry(path.clone()).or_default());
+        keyframes.tracks.keys().for_each(|path| _ = tweaks.tracks.entry(path.clone()).or_default());
+        Self { loop_after: tweaks.loop_after.or(keyframes.loop_after.and(Some(0.0))), ..tweaks }
     }
 }
 
-/// Gives a field that has changed only its name the tweaks of the old one, which keeps them in case it returns.
+/// Gives a field that has changed only its name the tweaks of the old one, which keeps its value in case it returns.
 pub fn follow_renames<'a>(all: impl Iterator<Item = &'a mut Tweaks>, before: &Fields, now: &Fields) {
     let is_renamed = |(old, new): &(&Field, &Field)| {
         old.path != new.path
@@ -56,18 +82,21 @@ pub fn follow_renames<'a>(all: impl Iterator<Item = &'a mut Tweaks>, before: &Fi
             && before.get(&new.path).is_none()
     };
     let renamed: Vec<_> = before.all.iter().zip(&now.all).filter(is_renamed).collect();
-    for Tweaks { values, .. } in all {
+    for Tweaks { values, tracks, .. } in all {
         for (old, new) in &renamed {
             let carried = values.get(&old.path).map(|value| (new.path.clone(), value.clone()));
             values.extend(carried);
+            let carried = tracks.remove(&old.path).map(|track| (new.path.clone(), track));
+            tracks.extend(carried);
         }
     }
 }
 
 impl From<Settings> for Tweaks {
-    fn from(Settings { values, camera, render_scale, samples }: Settings) -> Self {
+    fn from(Settings { values, camera, render_scale, samples, animation }: Settings) -> Self {
         let values = values.into_iter().map(|(path, numbers)| (path, Some(numbers))).collect();
-        Self { preset: None, values, camera, render_scale, samples }
+        let Animation { keyframes: Keyframes { tracks, loop_after }, blends } = animation;
+        Self { preset: None, values, camera, render_scale, samples, tracks, loop_after, blends }
     }
 }
 
@@ -92,8 +121,8 @@ impl History {
     pub fn step(&mut self, current: &mut Tweaks, back: bool) {
         let (from, to) = if back { (&mut self.undo, &mut self.redo) } else { (&mut self.redo, &mut self.undo) };
         let Some(mut restored) = from.pop() else { return };
-        // Looking around is not a change to undo, though a camera that a preset took away comes back.
-        if restored.preset == current.preset {
+        // Looking around is not a change to undo, though a camera that a preset or a keyframe took away comes back.
+        if restored.preset == current.preset && restored.tracks.get(CAMERA) == current.tracks.get(CAMERA) {
             restored.camera = current.camera.or(restored.camera);
         }
         to.push(std::mem::replace(current, restored));

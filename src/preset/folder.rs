@@ -8,7 +8,7 @@ use super::{Preset, Settings, to_ron};
 use crate::diagnostic::Diagnostic;
 use crate::file_kind::FileKind;
 use crate::host::host;
-use crate::params::Fields;
+use crate::scene::Scene;
 use crate::sources::{self, Reader};
 
 const MAX_NAME_BYTES: usize = 200;
@@ -66,15 +66,14 @@ impl PresetFolder {
         &self,
         name: &str,
         settings: &Settings,
-        fields: &Fields,
+        scene: &Scene,
         overwrite: bool,
     ) -> Result<Option<PathBuf>, Diagnostic> {
         let path = if overwrite { self.path_of(name)? } else { self.free_path(name)? };
         let previous = Reader::default().text(&path).and_then(Preset::parse).ok();
-        let loses_text =
-            sources::exists(&path) && previous.as_ref().is_none_or(|preset| preset.is_hand_written(fields));
+        let loses_text = sources::exists(&path) && previous.as_ref().is_none_or(|preset| preset.is_hand_written(scene));
         let backup = loses_text.then(|| sources::back_up(&path)).transpose()?;
-        sources::write_atomically(&path, to_ron(settings, fields, previous.as_ref()).as_bytes())?;
+        sources::write_atomically(&path, to_ron(settings, scene, previous.as_ref()).as_bytes())?;
         Ok(backup)
     }
 

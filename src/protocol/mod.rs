@@ -43,6 +43,8 @@ pub enum Section {
     Fields,
     Values,
     Settings,
+    /// Apart from the other settings, since it may be large and seldom changes.
+    Animation,
     Camera,
     Pointer,
     Pen,
@@ -72,7 +74,9 @@ impl Section {
         use Section::*;
         match self {
             RemoteFiles => audience == Audience::Remote,
-            Scene | Files | Preset | Settings | Clock | Pointer | Pen | Size | View | Debugging | Step => true,
+            Scene | Files | Preset | Settings | Animation | Clock | Pointer | Pen | Size | View | Debugging | Step => {
+                true
+            }
             Lesson => audience != Audience::Mirror,
             _ => audience == Audience::Script,
         }

@@ -70,9 +70,8 @@ impl Runtime {
         }
         if let Some(built) = self.playground.scene().filter(|_| wanted.is_none()) {
             // The other values come with each frame.
-            let Settings { values, samples, .. } = self.playground.settings();
-            let settings =
-                Settings { values: built.fields.overrides(values), samples: *samples, ..Settings::default() };
+            let (values, samples) = (self.playground.inputs().values, self.playground.settings().samples);
+            let settings = Settings { values: built.fields.overrides(values), samples, ..Settings::default() };
             if settings != *other.runtime.settings() {
                 _ = other.runtime.apply(Command::Adopt(settings));
             }

@@ -58,7 +58,7 @@ impl Runtime {
                 None
             }
             Effect::SavePreset { name, settings, scene, overwrite } => {
-                backup = place.presets.save(&name, &settings, &scene.fields, overwrite)?;
+                backup = place.presets.save(&name, &settings, &scene, overwrite)?;
                 Some(Event::PresetSaved(name))
             }
             Effect::RenamePreset { from, to } => {

@@ -10,7 +10,6 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_perc
 use serde::{Deserialize, Serialize};
 
 use super::{deflate, inflate, name_in};
-use crate::course::lesson::Direction;
 use crate::diagnostic::Diagnostic;
 use crate::file_kind::FileKind;
 use crate::playground::{Command, MAX_TIME, Tweaks};
@@ -70,12 +69,8 @@ impl Link {
             let (index, step) = index
                 .and_then(|index| Some((index, runtime.lesson()?.steps.get(index)?)))
                 .ok_or_else(|| Diagnostic::error(format!("`{}` has no step {text}", runtime.place().name)))?;
-            let presets = step.directions().filter_map(|direction| match direction {
-                Direction::Preset(name) => Some(runtime.usable_preset(name).ok()),
-                _ => None,
-            });
             // The step then finds nothing to change, and so stores nothing.
-            let tweaks = Tweaks::of_preset(presets.last().flatten());
+            let tweaks = Tweaks::of_preset(step.final_preset().and_then(|name| runtime.usable_preset(name).ok()));
             start_with(runtime, tweaks)?;
             runtime.apply(Command::LessonStep(index))
         });

@@ -47,13 +47,12 @@ impl Task {
             step: index,
             functions: written.functions.clone(),
             starter: written.starter.as_str().into(),
-            preset: None,
+            preset: step.final_preset().map(str::to_owned),
             time: None,
             fields: Vec::new(),
         };
         for direction in step.directions() {
             match direction {
-                Direction::Preset(name) => task.preset = Some(name.clone()),
                 Direction::Time(time) => task.time = Some(*time),
                 Direction::Field(path) => task.fields.push(path.clone()),
                 _ => {}

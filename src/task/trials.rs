@@ -11,6 +11,7 @@ use crate::preset::Settings;
 use crate::scene::{Scene, functions_in};
 use crate::shader::hints::{Bounds, Widget};
 use crate::shader::tokens::tokens;
+use crate::timeline::FrameRequest;
 
 /// For a step without `@time`. No time here is a round number, at which many functions agree.
 const USUAL_TIME: f64 = 2.13;
@@ -38,7 +39,6 @@ pub enum Varied {
 /// `shown` are the step's settings.
 pub fn trials(task: &Task, scene: &Scene, shown: &Settings) -> Vec<Trial> {
     let start = task.time.unwrap_or(USUAL_TIME).clamp(0.0, MAX_TIME);
-    let camera = shown.camera.unwrap_or(scene.plan.camera);
     let at = |position, down| Pointer { position, over: true, down };
     // Sides that 32 divides keep the centres of pixels off simple fractions of the picture, where `<` and `<=` differ.
     let views = [
@@ -51,6 +51,7 @@ pub fn trials(task: &Task, scene: &Scene, shown: &Settings) -> Vec<Trial> {
     ];
     let named = named_fields(task, scene);
     let trial = |(index, (time, [yaw, pitch, nearness], size, pointer)): (usize, (f64, [f32; 3], _, _))| {
+        let FrameRequest { values, camera, .. } = shown.still(scene, time, size);
         let camera = Camera {
             yaw: camera.yaw + yaw,
             pitch: camera.pitch + if camera.pitch < 1.0 { pitch } else { -pitch.abs() },
@@ -60,8 +61,8 @@ pub fn trials(task: &Task, scene: &Scene, shown: &Settings) -> Vec<Trial> {
         let mut settings = Settings { camera: Some(camera), render_scale: None, ..shown.clone() };
         for (number, field) in scene.fields.all.iter().enumerate().filter(|_| index >= 2) {
             // An override would take a build of its own.
-            if !field.is_override() && field.active_feed(&shown.values).is_none() {
-                let mut numbers = field.value(&shown.values);
+            if !field.is_override() && field.active_feed(&values).is_none() {
+                let mut numbers = field.value(&values);
                 for (component, value) in numbers.iter_mut().enumerate() {
                     let seed = (number * 16 + component) as u64;
                     *value = vary(field, component, *value, named.contains(&number), index - 2, seed);

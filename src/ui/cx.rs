@@ -29,6 +29,9 @@ pub struct Panes {
     pub fields: bool,
     pub editor: bool,
     pub inspector: bool,
+    /// None leaves it to whether there are keyframes, and room for them.
+    pub wants_keyframes: Option<bool>,
+    pub shows_keyframes: bool,
     /// A file, line and column, both from 1, for the editor to take and go to.
     pub reveal: Option<(PathBuf, usize, usize)>,
     /// Set it to offer a copy of the built-in course on disk.

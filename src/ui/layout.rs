@@ -5,7 +5,7 @@ use egui::{CentralPanel, Frame, Margin, Panel, Ui};
 use super::arrangement::{Arrangement, COMPACT, Column, Pane};
 use super::narrow::NARROW;
 use super::theme::{self, palette};
-use super::{Cx, Workbench, fields, help, open, picture};
+use super::{Cx, Workbench, fields, help, keyframes, open, picture};
 use crate::host::IS_DESKTOP;
 
 /// Below this height, the list of presets is left to the top bar.
@@ -37,6 +37,7 @@ impl Workbench {
             Panel::bottom("transport")
                 .frame(bar(ui))
                 .show(ui, |ui| self.transport.show(ui, cx, self.keyboard.is_flying()));
+            self.keyframes.show(ui, cx);
             if places.has_strip {
                 fields::strip::show(ui, cx);
             }
@@ -172,6 +173,9 @@ impl Workbench {
             return;
         }
         self.notes.show(ui, cx, picture.rect, self.is_bare);
+        if !self.is_bare {
+            keyframes::held_notice(ui, cx, picture.rect);
+        }
         self.problems.show(ui, cx, picture.rect, self.is_bare);
     }
 }

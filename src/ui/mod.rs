@@ -21,6 +21,7 @@ mod inspector;
 mod key_capture;
 mod key_order;
 mod keyboard;
+mod keyframes;
 pub mod korean;
 mod layout;
 mod lesson;
@@ -79,6 +80,7 @@ pub struct Workbench {
     fields: fields::FieldsPane,
     presets: presets::Presets,
     transport: transport::Transport,
+    keyframes: keyframes::KeyframePane,
     problems: problems::Problems,
     copy: copy::CopyDialog,
     export: export::ExportDialog,
@@ -121,6 +123,7 @@ impl Workbench {
             fields: Default::default(),
             presets: Default::default(),
             transport: Default::default(),
+            keyframes: Default::default(),
             problems: Default::default(),
             copy: Default::default(),
             export: Default::default(),
@@ -230,8 +233,8 @@ impl Workbench {
         }
         // Laying out again now keeps the panels from showing one step beside the picture of the next.
         let rearranges = |command: &Command| {
-            use Command::{LessonStep, NextStep, PreviousStep, UsePreset};
-            matches!(command, LessonStep(_) | NextStep | PreviousStep | UsePreset(_))
+            use Command::{Blend, LessonStep, NextStep, PreviousStep, UsePreset};
+            matches!(command, LessonStep(_) | NextStep | PreviousStep | UsePreset(_) | Blend { .. })
         };
         if commands.iter().any(rearranges) || panes != self.panes {
             ui.ctx().request_discard("the panes change");

@@ -81,6 +81,7 @@ impl Workbench {
             Panel::bottom("transport")
                 .frame(bar(ui))
                 .show(ui, |ui| self.transport.show(ui, cx, self.keyboard.is_flying()));
+            self.keyframes.show(ui, cx);
         }
         if shown.is_none() {
             fields::strip::show(ui, cx);

@@ -5,7 +5,7 @@ use egui::{Align, DragValue, Layout, Rect, Sense, Ui, WidgetInfo, pos2, vec2};
 use super::icons::Icon;
 use super::shortcuts::Action;
 use super::theme::{CONTROL_HEIGHT, palette};
-use super::{Cx, actions, picture, quality};
+use super::{Cx, actions, picture, quality, widgets};
 use crate::playground::{Command, MAX_TIME};
 
 /// The timeline's first length in seconds. It doubles as the clock reaches its end.
@@ -29,8 +29,11 @@ pub struct Transport {
 impl Transport {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx, is_flying: bool) {
         let values = &cx.playground.settings().values;
-        let is_animated = cx.runtime.steered_scenes().any(|scene| scene.is_animated(values));
-        self.count_frames(ui, cx, is_animated);
+        let is_moving =
+            cx.playground.is_animated() || cx.runtime.steered_scenes().any(|scene| scene.is_animated(values));
+        self.count_frames(ui, cx, is_moving);
+        // A blend that is over can be gone back to.
+        let is_animated = is_moving || !cx.playground.animation().is_empty();
         let is_roomy = ui.available_width() > 470.0;
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
@@ -63,6 +66,13 @@ impl Transport {
                     Action::ResetCamera.button(ui, cx, Icon::Target);
                     if is_roomy {
                         Action::Fly.toggle(ui, cx, Icon::Fly, is_flying);
+                    }
+                }
+                if ui.available_width() >= CONTROL_HEIGHT {
+                    let is_open = cx.panes.shows_keyframes;
+                    if widgets::icon_toggle(ui, Icon::NoKeyframe, cx.tr("Keyframes", "키프레임"), is_open).clicked()
+                    {
+                        cx.panes.wants_keyframes = Some(!is_open);
                     }
                 }
                 if ui.available_width() >= QUALITY_WIDTH {
@@ -125,6 +135,10 @@ impl Transport {
             ui.painter().rect_filled(rail.with_max_x(along(end)), 2, palette.accent.gamma_multiply(0.35));
         }
         ui.painter().rect_filled(rail.with_max_x(knob.x), 2, colour);
+        for blend in &cx.playground.animation().blends {
+            let (start, end) = (along(blend.start), along(blend.start + blend.seconds));
+            ui.painter().hline(start..=end, rail.top() - 4.0, (2.0, palette.weak));
+        }
         ui.painter().circle_filled(knob, if response.hovered() || self.held.is_some() { 7.0 } else { 5.5 }, colour);
     }
 }

@@ -93,7 +93,7 @@ impl CourseCopy {
         files.extend(self.files(playground));
         if let Some(scene) = playground.scene().filter(|_| *playground.tweaks() != Tweaks::default()) {
             let name = site::name_in(&self.folder, &place.presets.path_of(CLASS_PRESET)?);
-            files.extend(name.map(|name| (name, preset::to_ron(playground.settings(), &scene.fields, None).into())));
+            files.extend(name.map(|name| (name, preset::to_ron(playground.settings(), scene, None).into())));
         }
         if place.course.is_some() {
             files.entry("shaders/course.ron".into()).or_insert_with(|| site::course_order(&[&place.name]).into());

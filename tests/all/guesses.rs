@@ -238,5 +238,5 @@ fn what_a_preset_s_camera_leaves_out_is_the_scene_s() {
         settings.camera,
         Some(Camera { yaw: 2.0, pitch: 0.1, distance: 9.0, target: [1.0, 2.0, 3.0], ..Camera::default() })
     );
-    assert_eq!(resolve(&sward::preset::to_ron(&settings, &scene.fields, None)), settings);
+    assert_eq!(resolve(&sward::preset::to_ron(&settings, &scene, None)), settings);
 }

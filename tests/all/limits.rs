@@ -127,7 +127,7 @@ fn mutated_shaders_scenes_and_presets_never_panic() {
         }
         if let Ok(parsed) = Preset::parse(SourceFile::new("p.ron", mutate(rng, preset))) {
             let settings = parsed.resolve(&scene).0;
-            let saved = sward::preset::to_ron(&settings, &scene.fields, Some(&parsed));
+            let saved = sward::preset::to_ron(&settings, &scene, Some(&parsed));
             assert_eq!(
                 Preset::parse(SourceFile::new("p.ron", saved.as_str())).unwrap().resolve(&scene).0,
                 settings,

@@ -1,6 +1,7 @@
 //! Integration tests, in one binary so that wgpu is linked once. They need an adapter; lavapipe will do.
 
 mod analysis;
+mod animation;
 mod assist;
 mod bench;
 mod browser;

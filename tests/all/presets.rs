@@ -54,8 +54,7 @@ fn every_f32_round_trips_exactly() {
     let awkward = [f32::MAX, f32::MIN, f32::MIN_POSITIVE, 1e-45, -0.0, 7.038531e-26, 16_777_216.0];
     for number in awkward.into_iter().chain((0..2000).map(|_| f32::from_bits(rng.u32(..))).filter(|n| n.is_finite())) {
         let values = scene.fields.assign("red", &[number.into()]).unwrap();
-        let text =
-            sward::preset::to_ron(&sward::preset::Settings { values, ..Default::default() }, &scene.fields, None);
+        let text = sward::preset::to_ron(&sward::preset::Settings { values, ..Default::default() }, &scene, None);
         let preset = sward::preset::Preset::parse(sward::sources::SourceFile::new("p.ron", text.as_str())).unwrap();
         let read = preset.resolve_strictly(&scene).unwrap().values["params.red"][0];
         assert_eq!((read as f32).to_bits(), number.to_bits(), "{text}");

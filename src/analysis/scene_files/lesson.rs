@@ -23,7 +23,7 @@ pub fn mentions(file: &SourceFile) -> Vec<Mention> {
                 let Some(inside) = rest.strip_prefix('(').map(|rest| directive.inside.unwrap_or(rest)) else {
                     continue;
                 };
-                let is_whole = matches!(argument(directive.name, 0), Some(Named::Preset | Named::AnyPreset));
+                let is_whole = matches!(directive.name, "preset" | "compare");
                 for (index, written) in inside.split(|c| c == ',' && !is_whole).enumerate() {
                     let written = written.trim().trim_matches('"');
                     argument(directive.name, index).into_iter().for_each(|of| add(written, of));
@@ -38,6 +38,7 @@ pub fn mentions(file: &SourceFile) -> Vec<Mention> {
 fn argument(direction: &str, index: usize) -> Option<Named> {
     Some(match direction {
         "preset" => Named::Preset,
+        "blend" if index == 0 => Named::Preset,
         "compare" => Named::AnyPreset,
         "fields" => Named::Field,
         "code" => Named::Declaration,
@@ -60,6 +61,7 @@ pub fn explain(direction: &str, language: Language) -> Option<(String, String)> 
 #[rustfmt::skip]
 const MEANINGS: &[(&str, &str, &str, &str)] = &[
     ("preset", "(NAME)", "Applies a preset.", "프리셋을 적용합니다."),
+    ("blend", "(PRESET[, SECONDS])", "Moves from the step's preset into this one, from time 0 on.", "시간 0부터 이 단계의 프리셋에서 이 프리셋으로 서서히 넘어갑니다."),
     ("fields", "(PATH, …)", "Brings these fields to the front.", "이 필드들을 맨 앞에 보여 줍니다."),
     ("code", "(NAME, …)", "Shows a declaration under the text. Inside a function, write `f.local`, `f.return` or `f.first..last`.", "본문 아래에 선언을 보여 줍니다. 함수 안은 `f.local`, `f.return`, `f.first..last`로 적습니다."),
     ("time", "(SECONDS)", "Pauses the clock there.", "그 시간에서 시계를 멈춥니다."),

@@ -29,7 +29,7 @@ pub fn value_of(key: &str) -> Option<Named> {
 pub fn key_in_map(map: &str) -> Option<Named> {
     match map {
         "resources" => Some(Named::NewResource),
-        "values" => Some(Named::Field),
+        "values" | "keyframes" => Some(Named::Field),
         _ => None,
     }
 }
@@ -99,5 +99,11 @@ const WORDS: &[(&str, &str, &str)] = &[
     ("paused_at", "The time at which the scene opens, in seconds.", "장면을 열 때 멈춰 있을 시간(초)입니다."),
     ("render_scale", "From 0.1 to 2: the picture is drawn at this share of its size.", "화면을 그리는 배율로, 0.1부터 2까지입니다."),
     ("samples", "1, or 4 for smooth edges.", "1 또는 4입니다. 4는 가장자리를 부드럽게 합니다."),
+    ("keyframes", "For each field, a list of `(time, value)` in the order of their times.", "필드마다 `(time, value)`의 목록을 시간 순서대로 적습니다."),
+    ("camera_keyframes", "A list of `(time, camera)`. What one leaves out is as in the one before.", "`(time, camera)`의 목록입니다. 생략한 값은 앞 키프레임과 같습니다."),
+    ("loop_after", "The seconds after which the keyframes start again.", "키프레임이 처음부터 되풀이되는 시간(초)입니다."),
+    ("time", "On the clock, in seconds.", "시계의 시각(초)입니다."),
+    ("value", "What the field is at that time.", "그 시각의 필드 값입니다."),
+    ("ease", "The way to the next keyframe: `Smooth`, which is the default, `Linear` or `Step`.", "다음 키프레임까지 가는 방법입니다. 기본값인 `Smooth`, `Linear`, `Step` 중 하나입니다."),
     ("values", "By a field's path, or any tail of it that names only one.", "필드의 경로로 값을 적습니다. 필드 하나만 가리킨다면 경로의 뒷부분만 적어도 됩니다."),
 ];

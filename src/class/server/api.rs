@@ -18,11 +18,13 @@ use serde_json::Value;
 
 use super::guard::{Member, Teacher};
 use super::{App, Refusal};
+use crate::animation::BLEND_SECONDS;
 use crate::class::hub::PlaygroundRequest;
 use crate::class::limits::MAX_MESSAGE_BYTES;
 use crate::class::share;
 use crate::class::video::Capture;
 use crate::params::PartialCamera;
+use crate::playground::{Command, KeyframeEdit};
 use crate::protocol::{self, Assignments, Audience, ClockChange, Order, Role};
 
 type Answer = Result<Json<Value>, Refusal>;
@@ -58,6 +60,14 @@ pub struct Indexed {
     index: usize,
 }
 
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Blending {
+    #[serde(deserialize_with = "Option::deserialize")]
+    name: Option<String>,
+    seconds: Option<f64>,
+}
+
 fn snapshot(app: &App, role: Role) -> Json<Value> {
     let mut state = app.hub.board.current().to_json();
     state["now"] = app.hub.now().into();
@@ -91,6 +101,15 @@ pub async fn scene(_: Teacher, State(app): State<App>, Sent(scene): Sent<Named<S
 
 pub async fn preset(_: Teacher, State(app): State<App>, Sent(preset): Sent<Named<Option<String>>>) -> Answer {
     carry_out(app, Order::Preset(preset.name)).await
+}
+
+pub async fn blend(_: Teacher, State(app): State<App>, Sent(blend): Sent<Blending>) -> Answer {
+    let seconds = blend.seconds.unwrap_or(BLEND_SECONDS);
+    carry_out(app, Order::Command(Command::Blend { preset: blend.name, seconds })).await
+}
+
+pub async fn keyframes(_: Teacher, State(app): State<App>, Sent(edit): Sent<KeyframeEdit>) -> Answer {
+    carry_out(app, Order::Command(Command::Keyframe(edit))).await
 }
 
 pub async fn step(_: Teacher, State(app): State<App>, Sent(step): Sent<Indexed>) -> Answer {

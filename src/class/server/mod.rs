@@ -94,6 +94,8 @@ fn routes(app: App) -> Router {
         .route("/api/values", put(api::values))
         .route("/api/scene", put(api::scene))
         .route("/api/preset", put(api::preset))
+        .route("/api/blend", post(api::blend))
+        .route("/api/keyframes", post(api::keyframes))
         .route("/api/step", put(api::step))
         .route("/api/step/next", post(api::next_step))
         .route("/api/step/previous", post(api::previous_step))

@@ -25,8 +25,9 @@ impl Moment {
         let Self { scene, mut settings, clock, .. } = self;
         // What was set on a field that has since gone would be an error in a preset.
         settings.values.retain(|path, _| scene.fields.get(path).is_some());
+        settings.animation.keyframes.retain_fitting(&scene.fields);
         let entry = scene.entry_choices.first().filter(|_| scene.entry_choices.len() > 1).cloned();
         let in_class = InClass { entry, paused_at: Some(clock.time).filter(|_| !clock.playing) };
-        Preset::of_class(&settings, &scene.fields, &in_class)
+        Preset::of_class(&settings, &scene, &in_class)
     }
 }

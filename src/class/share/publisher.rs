@@ -7,10 +7,12 @@ use serde_json::{Map, Value, json};
 
 use super::gatherer::{Gatherer, Request};
 use super::lesson;
+use crate::animation::Animation;
 use crate::class::hub::Hub;
 use crate::course::lesson::{Direction, Language, Step};
 use crate::params::{Feed, Field};
 use crate::playground::{Annotations, Playground};
+use crate::preset::Settings;
 use crate::protocol::names::Names;
 use crate::protocol::{ClockState, Pen, SceneState, Section, StepState, View};
 use crate::scene::Scene;
@@ -31,6 +33,7 @@ pub struct Publisher {
     step: Option<usize>,
     lessons: [Option<Arc<str>>; 2],
     annotations: Option<Annotations>,
+    animation: Option<Animation>,
     /// These two change without a revision.
     view_and_size: Option<(View, [u32; 2])>,
     reading: Option<(f64, bool)>,
@@ -53,6 +56,7 @@ impl Publisher {
             step: None,
             lessons: [None, None],
             annotations: None,
+            animation: None,
             view_and_size: None,
             reading: None,
             clock: None,
@@ -145,8 +149,11 @@ impl Publisher {
             let annotations = self.annotations.insert(playground.annotations().clone());
             sections.push((Section::Pen, json!(Pen::from(&*annotations))));
         }
+        if self.animation.as_ref() != Some(&settings.animation) {
+            sections.push((Section::Animation, json!(self.animation.insert(settings.animation.clone()))));
+        }
 
-        let unfed = fields().filter(|field| field.active_feed(&settings.values).is_none());
+        let unfed = fields().filter(|field| field.active_feed(playground.inputs().values).is_none());
         let values: Map<_, _> = unfed.map(|field| (field.path.clone(), value(field, playground))).collect();
         let presets = playground.catalog().presets.iter().filter(|(_, preset)| preset.is_ok()).map(|(name, _)| name);
         let reads_controls = playground.is_fed(Feed::follows_controls);
@@ -162,7 +169,7 @@ impl Publisher {
             (Section::Presets, presets.map(String::as_str).collect()),
             (Section::Preset, json!(playground.preset_name())),
             (Section::Values, values.into()),
-            (Section::Settings, json!(settings)),
+            (Section::Settings, json!(Settings { animation: Animation::default(), ..settings.clone() })),
             (Section::Debugging, json!(playground.debugging())),
             (Section::Camera, json!(playground.camera())),
             (Section::Pointer, json!(Some(playground.inputs().controls).filter(|_| reads_controls))),
@@ -178,6 +185,6 @@ impl Publisher {
 /// A number or an array, as short as its type allows: 0.1 where the f32 is 0.10000000149.
 fn value(field: &Field, playground: &Playground) -> Value {
     let short = |number| field.shape.scalar.format(number).parse().map_or(Value::Null, Value::Number);
-    let mut numbers: Vec<_> = field.value(&playground.settings().values).into_iter().map(short).collect();
+    let mut numbers: Vec<_> = field.value(playground.inputs().values).into_iter().map(short).collect();
     if numbers.len() == 1 { numbers.remove(0) } else { numbers.into() }
 }

@@ -84,10 +84,11 @@ impl WallOrders {
         settings
             .values
             .retain(|path, numbers| scene.fields.get(path).is_some() && scene.fields.assign(path, numbers).is_ok());
+        settings.animation.keyframes.retain_fitting(&scene.fields);
         let numbered = (2..).map(|number| format!("from {student} {number}"));
         let is_free = |name: &String| !place.presets.path_of(name).is_ok_and(|path| sources::exists(&path));
         let name = std::iter::once(format!("from {student}")).chain(numbered).find(is_free).unwrap_or_default();
-        place.presets.save(&name, &settings, &scene.fields, false)?;
+        place.presets.save(&name, &settings, &scene, false)?;
         self.set_dismissed(id, true).map(|()| name)
     }
 

@@ -12,13 +12,12 @@ use crate::diagnostic::Diagnostic;
 use crate::gpu::{BuildOptions, Gpu, Pace, Program};
 use crate::host::Wake;
 use crate::jobs;
-use crate::params::Inputs;
 use crate::player::Player;
 use crate::playground::Clock;
 use crate::protocol::names::Names;
 use crate::protocol::wall::Excerpt;
 use crate::task::Submission;
-use crate::timeline::Timeline;
+use crate::timeline::{FrameRequest, Timeline};
 
 /// A simulation that states no history is replayed from its start, so it starts no later than this.
 const LONGEST_REPLAY: f64 = 10.0;
@@ -77,16 +76,16 @@ impl Job {
         let code = excerpt::of(&self.work, &self.place, scene.as_ref().ok());
         self.change(|output| output.code = code)?;
         let scene = Arc::new(scene?);
-        let overrides = scene.fields.overrides(&settings.values);
+        let overrides = scene.fields.overrides(&settings.still(&scene, self.work.time, self.size).values);
         Program::build(&self.gpu, scene, BuildOptions { samples: settings.samples, overrides, ..Default::default() })
     }
 
     fn draw(&self, program: Arc<Program>) -> Result<(), Diagnostic> {
         let (scene, settings) = (program.scene.clone(), &self.work.settings);
-        let (plan, camera) = (&scene.plan, settings.camera.unwrap_or(scene.plan.camera));
+        let plan = &scene.plan;
         let latest = if plan.has_ticks() && plan.history.is_none() { LONGEST_REPLAY } else { f64::INFINITY };
-        let first = Inputs::still(&settings.values, camera, self.work.time.min(latest), self.size);
-        let resources = plan.resources.iter().zip(scene.sizes(&first, &self.gpu.device.limits())?);
+        let first = settings.still(&scene, self.work.time.min(latest), self.size);
+        let resources = plan.resources.iter().zip(scene.sizes(&first.inputs(), &self.gpu.device.limits())?);
         let bytes: u64 = resources.map(|(one, size)| one.kind.bytes(size) << u8::from(one.keeps_previous)).sum();
         if bytes > MAX_BYTES {
             return Err(Diagnostic::error(format!("this work needs {} MiB of GPU memory", bytes >> 20)));
@@ -99,9 +98,13 @@ impl Job {
         player.use_only(program);
         loop {
             let due = Instant::now() + Duration::from_secs_f64(1.0 / FRAMES_PER_SECOND);
-            player.start(Inputs { time: clock.time, delta_time: clock.delta, ..first }.into(), &timeline);
+            player.start(
+                FrameRequest { delta_time: clock.delta, ..settings.still(&scene, clock.time, self.size) },
+                &timeline,
+            );
             let has_arrived = player.finish(&timeline, || self.output().map(drop))?;
-            let is_moving = !has_arrived || scene.is_animated(&settings.values);
+            let is_moving =
+                !has_arrived || scene.is_animated(&settings.values) || settings.animation.moves_after(clock.time);
             let picture = player.picture().map(|view| Picture { gpu: self.gpu.clone(), view: view.clone() });
             self.change(|output| {
                 (output.picture, output.frames, output.is_moving) = (picture, output.frames + 1, is_moving);

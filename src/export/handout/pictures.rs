@@ -10,7 +10,6 @@ use crate::diagnostic::Diagnostic;
 use crate::export::encode_jpeg;
 use crate::export::shoot::nothing_drawn;
 use crate::gpu::{BuildOptions, Crop, Gpu, Look, Object, Pace, Preview, Program, Readback, Survey};
-use crate::params::Inputs;
 use crate::player::Player;
 use crate::sources;
 use crate::state::stable_hash;
@@ -84,15 +83,15 @@ impl<'a> Pictures<'a> {
 
     fn draw(&mut self, Sight { scene, settings, time, subject }: &Sight) -> Result<DynamicImage, Diagnostic> {
         let (gpu, scene) = (self.gpu, &scene.0);
-        let (samples, overrides) = (settings.samples, scene.fields.overrides(&settings.values));
+        let request = settings.still(scene, *time, settings.scaled(SIZE));
+        let (samples, overrides) = (settings.samples, scene.fields.overrides(&request.values));
         let mut options = BuildOptions { samples, overrides, ..BuildOptions::default() };
         if let Subject::Variable(name) = subject {
             options = BuildOptions { show: Some(name.clone()), ..options }.in_floats(scene);
         }
         let mut player = Player::new(gpu.clone(), Pace::Exact);
         player.use_only(Program::build(gpu, scene.clone(), options)?);
-        let camera = settings.camera.unwrap_or(scene.plan.camera);
-        player.draw(Inputs::still(&settings.values, camera, *time, settings.scaled(SIZE)))?;
+        player.draw(request)?;
 
         let source = match subject {
             Subject::Texture(name) => player.instance().resource(name).and_then(Object::texture),

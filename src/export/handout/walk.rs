@@ -74,7 +74,7 @@ impl Walk {
 
     /// The picture, what it is compared with, and the texture that is inspected, each with its caption.
     pub fn sights(&mut self, language: Language, step: usize) -> Vec<(Sight, String)> {
-        let commands = [Command::Language(language), Command::Seek(RUNNING_TIME), Command::LessonStep(step)];
+        let commands = [Command::Language(language), Command::LessonStep(step)];
         let Some(own) = self.sight_after(commands) else { return Vec::new() };
         let (inspection, view) = (self.playground.inspection(), self.playground.step_view());
         let other = inspection.comparison.as_ref().and_then(|comparison| {
@@ -121,8 +121,10 @@ impl Walk {
             self.settle();
         }
         let playground = &self.playground;
-        let settings = Settings { camera: Some(playground.camera()), ..playground.settings().clone() };
-        Some(Sight { scene: Asset(self.scene()?), settings, time: playground.clock().time, subject: Subject::Picture })
+        let (scene, settings, clock) = (self.scene()?, playground.settings().clone(), playground.clock());
+        let time = if clock.playing { RUNNING_TIME.max(settings.animation.blended_at()) } else { clock.time };
+        let settings = Settings { camera: Some(settings.still(&scene, time, [1, 1]).camera), ..settings };
+        Some(Sight { scene: Asset(scene), settings, time, subject: Subject::Picture })
     }
 
     /// Nothing of the author's unsaved work is read, and nothing is kept.

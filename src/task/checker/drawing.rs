@@ -11,7 +11,7 @@ use crate::params::{Inputs, Pointer, TICKS_PER_SECOND};
 use crate::player::Player;
 use crate::playground::Outcome;
 use crate::task::Trial;
-use crate::timeline::Timeline;
+use crate::timeline::{FrameRequest, Timeline};
 
 /// How many frames lead up to the picture, where each builds on the last.
 const FEEDBACK_FRAMES: u32 = 20;
@@ -33,20 +33,20 @@ impl Drawing {
     pub async fn draw(&mut self, trial: &Trial) -> Result<RgbImage, Diagnostic> {
         let Self { player, program, timeline } = self;
         let (scene, values) = (&program.scene, &trial.settings.values);
-        let camera = trial.settings.camera.unwrap_or(scene.plan.camera);
-        let inputs = Inputs { controls: trial.pointer.into(), ..Inputs::still(values, camera, trial.time, trial.size) };
+        let request =
+            FrameRequest { controls: trial.pointer.into(), ..trial.settings.still(scene, trial.time, trial.size) };
         timeline.clear();
         timeline.revise();
         for left in (0..=FEEDBACK_FRAMES).rev().filter(|_| scene.has_feedback()) {
             let time = (trial.time - f64::from(left) / TICKS_PER_SECOND).max(0.0);
             let position = trial.pointer.position.map(|part| part * (1.0 - left as f32 / 100.0));
             let controls = Pointer { position, ..trial.pointer }.into();
-            timeline.record(&Inputs { time, controls, ..inputs }, scene.detail(values));
+            timeline.record(&Inputs { time, controls, ..request.inputs() }, scene.detail(values));
         }
         player.use_only(program.clone());
         let stopped = || Diagnostic::error("the GPU stopped before the picture was drawn");
         loop {
-            player.start(inputs.into(), timeline);
+            player.start(request.clone(), timeline);
             let mut outcome = None;
             let is_done = || {
                 outcome = player.poll(timeline).or(outcome.take());

@@ -94,8 +94,8 @@ fn build_solution(gpu: &Gpu, task: &Task) -> Result<(Arc<Program>, Vec<Trial>, R
     // As in the lesson, a step goes on without a preset that fails.
     let preset = task.preset.as_ref().and_then(|name| task.place.presets.open(&mut reader, name).ok());
     let shown = preset.map(|preset| preset.resolve(&scene).0).unwrap_or_default();
-    let overrides = scene.fields.overrides(&shown.values);
     let trials = trials(task, &scene, &shown);
+    let overrides = scene.fields.overrides(&shown.still(&scene, trials[0].time, trials[0].size).values);
     // The window's own options, so that it finds the pipelines compiled.
     let options = BuildOptions { samples: shown.samples, overrides, ..BuildOptions::default() };
     Ok((Program::rebuild(gpu, scene, options)?, trials, reader))

@@ -12,7 +12,7 @@ use crate::playground::Command;
 use crate::shader::hints::Widget;
 use crate::ui::icons::Icon;
 use crate::ui::theme::palette;
-use crate::ui::{Cx, guess, widgets};
+use crate::ui::{Cx, guess, keyframes, widgets};
 
 const INDENT: f32 = 10.0;
 /// Before a name, for the fold's arrow.
@@ -67,10 +67,21 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, fields: &Fields, row: &Row, rect: Rect) ->
     }
 
     let is_changed = is_changed(fields, node, &cx.playground.settings().values);
+    let mut name = name;
+    let is_keyed = cx.playground.keyframes().has(&node.path);
+    if node.children.is_empty() && (is_keyed || cx.panes.shows_keyframes || ui.rect_contains_pointer(rect)) {
+        name.max.x -= keyframes::DIAMOND_WIDTH;
+        keyframes::diamond(ui, cx, &node.path, span(name.right(), split - 2.0));
+    }
     let response = fold(ui, row, name, &row.label);
     paint_text(ui, name.with_min_x(start + GUTTER), &row.label, if is_changed { palette.accent } else { palette.text });
     let end = &mut ui.new_child(UiBuilder::new().id_salt("end").max_rect(span(control.right(), rect.right())));
-    if field.feed.is_some() && node.children.is_empty() {
+    if cx.playground.is_held(&node.path) {
+        let name = format!("{} {}", cx.tr("Back to the keyframes of", "키프레임으로 돌아가기:"), node.path);
+        if widgets::icon_button(end, Icon::Reset, &name).clicked() {
+            cx.send(Command::Reset(node.path.clone()));
+        }
+    } else if field.feed.is_some() && node.children.is_empty() && !is_keyed {
         let name = if is_changed { cx.tr("Unpin", "고정 해제") } else { cx.tr("Pin", "고정") };
         if widgets::icon_toggle(end, Icon::Pin, &format!("{name} {}", node.path), is_changed).clicked() {
             let pin = Command::Set(node.path.clone(), field.live_value(&cx.playground.inputs()));

@@ -45,7 +45,7 @@ impl TranslationView {
     }
 
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx, scene: &Arc<Scene>) {
-        let overrides = scene.fields.overrides(&cx.playground.settings().values);
+        let overrides = scene.fields.overrides(cx.playground.inputs().values);
         let question =
             Question { scene: Asset(scene.clone()), target: self.target, wanted: self.wanted.clone(), overrides };
         self.translation.ask(question.clone(), || {

@@ -10,17 +10,24 @@ use super::icons::Icon;
 use super::shortcuts::Action;
 use super::theme::palette;
 use super::{Cx, widgets};
+use crate::animation::BLEND_SECONDS;
 use crate::playground::Command;
 use crate::preset::Preset;
 
 /// In points, beside the buttons of a preset that has been changed.
 const ROOM_FOR_CAPTION: f32 = 250.0;
 
-#[derive(Default)]
 pub struct Presets {
+    blend_seconds: f64,
     dialog: Option<Dialog>,
     /// Whether the copy of the built-in course that `dialog` waits for has been offered.
     has_offered_copy: bool,
+}
+
+impl Default for Presets {
+    fn default() -> Self {
+        Self { blend_seconds: BLEND_SECONDS, dialog: None, has_offered_copy: false }
+    }
 }
 
 impl Presets {
@@ -100,12 +107,27 @@ impl Presets {
             None => None,
         };
         let response = if let Some(note) = note { response.on_hover_text(note) } else { response };
-        if response.clicked() {
-            cx.send(Command::UsePreset(name.map(str::to_owned)));
+        let (preset, seconds) = (name.map(str::to_owned), self.blend_seconds);
+        let mut blends = response.clicked() && response.ctx.input(|input| input.modifiers.shift);
+        egui::Popup::context_menu(&response).style(widgets::menu_style).show(|ui| {
+            let item = Button::new(cx.tr("Blend into this", "서서히 넘어가기"))
+                .shortcut_text(cx.tr("Shift+click", "Shift+클릭"));
+            blends |= ui.add(item).clicked();
+            name.into_iter().for_each(|name| self.file_actions(ui, cx, name));
+        });
+        if blends {
+            cx.send(Command::Blend { preset, seconds });
+        } else if response.clicked() {
+            cx.send(Command::UsePreset(preset));
         }
-        if let Some(name) = name {
-            egui::Popup::context_menu(&response).style(widgets::menu_style).show(|ui| self.file_actions(ui, cx, name));
-        }
+    }
+
+    fn blend_length(&mut self, ui: &mut Ui, cx: &Cx) {
+        ui.menu_button(cx.tr("Length of a blend", "넘어가는 시간"), |ui| {
+            for seconds in [0.5, 1.0, 2.0, 4.0, 8.0, 16.0] {
+                ui.selectable_value(&mut self.blend_seconds, seconds, format!("{seconds}{}", cx.tr(" s", "초")));
+            }
+        });
     }
 
     fn actions(&mut self, ui: &mut Ui, cx: &mut Cx, name: Option<&str>) {
@@ -119,6 +141,7 @@ impl Presets {
         if let Some(name) = name {
             self.file_actions(ui, cx, name);
         }
+        self.blend_length(ui, cx);
     }
 
     fn file_actions(&mut self, ui: &mut Ui, cx: &mut Cx, name: &str) {
@@ -141,7 +164,7 @@ impl Presets {
             !cx.playground.is_opening() && dialog.show(ui, cx)
         };
         if is_over {
-            *self = Self::default();
+            (self.dialog, self.has_offered_copy) = (None, false);
         }
     }
 }

@@ -294,3 +294,26 @@ fn the_remote_saves_only_files_that_it_was_sent_and_loses_no_other_save() {
         assert_eq!(String::from_utf8(client.packet().1).unwrap().contains("NOTE"), has_note);
     }
 }
+
+#[test]
+fn a_follower_plays_the_keyframes_and_blends_that_a_script_sets() {
+    let (served, home) = (Served::start(&[]), Sandbox::with(&[]));
+    let mut harness = student(&served.student, &home);
+    let post = |what: &str, body: Value| served.call("POST", &format!("/api/{what}"), &body.to_string());
+    let pause_at = |time: f64| served.put("clock", json!({"time": time, "playing": false}));
+    served.put("preset", json!({"name": "dark"}));
+    for (time, green) in [(0.0, 0.0), (2.0, 0.8)] {
+        post("keyframes", json!({"set": {"track": "green", "time": time, "value": [green]}}));
+    }
+    assert_eq!(pause_at(1.0)["animation"]["keyframes"]["tracks"]["params.green"][1]["time"], 2.0);
+    shows(&mut harness, [51, 102, 0]);
+    served.put("values", json!({"green": 1, "red": 1}));
+    shows(&mut harness, [255, 255, 0]);
+    served.put("values", json!({"green": null}));
+    shows(&mut harness, [255, 102, 0]);
+
+    post("blend", json!({"name": "dark", "seconds": 100}));
+    pause_at(51.0);
+    shows(&mut harness, [153, 102, 0]);
+    assert_eq!(served.colour(), [153, 102, 0]);
+}
