@@ -18,6 +18,7 @@ pub enum FileKind {
     /// A lesson's formulas as they are set, beside its copy for a browser.
     Formulas,
     Mesh,
+    Sound,
     /// An include under C's extension, which does not say that it is shader code.
     Header,
     /// The data of a `.gltf` mesh.
@@ -25,7 +26,7 @@ pub enum FileKind {
 }
 
 impl FileKind {
-    const ALL: [Self; 11] = [
+    const ALL: [Self; 12] = [
         Self::Wgsl,
         Self::Glsl,
         Self::Include,
@@ -35,6 +36,7 @@ impl FileKind {
         Self::Svg,
         Self::Formulas,
         Self::Mesh,
+        Self::Sound,
         Self::Header,
         Self::Buffer,
     ];
@@ -52,6 +54,7 @@ impl FileKind {
             Self::Svg => &["svg"],
             Self::Formulas => &["formulas"],
             Self::Mesh => &["obj", "glb", "gltf"],
+            Self::Sound => &["wav", "mp3", "ogg", "oga", "flac", "m4a", "aac"],
             Self::Header => &["h"],
             Self::Buffer => &["bin", "glbin", "glbuf"],
         }

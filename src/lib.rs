@@ -26,6 +26,7 @@ pub mod jobs;
 #[cfg(feature = "native")]
 pub mod lsp;
 pub mod manifest;
+pub mod midi;
 pub mod names;
 pub mod params;
 pub mod player;
@@ -37,6 +38,7 @@ pub mod runtime;
 pub mod scene;
 pub mod shader;
 pub mod site;
+pub mod sound;
 pub mod sources;
 pub mod state;
 pub mod task;

@@ -23,6 +23,11 @@ pub struct Manifest {
     pub paints_every_pixel: bool,
     pub history: Option<Located<Formula>>,
     pub output: Option<Name>,
+    /// A file that plays with the clock, unless the user chooses another.
+    pub sound: Option<Name>,
+    /// Without any sound, the shader hears a made-up beat instead of silence.
+    #[serde(default)]
+    pub test_sound: bool,
     /// Fits the output inside the screen instead of stretching it.
     #[serde(skip)]
     pub output_keeps_shape: bool,
@@ -36,6 +41,8 @@ impl Manifest {
                 self.resources.0.push((name, entry));
             }
         }
+        self.sound = self.sound.take().or(host.sound);
+        self.test_sound |= host.test_sound;
         if self.passes.is_none() {
             self.passes = host.passes;
             self.output = self.output.take().or(host.output);

@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use crate::animation::Animator;
 use crate::params::{Camera, Changes, Controls, Inputs, TICKS_PER_SECOND, Values, tick_at};
+use crate::sound::Sound;
 
 /// Over an hour of a pointer that never rests, in 56 MiB.
 pub const MAX_MOMENTS: usize = 1 << 18;
@@ -16,6 +17,7 @@ pub const MAX_CHANGES: usize = 1 << 18;
 #[derive(Clone, Debug, PartialEq)]
 pub struct FrameRequest {
     pub values: Values,
+    pub sound: Sound,
     pub camera: Camera,
     pub time: f64,
     pub delta_time: f64,
@@ -35,15 +37,16 @@ impl FrameRequest {
     }
 
     pub fn inputs(&self) -> Inputs<'_> {
-        let Self { ref values, camera, time, delta_time, size, controls, .. } = *self;
-        Inputs { values, camera, time, delta_time, size, controls }
+        let Self { ref values, ref sound, camera, time, delta_time, size, controls, .. } = *self;
+        Inputs { values, sound, camera, time, delta_time, size, controls }
     }
 }
 
 impl From<Inputs<'_>> for FrameRequest {
-    fn from(Inputs { values, camera, time, delta_time, size, controls }: Inputs) -> Self {
+    fn from(Inputs { values, sound, camera, time, delta_time, size, controls }: Inputs) -> Self {
         Self {
             values: values.clone(),
+            sound: sound.clone(),
             camera,
             time,
             delta_time,
@@ -294,8 +297,9 @@ impl Timeline {
         let &Moment { time, delta_time, camera, controls, size, .. } = self.moment(number)?;
         let values = if request.replays_values { self.values_of(number) } else { Cow::Borrowed(&request.values) };
         let size = size.unwrap_or(request.size);
-        let (values, animator) = (values.into_owned(), request.animator.clone());
-        Some(FrameRequest { values, camera, time, delta_time, size, controls, animator, ..*request }.animated_at(time))
+        let (values, sound, animator) = (values.into_owned(), request.sound.clone(), request.animator.clone());
+        let recalled = FrameRequest { values, sound, camera, time, delta_time, size, controls, animator, ..*request };
+        Some(recalled.animated_at(time))
     }
 
     pub fn moment(&self, number: u64) -> Option<&Moment> {

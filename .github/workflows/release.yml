@@ -78,7 +78,7 @@ jobs:
           DXC: https://raw.githubusercontent.com/microsoft/DirectXShaderCompiler/v1.8.2502
         run: |
           choco install nasm --no-progress
-          PATH="$PATH:/c/Program Files/NASM" cargo build --release --locked --features static-dxc
+          PATH="$PATH:/c/Program Files/NASM" cargo build --release --locked --features devices,static-dxc
           target/release/sward.exe check
           cp target/release/sward.exe package
           # The crate that brings DXC leaves its licences out.
@@ -89,7 +89,7 @@ jobs:
       - if: runner.os == 'macOS'
         run: |
           rustup target add aarch64-apple-darwin x86_64-apple-darwin
-          cargo build --release --locked --target aarch64-apple-darwin --target x86_64-apple-darwin
+          cargo build --release --locked --features devices --target aarch64-apple-darwin --target x86_64-apple-darwin
           lipo -create -output package/sward target/*-apple-darwin/release/sward
           codesign --force --sign - package/sward
           package/sward check
@@ -98,7 +98,7 @@ jobs:
       - if: runner.os == 'Linux'
         run: |
           scripts/setup run
-          cargo build --release --locked
+          cargo build --release --locked --features devices
           target/release/sward check
           cp target/release/sward package
           cd package

@@ -8,11 +8,12 @@ use crate::diagnostic::Diagnostic;
 use crate::gpu::{BuildOptions, GpuOptions};
 use crate::host::{Folder, host};
 use crate::params::{Camera, PartialCamera};
-use crate::playground::{Command, MAX_TIME, Tweaks};
+use crate::playground::{Command, MAX_TIME, SoundSource, Tweaks};
 use crate::preset::{CLASS_PRESET, Preset, Settings, check_samples};
-use crate::scene::{LoadOptions, Scene};
+use crate::scene::{LoadOptions, OwnSound, Scene};
 use crate::shader::hints::parse_number;
-use crate::sources::Reader;
+use crate::sound::{Sound, SoundFile};
+use crate::sources::{self, Reader};
 use crate::state::Store;
 use crate::timeline::FrameRequest;
 
@@ -39,6 +40,9 @@ pub struct SceneArgs {
     /// Which entry point draws a shader that has several and no scene.ron
     #[arg(long, value_name = "NAME")]
     pub entry: Option<String>,
+    /// A sound file for the shader to hear: WAV, MP3, FLAC, Ogg Vorbis or AAC
+    #[arg(long, value_name = "FILE")]
+    pub audio: Option<PathBuf>,
     /// Start the fields of a shader that has no defaults at values guessed from their names, instead of at 0
     #[arg(long)]
     pub guess: bool,
@@ -63,11 +67,18 @@ pub struct Loaded {
     pub scene: Arc<Scene>,
     pub settings: Settings,
     pub time: f64,
+    pub sound: Sound,
+    /// Whether that is for the ear too, as a beat in place of missing sound is not.
+    pub is_audible: bool,
 }
 
 impl Loaded {
     pub fn still(&self, size: [u32; 2]) -> FrameRequest {
-        self.settings.still(&self.scene, self.time, size)
+        self.still_at(self.time, size)
+    }
+
+    pub fn still_at(&self, time: f64, size: [u32; 2]) -> FrameRequest {
+        FrameRequest { sound: self.sound.clone(), ..self.settings.still(&self.scene, time, size) }
     }
 
     pub fn build_options(&self) -> BuildOptions {
@@ -84,12 +95,23 @@ impl SceneArgs {
 
     /// Whether it asks for anything but a scene.
     pub fn has_settings(&self) -> bool {
-        let Self { scene: _, preset, set, camera, time, samples, entry, guess } = self;
+        let Self { scene: _, preset, set, camera, time, samples, entry, audio: _, guess } = self;
         let given = [preset.is_some(), camera.is_some(), time.is_some(), samples.is_some(), entry.is_some()];
         given.contains(&true) || !set.is_empty() || *guess
     }
 
     pub fn load(&self) -> Result<Loaded, Diagnostic> {
+        let loaded = self.load_silent()?;
+        let Some(path) = &self.audio else {
+            let missing = loaded.scene.missing_sound(&loaded.settings.values);
+            missing.into_iter().for_each(|problem| log::warn!("{problem}"));
+            let is_audible = matches!(loaded.scene.sound, OwnSound::File(_));
+            return Ok(Loaded { sound: loaded.scene.sound.wait()?, is_audible, ..loaded });
+        };
+        Ok(Loaded { sound: SoundFile::read(path)?.wait()?, is_audible: true, ..loaded })
+    }
+
+    fn load_silent(&self) -> Result<Loaded, Diagnostic> {
         let place = self.place()?;
         let in_class = class_preset(&place).map(|preset| preset.in_class()).unwrap_or_default();
         let options = LoadOptions { entry: self.entry.clone().or(in_class.entry), ..LoadOptions::default() };
@@ -100,13 +122,21 @@ impl SceneArgs {
         }
         scene.warnings.iter().for_each(|warning| log::warn!("{warning}"));
         let time = self.time.or(in_class.paused_at.filter(|time| (0.0..=MAX_TIME).contains(time))).unwrap_or(0.0);
-        Ok(Loaded { settings: self.settings(&place, &scene)?, scene: Arc::new(scene), place, time })
+        Ok(Loaded {
+            settings: self.settings(&place, &scene)?,
+            scene: Arc::new(scene),
+            place,
+            time,
+            sound: Sound::default(),
+            is_audible: false,
+        })
     }
 
     /// What a playground must be told after it opens. A scene that does not build is left for it to report.
     pub fn start_commands(&self) -> Result<Vec<Command>, Diagnostic> {
         let mut commands = Vec::from_iter(self.time.map(Command::Seek));
         commands.extend(self.entry.clone().map(Command::UseEntry));
+        commands.extend(self.sound_command()?);
         let (place, mut store) = (self.place()?, Store::new(host().folder(Folder::State).as_deref()));
         let mut stored: Tweaks = store.load(&place);
         if stored == Tweaks::default() {
@@ -121,10 +151,18 @@ impl SceneArgs {
         Ok(commands)
     }
 
+    /// The file is decoded beside the window, so only a wrong name stops the command.
+    pub fn sound_command(&self) -> Result<Option<Command>, Diagnostic> {
+        match self.audio.as_deref().map(sources::locate) {
+            Some(path) if !sources::is_file(&path) => Err(Diagnostic::error("there is no such file").in_file(&path)),
+            path => Ok(path.map(|path| Command::UseSound(SoundSource::File(path)))),
+        }
+    }
+
     /// A preset shows in place of the tweaks, guesses go under them, and all else on top.
     fn over_tweaks(&self, mut tweaks: Tweaks) -> Result<Tweaks, Diagnostic> {
         if self.preset.is_some() || !self.set.is_empty() || self.guess {
-            let (Loaded { place, scene, settings, .. }, reader) = (self.load()?, &mut Reader::default());
+            let (Loaded { place, scene, settings, .. }, reader) = (self.load_silent()?, &mut Reader::default());
             if let Some(name) = &self.preset {
                 let is_listed = place.presets.list(reader).iter().any(|(known, _)| known == name);
                 tweaks = if is_listed { Tweaks::of_preset(Some(name.clone())) } else { settings.into() };

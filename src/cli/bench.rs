@@ -99,7 +99,7 @@ impl Bench {
 
     /// Draws a frame and moves on by a tick. Returns the milliseconds spent recording it, and until it was done.
     fn frame(&mut self) -> Result<[f64; 2], Diagnostic> {
-        let request = self.loaded.settings.still(&self.loaded.scene, self.time, self.size);
+        let request = self.loaded.still_at(self.time, self.size);
         let started = Instant::now();
         self.player.draw(request)?;
         let spans = [self.player.take_effort().unwrap_or_default().host, started.elapsed()];

@@ -134,6 +134,7 @@ fn check_scene(place: &SceneRef, shared: &Shared) -> Vec<Diagnostic> {
         Err(problem) => return problem.into_all().collect(),
     };
     let mut problems = scene.warnings.clone();
+    problems.extend(scene.sound.wait().err());
     // The largest that any adapter allows; a smaller one says so when it runs the scene.
     let limits = wgpu::Limits {
         max_texture_dimension_2d: 32_768,

@@ -63,6 +63,8 @@ pub fn run(args: Args) -> Result<(), Diagnostic> {
         size: args.size.unwrap_or(export::default_size(format, args.contact_sheet)),
         subject,
         time: loaded.time,
+        sound: loaded.sound,
+        is_audible: loaded.is_audible,
         timeline: Default::default(),
         controls: Controls::default().with_keys(args.keys.into()),
         out: args.out,

@@ -63,7 +63,7 @@ pub fn run(args: Args) -> Result<(), Diagnostic> {
     let (start, state_folder) = (start_of(&args.scene)?, host().folder(Folder::State));
     let resumed = state_folder.as_deref().and_then(|folder| Position::find(folder, &start));
     let (place, commands) = match &resumed {
-        Some((place, _)) => (place.clone(), Vec::new()),
+        Some((place, _)) => (place.clone(), Vec::from_iter(args.scene.sound_command()?)),
         None => (start.place.clone(), args.scene.start_commands()?),
     };
     let interface =

@@ -13,6 +13,9 @@ pub struct Args {
     /// Show only the picture, with any error along the bottom edge
     #[arg(long)]
     bare: bool,
+    /// Open the microphone, for the shader to hear
+    #[arg(long, conflicts_with = "audio")]
+    microphone: bool,
     /// The window's size in pixels
     #[arg(long, value_name = "WxH", value_parser = window_size)]
     size: Option<[u32; 2]>,
@@ -23,13 +26,11 @@ pub struct Args {
 pub fn run(args: Args) -> Result<(), Diagnostic> {
     let mut workbench = Workbench::new(Teaching::default());
     workbench.is_bare = args.bare;
-    app::run(Launch {
-        scene: args.scene.place()?,
-        commands: args.scene.start_commands()?,
-        gpu: args.gpu.options(),
-        size: args.size,
-        workbench,
-    })
+    let mut commands = args.scene.start_commands()?;
+    if args.microphone {
+        commands.push(workbench.listen());
+    }
+    app::run(Launch { scene: args.scene.place()?, commands, gpu: args.gpu.options(), size: args.size, workbench })
 }
 
 fn window_size(text: &str) -> Result<[u32; 2], String> {

@@ -9,6 +9,7 @@ mod progress;
 mod sequence;
 mod sheet;
 mod shoot;
+mod soundtrack;
 mod video;
 
 use std::path::PathBuf;
@@ -24,12 +25,14 @@ pub use self::sequence::frame_path;
 use self::sheet::Sheet;
 pub use self::sheet::presets_of;
 use self::shoot::Shoot;
+use self::soundtrack::Soundtrack;
 use self::video::Video;
 use crate::diagnostic::Diagnostic;
 use crate::gpu::Gpu;
 use crate::params::{Controls, TICKS_PER_SECOND};
 use crate::preset::Settings;
 use crate::scene::Scene;
+use crate::sound::Sound;
 use crate::sources::Replacement;
 use crate::timeline::Timeline;
 
@@ -48,6 +51,9 @@ pub struct Export {
     /// These two are what the user did: up to the timeline's end, and from then on.
     pub timeline: Timeline,
     pub controls: Controls,
+    /// What the shader hears, and whether an MP4 carries it too.
+    pub sound: Sound,
+    pub is_audible: bool,
     /// Of the picture, or of each picture on a sheet.
     pub size: [u32; 2],
     pub out: PathBuf,
@@ -168,7 +174,12 @@ impl Export {
     fn sink(&self, format: Format, timing: Timing) -> Result<Box<dyn Sink>, Diagnostic> {
         Ok(match format {
             Format::Gif => Box::new(Gif::new(&self.out, self.size, timing.fps)?),
-            Format::Mp4 => Box::new(Video::new(&self.out, self.size, timing.fps)?),
+            Format::Mp4 => {
+                let duration = f64::from(timing.frames()) / timing.fps;
+                let samples = self.sound.samples().filter(|_| self.is_audible);
+                let soundtrack = samples.map(|samples| Soundtrack::write(&self.out, samples, self.time, duration));
+                Box::new(Video::new(&self.out, self.size, timing.fps, soundtrack.transpose()?)?)
+            }
             Format::Png | Format::Jpeg | Format::Exr => Box::new(Sequence::new(&self.out, format, timing.frames())?),
         })
     }

@@ -33,6 +33,7 @@ impl<'a> Shoot<'a> {
         let Self { export, settings, .. } = *self;
         let request = FrameRequest {
             values: settings.values.clone(),
+            sound: export.sound.clone(),
             camera: settings.camera.unwrap_or(export.scene.plan.camera),
             time,
             delta_time,

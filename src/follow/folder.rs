@@ -9,7 +9,7 @@ use crate::diagnostic::Diagnostic;
 use crate::file_kind::FileKind;
 use crate::host::{Stat, host};
 use crate::protocol::{Files, MAX_FILES, names};
-use crate::scene::test_image_path;
+use crate::scene::{sound_path, test_image_path};
 use crate::sources::{self, Reader, cannot_write};
 use crate::state::stable_hash;
 
@@ -149,13 +149,14 @@ impl Folder {
         Ok(())
     }
 
-    /// A `scene.ron`, a preset or a test image that the teacher no longer has would go on having its effect here.
+    /// A `scene.ron`, preset, test image or sound that the teacher no longer has would go on having its effect here.
     fn remove_dropped(&mut self, files: &Files) {
         let place = SceneRef::of_file(&self.root.join(&files.main));
         let is_the_scenes = |path: PathBuf| {
             path == place.shader.with_file_name("scene.ron")
                 || path.starts_with(&place.presets.0)
                 || path == test_image_path(&place.shader, &sources::extension(&path))
+                || path == sound_path(&place.shader, &sources::extension(&path))
         };
         let is_dropped = |name: &&String| !files.hashes.contains_key(*name) && is_the_scenes(self.root.join(name));
         for name in self.ledger.keys().filter(is_dropped).cloned().collect::<Vec<_>>() {
@@ -179,5 +180,5 @@ fn read_ledger(root: &Path) -> BTreeMap<String, String> {
 }
 
 fn is_text(path: &Path) -> bool {
-    !matches!(FileKind::of(path), Some(FileKind::Image | FileKind::Mesh | FileKind::Buffer))
+    !matches!(FileKind::of(path), Some(FileKind::Image | FileKind::Mesh | FileKind::Buffer | FileKind::Sound))
 }

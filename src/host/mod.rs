@@ -2,6 +2,7 @@
 //!
 //! The rest of the crate reaches these through [`host`] alone, so that it builds for a browser too.
 
+pub mod audio;
 #[cfg(feature = "native")]
 pub mod native;
 #[cfg(target_arch = "wasm32")]
@@ -73,6 +74,8 @@ pub trait Host: Sync {
     fn sleep(&self, duration: Duration);
     /// Starts another program.
     fn start(&self, program: &str, arguments: &[OsString]) -> io::Result<Box<dyn Process>>;
+
+    fn audio(&self) -> &dyn audio::Audio;
 
     /// Gives none if the user cancels.
     fn choose(&self, dialog: Dialog, done: Box<dyn FnOnce(Option<PathBuf>) + Send>);

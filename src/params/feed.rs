@@ -4,6 +4,7 @@ use glam::{Mat4, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::{Camera, Controls, Drag, Pointer, Shape, Values};
+use crate::sound::Sound;
 
 pub const TICKS_PER_SECOND: f64 = 60.0;
 const ZOOM_PER_NOTCH: f64 = 1.05;
@@ -17,6 +18,7 @@ pub fn tick_at(time: f64) -> u64 {
 #[derive(Clone, Copy, Debug)]
 pub struct Inputs<'a> {
     pub values: &'a Values,
+    pub sound: &'a Sound,
     pub camera: Camera,
     pub time: f64,
     pub delta_time: f64,
@@ -28,7 +30,8 @@ pub struct Inputs<'a> {
 impl<'a> Inputs<'a> {
     /// A repeatable moment: no pointer or key, and one tick since the last frame.
     pub fn still(values: &'a Values, camera: Camera, time: f64, size: [u32; 2]) -> Self {
-        Self { values, camera, time, delta_time: 1.0 / TICKS_PER_SECOND, size, controls: Controls::default() }
+        let (delta_time, controls) = (1.0 / TICKS_PER_SECOND, Controls::default());
+        Self { values, sound: Sound::SILENCE, camera, time, delta_time, size, controls }
     }
 
     pub fn tick(&self) -> u64 {
@@ -86,6 +89,7 @@ pub enum Feed {
     Projection,
     InverseView,
     InverseProjection,
+    Audio,
 }
 
 impl Feed {
@@ -98,7 +102,7 @@ impl Feed {
             Key(_) => shape.columns == 1,
             MouseShadertoy | ClickPosition | DragPosition | DragDelta | Wasd => shape.columns == 1 && shape.rows > 1,
             Resolution | Mouse | MouseUv | MouseClip | MouseGl | MouseGlUv => shape.columns == 1 && shape.rows > 1,
-            Date => shape.columns == 1 && shape.rows == 4,
+            Date | Audio => shape.columns == 1 && shape.rows == 4,
             GroundHit | CameraEye | CameraTarget | CameraForward | CameraRight | CameraUp => {
                 shape.columns == 1 && shape.rows > 2
             }
@@ -109,7 +113,7 @@ impl Feed {
     }
 
     pub fn follows_clock(self) -> bool {
-        matches!(self, Self::Time | Self::DeltaTime | Self::Frame | Self::Date)
+        matches!(self, Self::Time | Self::DeltaTime | Self::Frame | Self::Date | Self::Audio)
     }
 
     pub fn follows_pointer(self) -> bool {
@@ -167,6 +171,7 @@ impl Feed {
             Self::FrameRate => vec![TICKS_PER_SECOND],
             // The same input gives the same pixels on any day.
             Self::Date => vec![2000.0, 0.0, 1.0, inputs.time],
+            Self::Audio => inputs.sound.levels(inputs.time).map(f64::from).to_vec(),
             Self::Mouse => pixels(pointer.position),
             Self::MouseX => vec![u * width],
             Self::MouseY => vec![v * height],

@@ -15,6 +15,7 @@ const SPELLINGS: &[(Feed, &str)] = &[
     (Feed::Frame, "frame frame_count|index|idx|number|num|counter|id"),
     (Feed::FrameRate, "frame_rate fps"),
     (Feed::Date, "date"),
+    (Feed::Audio, "audio audio|sound_levels"),
     (Feed::Resolution, "resolution res screen window canvas viewport target|render|output|view_size|resolution \
         screen|window|win|canvas|viewport|surface|display|framebuffer_size|res|resolution|dim|dims|dimension|dimensions|extent"),
     (Feed::ScreenWidth, "screen_width window|canvas|viewport|surface|display|framebuffer|target|resolution_width \

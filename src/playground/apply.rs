@@ -27,6 +27,7 @@ impl Playground {
                 self.open.load.image = Some(path);
                 self.request_build();
             }
+            Command::UseSound(source) => self.use_sound(source),
             Command::Overlay(path, text) => {
                 let (is_lesson, is_ron) = (FileKind::Lesson.matches(&path), FileKind::Ron.matches(&path));
                 match text {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Annotate, Debugging, Framing, Inspection, KeyframeEdit, Tweaks};
+use super::{Annotate, Debugging, Framing, Inspection, KeyframeEdit, SoundSource, Tweaks};
 use crate::course::SceneRef;
 use crate::course::lesson::Language;
 use crate::params::{Camera, Controls, KeySet, Pointer};
@@ -23,6 +23,8 @@ pub enum Command {
     /// Replaces the test image.
     #[serde(skip)]
     UseImage(PathBuf),
+    #[serde(skip)]
+    UseSound(SoundSource),
     /// Builds from this text in place of the file; none goes back to the file.
     #[serde(skip)]
     Overlay(PathBuf, Option<Arc<str>>),
@@ -125,6 +127,6 @@ impl Command {
     /// Whether it changes only how things are shown here, or one's own attempt at a task, and so is no business of a class.
     pub fn is_about_this_screen(&self) -> bool {
         matches!(self, Self::Frame(_) | Self::Refit | Self::DrawSharp | Self::Inspect(_) | Self::Language(_))
-            || matches!(self, Self::Answer(..) | Self::NextHint)
+            || matches!(self, Self::Answer(..) | Self::NextHint | Self::UseSound(_))
     }
 }

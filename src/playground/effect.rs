@@ -4,13 +4,14 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Catalog, Tweaks};
+use super::{Catalog, SoundRequest, Tweaks};
 use crate::course::{Course, SceneRef};
 use crate::diagnostic::Diagnostic;
 use crate::jobs::Turn;
 use crate::params::Values;
 use crate::preset::Settings;
 use crate::scene::{LoadOptions, Scene};
+use crate::sound::Sound;
 use crate::sources::Overlay;
 use crate::task::{Attempts, Verdict};
 
@@ -25,6 +26,8 @@ pub enum Effect {
     ReadCatalog {
         at_once: bool,
     },
+    /// Answer with [`Event::Sound`], if the turn is still current by then.
+    DecodeSound(Turn, SoundRequest),
     KeepTweaks(Tweaks),
     /// Store [`super::Playground::attempts`].
     KeepAttempts,
@@ -72,6 +75,7 @@ pub enum Event {
     /// A scene that this device cannot draw. Its fields and its code can still be shown beside a video of it.
     Loaded(Arc<Scene>),
     Built(Build),
+    Sound(Result<Sound, Diagnostic>),
     PresetSaved(String),
     PresetRenamed {
         from: String,

@@ -80,8 +80,10 @@ impl Playground {
         let is_compared = self.open.inspection.comparison.is_some() || self.task().is_some();
         let is_recorded = self.is_recorded();
         let (controls, needs_another) = self.take_controls();
+        self.record_sound();
         let live = FrameRequest {
             values: self.open.settings.values.clone(),
+            sound: self.sound().clone(),
             camera: self.camera(),
             time: self.clock.time,
             delta_time: self.clock.delta,

@@ -16,6 +16,7 @@ mod effect;
 mod frames;
 mod framing;
 mod inspection;
+mod sound;
 mod state;
 mod step;
 mod tasks;
@@ -36,6 +37,8 @@ pub use self::effect::{Build, BuildRequest, Effect, Event, Outcome};
 use self::frames::Frames;
 pub use self::framing::Framing;
 pub use self::inspection::{AfterPass, Comparison, Inspection, Shown};
+use self::sound::Hearing;
+pub use self::sound::{SoundRequest, SoundSource};
 pub use self::step::{InspectorTab, StepView};
 use self::tasks::OpenTask;
 use self::tweaks::History;
@@ -66,6 +69,7 @@ pub struct Playground {
     offers_solutions: bool,
     now: Duration,
     clock: Clock,
+    hearing: Hearing,
     controls: Controls,
     framing: Framing,
     /// The GPU's time for a moving frame, above which the render scale is lowered; none if it never is.
@@ -149,6 +153,7 @@ impl Playground {
             offers_solutions: true,
             now: Duration::ZERO,
             clock: Clock::new(Duration::ZERO),
+            hearing: Hearing::default(),
             controls: Controls::default(),
             framing: Framing::default(),
             frame_budget,
@@ -189,6 +194,10 @@ impl Playground {
                 if self.open.requested.is_some() {
                     self.settle();
                 }
+            }
+            Event::Sound(result) => {
+                self.take_sound(result);
+                self.publish();
             }
             Event::Judged(verdict) => self.take_verdict(verdict),
             Event::Catalog(catalog) => self.take_catalog(*catalog),
@@ -381,6 +390,7 @@ impl Playground {
             self.remake_animator();
             self.take_settings(&before);
         }
+        self.follow_own_sound();
         let (is_other_answer, overrides) = (self.follow_task(), self.overrides());
         let Open { settings, requested, tweaks, kept_tweaks, .. } = &mut self.open;
         if tweaks != kept_tweaks {
@@ -404,7 +414,8 @@ impl Playground {
             _ => None,
         });
         // Only what keeps the picture from following the files is an error here.
-        self.diagnostics = errors.chain(others.cloned().map(Diagnostic::into_warning)).collect();
+        self.diagnostics =
+            errors.chain(others.cloned().chain(self.sound_problem()).map(Diagnostic::into_warning)).collect();
         self.revision += 1;
     }
 }

@@ -192,6 +192,7 @@ impl Playground {
         let last = self.open.frames.last.as_ref().map(|(request, _)| request);
         Inputs {
             values: self.open.animated.as_ref().unwrap_or(&self.settings().values),
+            sound: self.sound(),
             camera: self.camera(),
             time: self.clock.time,
             delta_time: self.clock.delta,

@@ -45,6 +45,10 @@ impl Runtime {
                 self.catalog_reader.request(request);
                 catalog.map(|catalog| Event::Catalog(catalog.into()))
             }
+            Effect::DecodeSound(turn, request) => {
+                self.decode_sound(turn, request);
+                None
+            }
             Effect::KeepTweaks(tweaks) => {
                 self.store.save(place, &tweaks);
                 None

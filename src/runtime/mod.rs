@@ -9,6 +9,7 @@ mod comparison;
 mod effects;
 mod idle;
 mod loader;
+mod sound;
 mod tasks;
 mod typed;
 
@@ -35,6 +36,7 @@ use crate::jobs::{self, Priority, Turn};
 use crate::player::{POLL_INTERVAL, Player};
 use crate::playground::{Build, Catalog, Command, Event, Playground, Tweaks};
 use crate::scene::Scene;
+use crate::sound::Sound;
 use crate::state::Store;
 use crate::task::Attempts;
 use crate::timeline::Timeline;
@@ -68,6 +70,7 @@ enum Message {
     /// The idle work for this scene is done.
     Prepared(Weak<Scene>),
     Catalog(Turn, Catalog),
+    Sound(Turn, Result<Sound, Diagnostic>),
 }
 
 #[derive(Clone)]
@@ -254,6 +257,7 @@ impl Runtime {
                 self.player.use_program(optimised);
                 self.handle(Event::Stale);
             }
+            Message::Sound(turn, result) if turn.is_current() => self.handle(Event::Sound(result)),
             Message::Prepared(scene) => self.prepared = scene,
             Message::Catalog(turn, catalog) if turn.is_current() => {
                 self.catalog_turn.1 = false;

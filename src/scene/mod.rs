@@ -15,6 +15,7 @@ mod resources;
 pub mod sampler;
 mod screen_vertex;
 mod sizes;
+mod sound;
 mod state;
 mod substitutes;
 pub mod table;
@@ -30,6 +31,7 @@ pub use self::bindings::{format_name, resource_name};
 pub use self::plan::Plan;
 use self::planner::Planner;
 pub use self::resources::texture_format_names;
+pub use self::sound::{OwnSound, sound_path};
 use crate::assumption::Assumption;
 use crate::diagnostic::Diagnostic;
 use crate::jobs::on_compiler_stack;
@@ -61,6 +63,7 @@ pub struct Scene {
     pub shader: Shader,
     pub fields: Fields,
     pub plan: Plan,
+    pub sound: OwnSound,
     /// `scene.ron`, if there is one.
     pub manifest: Option<SourceFile>,
     /// The entry points that [`LoadOptions::entry`] can choose from, the chosen one first.
@@ -144,7 +147,20 @@ impl Scene {
             let assumptions: IndexSet<_> = fields.assumptions.iter().cloned().chain(assumptions).collect();
             let assumptions = assumptions.into_iter().collect();
             let options = options.clone();
-            Ok(Self { shader, fields, plan, manifest: file, entry_choices, options, warnings, assumptions, assets })
+            let sound = OwnSound::Silence;
+            let scene = Self {
+                shader,
+                fields,
+                plan,
+                sound,
+                manifest: file,
+                entry_choices,
+                options,
+                warnings,
+                assumptions,
+                assets,
+            };
+            Ok(Self { sound: OwnSound::read(reader, &scene, &manifest, &origin, previous)?, ..scene })
         })
     }
 

@@ -77,7 +77,8 @@ pub fn for_others(path: &Path, bytes: &[u8]) -> Result<Vec<u8>, Diagnostic> {
 
 /// As UTF-8, which is all that the browser app reads. None for a file that has no such mark.
 pub fn without_byte_order_mark(path: &Path, bytes: &[u8]) -> Option<Vec<u8>> {
-    let has_mark = !FileKind::Buffer.matches(path) && encoding_rs::Encoding::for_bom(bytes).is_some();
+    let is_raw = matches!(FileKind::of(path), Some(FileKind::Buffer | FileKind::Sound));
+    let has_mark = !is_raw && encoding_rs::Encoding::for_bom(bytes).is_some();
     has_mark.then(|| crate::sources::decode(bytes).0.into_owned().into())
 }
 

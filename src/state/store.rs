@@ -57,6 +57,13 @@ impl<T: Clone + Default + PartialEq + Serialize + DeserializeOwned + Send + 'sta
         }
     }
 
+    /// Which MIDI knob turns which field.
+    pub fn of_knobs(folder: Option<&Path>) -> Self {
+        let mut store = Self::new(folder);
+        (store.kind, store.writer) = ("knobs", LateWriter::new("unsaved knobs will not outlast this window"));
+        store
+    }
+
     /// With what other windows have stored since, unless a change of this one's has yet to be written.
     pub fn refresh(&mut self, scene: &SceneRef) -> T {
         let Entry { current, base, file } = self.entry(scene);

@@ -18,6 +18,11 @@ pub trait ClassPanel: Any {
         false
     }
 
+    /// Whether this is a student's screen or a remote.
+    fn is_follower(&self) -> bool {
+        false
+    }
+
     /// Is told what the user asks for. Returns what is to be done on this screen.
     fn take_command(&mut self, command: Command, _: &Playground) -> Option<Command> {
         Some(command)

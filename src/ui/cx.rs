@@ -6,6 +6,7 @@ use super::Textures;
 use super::shortcuts::Action;
 use super::teacher_note::Screen;
 use crate::diagnostic::Diagnostic;
+use crate::midi::Knobs;
 use crate::playground::{Command, Playground};
 use crate::runtime::Runtime;
 
@@ -16,6 +17,7 @@ pub struct Cx<'a> {
     pub runtime: &'a Runtime,
     pub panes: &'a mut Panes,
     pub(super) screen: Screen,
+    pub(super) knobs: Knobs,
     pub(super) textures: &'a mut Textures,
     pub(super) commands: Vec<Command>,
     pub(super) notices: Vec<Result<String, Diagnostic>>,

@@ -39,6 +39,10 @@ impl ClassPanel for Following {
         self.wall.exchange(for_wall, &self.follower, runtime, toasts);
     }
 
+    fn is_follower(&self) -> bool {
+        true
+    }
+
     fn shows_video(&self) -> bool {
         self.wall.shows_video()
     }

@@ -34,6 +34,9 @@ pub enum Icon {
     Keyframe,
     NoKeyframe,
     Camera,
+    Sound,
+    NoSound,
+    Microphone,
     Target,
     Fly,
     FullScreen,
@@ -102,6 +105,10 @@ impl Pen<'_> {
         self
     }
 
+    fn speaker(&self) -> &Self {
+        self.fill(&[(1.5, 5.8), (6.0, 5.8), (6.0, 10.2), (1.5, 10.2)]).fill(&[(8.0, 2.5), (8.0, 13.5), (2.5, 8.0)])
+    }
+
     fn rays(&self, count: u8, from: f32, to: f32) -> &Self {
         for ray in (0..count).map(|index| Vec2::angled(f32::from(index) / f32::from(count) * TAU)) {
             self.line(&[from, to].map(|radius| (Vec2::splat(8.0) + ray * radius).into()));
@@ -148,6 +155,11 @@ impl Icon {
                 .line(&[(1.5, 5.0), (4.8, 5.0), (6.0, 3.0), (10.0, 3.0), (11.2, 5.0), (14.5, 5.0), (14.5, 13.5),
                     (1.5, 13.5), (1.5, 5.0)])
                 .ring(8.0, 9.0, 2.4),
+            Self::Sound => pen.speaker().arc(8.0, 8.0, 3.2, -0.13, 0.13).arc(8.0, 8.0, 6.2, -0.14, 0.14),
+            Self::NoSound => pen.speaker().line(&[(10.5, 6.0), (14.5, 10.0)]).line(&[(14.5, 6.0), (10.5, 10.0)]),
+            Self::Microphone => pen
+                .dot(8.0, 3.5, 2.3).dot(8.0, 7.3, 2.3).fill(&[(5.7, 3.5), (10.3, 3.5), (10.3, 7.3), (5.7, 7.3)])
+                .arc(8.0, 7.3, 4.7, 0.0, 0.5).line(&[(8.0, 12.0), (8.0, 15.0)]),
             Self::Target => pen.ring(8.0, 8.0, 4.8).rays(4, 4.8, 7.5).dot(8.0, 8.0, 1.4),
             Self::Fly => pen
                 .line(&[(14.0, 2.0), (9.5, 14.0), (7.0, 9.0), (2.0, 6.5), (14.0, 2.0)]).line(&[(7.0, 9.0), (13.0, 3.0)]),

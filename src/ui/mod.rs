@@ -36,6 +36,7 @@ mod quality;
 mod scenes;
 mod screenshot;
 mod shortcuts;
+mod sound;
 pub mod task;
 mod teacher_note;
 mod textures;
@@ -62,7 +63,8 @@ use self::teacher_note::Screen;
 pub use self::textures::Textures;
 pub use self::toasts::Toasts;
 use crate::host::IS_DESKTOP;
-use crate::playground::Command;
+use crate::midi::Knobs;
+use crate::playground::{Command, SoundSource};
 use crate::runtime::Runtime;
 
 /// Everything in the window.
@@ -107,6 +109,7 @@ pub struct Workbench {
     editor: editor::Editor,
     task: task::TaskView,
     pub homework: task::Homework,
+    pub knobs: Knobs,
     pub class: Box<dyn ClassPanel>,
 }
 
@@ -147,6 +150,7 @@ impl Workbench {
             editor: Default::default(),
             task: Default::default(),
             homework: Default::default(),
+            knobs: Knobs::default(),
             class: Box::new(class),
         }
     }
@@ -161,12 +165,19 @@ impl Workbench {
     /// Returns whether the panels have something new to show.
     pub fn update(&mut self, runtime: &mut Runtime) -> bool {
         let (has_news, revision) = (runtime.update(), runtime.revision());
+        self.knobs.follow(runtime.place(), runtime.state_folder(), || runtime.waker());
+        for (slot, position) in self.knobs.take_moves() {
+            if let Some(command) = fields::midi::command(runtime, slot, position) {
+                self.apply(runtime, command);
+            }
+        }
         self.pass_on(runtime);
         has_news || runtime.revision() != revision
     }
 
     /// Goes on with the picture, and waits for at most `patience` if it is nearly done.
     pub fn render(&mut self, runtime: &mut Runtime, patience: Duration) {
+        self.transport.sound.follow_microphone(runtime, &mut self.toasts);
         runtime.render(self.room);
         runtime.finish_frame(patience);
         self.pass_on(runtime);
@@ -177,6 +188,10 @@ impl Workbench {
             self.inspector.picture_was_drawn();
         }
         self.class.exchange(runtime, &mut self.toasts);
+        // A room full of laptops, or a picture in somebody's page, must not start playing by itself.
+        let starts_muted = self.class.is_follower() || (self.is_bare && !IS_DESKTOP);
+        self.transport.sound.follow_microphone(runtime, &mut self.toasts);
+        self.transport.sound.follow_clock(runtime, starts_muted, &mut self.toasts);
     }
 
     /// Once a frame, before any pane and whether or not it is open.
@@ -223,10 +238,13 @@ impl Workbench {
             (false, true) => Screen::Remote,
             (false, false) => Screen::Window,
         };
+        let knobs = std::mem::take(&mut self.knobs);
         let mut cx =
-            Cx { playground: runtime, runtime, panes: &mut panes, screen, textures, commands, notices, actions };
+            Cx { playground: runtime, runtime, panes: &mut panes, knobs, screen, textures, commands, notices, actions };
         self.lay_out(ui, &mut cx);
-        let Cx { commands, notices, .. } = cx;
+        let Cx { commands, notices, knobs, .. } = cx;
+        self.knobs = knobs;
+        self.knobs.learning.take_if(|_| !egui::Popup::is_any_open(ui.ctx()));
         let shows_change = commands.iter().any(|command| !matches!(command, Command::Pointer(_)));
         if shows_change || !notices.is_empty() || panes != self.panes {
             ui.ctx().request_repaint();
@@ -282,6 +300,12 @@ impl Workbench {
         if let Some(outcome) = runtime.apply(command).transpose() {
             self.toasts.push(outcome.map(|backup| format!("{backed_up} {}", backup.display())));
         }
+    }
+
+    /// Opens the microphone. Returns the command with which the playground hears it.
+    pub fn listen(&mut self) -> Command {
+        self.transport.sound.listen(None);
+        Command::UseSound(SoundSource::Live)
     }
 
     /// Shows a toast.

@@ -11,7 +11,7 @@ use crate::diagnostic::Diagnostic;
 use crate::file_kind::FileKind;
 use crate::host::{Dialog, host};
 use crate::jobs::Task;
-use crate::playground::Command;
+use crate::playground::{Command, SoundSource};
 use crate::preset::Preset;
 use crate::sources::{self, Reader};
 
@@ -19,8 +19,9 @@ use crate::sources::{self, Reader};
 pub type Chooser = Task<Option<PathBuf>>;
 
 pub fn choose_file(ui: &Ui) -> Chooser {
-    let extensions =
-        [FileKind::Wgsl, FileKind::Glsl, FileKind::Ron, FileKind::Image].map(FileKind::extensions).concat();
+    let extensions = [FileKind::Wgsl, FileKind::Glsl, FileKind::Ron, FileKind::Image, FileKind::Sound]
+        .map(FileKind::extensions)
+        .concat();
     choose(ui, Dialog::Open { extensions })
 }
 
@@ -28,17 +29,19 @@ pub fn choose(ui: &Ui, dialog: Dialog) -> Chooser {
     Task::from_callback(|done| host().choose(dialog, done), widgets::waker(ui))
 }
 
-/// A shader or a course opens, a preset is applied, and an image replaces the test image.
+/// A shader or a course opens, a preset is applied, an image replaces the test image, and a sound is heard.
 pub fn open(cx: &mut Cx, path: &Path) {
     let is_scene_file = path.file_name().is_some_and(|name| name.eq_ignore_ascii_case("scene.ron"));
     let command = match FileKind::of(path) {
         _ if sources::is_folder(path) || is_scene_file => SceneRef::find(path).map(Command::Open),
         Some(FileKind::Ron) => use_preset(cx, path),
         Some(FileKind::Image) => Ok(Command::UseImage(path.to_owned())),
+        Some(FileKind::Sound) => Ok(Command::UseSound(SoundSource::File(path.to_owned()))),
         Some(kind) if kind.is_shader() => Ok(Command::Open(SceneRef::of_file(path))),
-        _ => Err(Diagnostic::error(
-            cx.tr("This is not a shader, a course, a preset or an image.", "셰이더, 코스, 프리셋, 이미지가 아닙니다."),
-        )
+        _ => Err(Diagnostic::error(cx.tr(
+            "This is not a shader, a course, a preset, an image or sound.",
+            "셰이더, 코스, 프리셋, 이미지, 소리가 아닙니다.",
+        ))
         .in_file(path)),
     };
     match command {
@@ -68,7 +71,10 @@ pub fn take_drops(ui: &Ui, cx: &mut Cx) {
         let painter = ui.ctx().layer_painter(LayerId::new(Order::Tooltip, egui::Id::unique("drop")));
         painter.rect_filled(rect, 0, palette.stage.gamma_multiply(0.85));
         painter.rect_stroke(rect.shrink(16.0), 16, (2.0, palette.accent), StrokeKind::Inside);
-        let text = cx.tr("Drop a shader, a course, a preset or an image", "셰이더, 코스, 프리셋, 이미지를 놓으세요");
+        let text = cx.tr(
+            "Drop a shader, a course, a preset, an image or sound",
+            "셰이더, 코스, 프리셋, 이미지, 소리를 놓으세요",
+        );
         painter.text(rect.center(), Align2::CENTER_CENTER, text, FontId::proportional(24.0), palette.strong);
     }
 }

@@ -4,6 +4,7 @@ use egui::{Align, DragValue, Layout, Rect, Sense, Ui, WidgetInfo, pos2, vec2};
 
 use super::icons::Icon;
 use super::shortcuts::Action;
+use super::sound::SoundMenu;
 use super::theme::{CONTROL_HEIGHT, palette};
 use super::{Cx, actions, picture, quality, widgets};
 use crate::playground::{Command, MAX_TIME};
@@ -18,6 +19,7 @@ const TIME_WIDTH: f32 = 64.0;
 
 #[derive(Default)]
 pub struct Transport {
+    pub sound: SoundMenu,
     span: f64,
     /// Whether the clock was playing when the timeline was taken hold of.
     held: Option<bool>,
@@ -61,6 +63,9 @@ impl Transport {
                 Action::FullScreen.toggle(ui, cx, Icon::FullScreen, actions::is_full_screen(ui));
                 if is_roomy {
                     Action::Screenshot.button(ui, cx, Icon::Camera);
+                }
+                if ui.available_width() >= CONTROL_HEIGHT {
+                    self.sound.button(ui, cx);
                 }
                 if picture::has_camera(cx) && ui.available_width() >= CONTROL_HEIGHT {
                     Action::ResetCamera.button(ui, cx, Icon::Target);

@@ -11,9 +11,11 @@ use web_sys::HtmlCanvasElement;
 use super::output;
 use super::session::{SESSION, Session};
 use crate::diagnostic::Diagnostic;
+use crate::file_kind::FileKind;
 use crate::gpu::Gpu;
-use crate::host::web::{document, listen};
+use crate::host::web::{document, hold, listen};
 use crate::jobs::{self, Priority};
+use crate::playground::{Command, SoundSource};
 use crate::ui::{Textures, theme};
 
 /// A driver that is being reset has no device to give for a while.
@@ -99,10 +101,18 @@ impl eframe::App for Screen {
         input.viewports.entry(egui::ViewportId::ROOT).or_default().fullscreen =
             Some(document().fullscreen_element().is_some());
         input.hovered_files.clear();
-        if !std::mem::take(&mut input.dropped_files).is_empty() {
-            let problem = Diagnostic::error("the browser app opens no other files");
-            with_session(|session| session.notify(problem.hint("paste a shader's text into the editor")));
-        }
+        std::mem::take(&mut input.dropped_files).into_iter().for_each(|file| {
+            wasm_bindgen_futures::spawn_local(async move {
+                if FileKind::Sound.matches(file.path())
+                    && let Ok(bytes) = file.bytes_async().await
+                {
+                    let source = SoundSource::File(hold(&file.path().to_string_lossy(), bytes));
+                    return with_session(|session| _ = session.runtime.apply(Command::UseSound(source)));
+                }
+                let problem = Diagnostic::error("the browser app opens no other files");
+                with_session(|session| session.notify(problem.hint("paste a shader's text into the editor")));
+            })
+        });
     }
 
     fn output_hook(&mut self, _: &egui::Context, output: &mut egui::FullOutput) {

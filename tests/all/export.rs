@@ -178,6 +178,8 @@ fn a_cancelled_export_leaves_the_earlier_file_and_nothing_else() {
         let sandbox = clock();
         sandbox.write(earlier, "earlier");
         let export = Export {
+            sound: Default::default(),
+            is_audible: false,
             scene: Arc::new(SceneRef::of_file(&sandbox.path("a.wgsl")).load().unwrap()),
             show: None,
             timeline: Default::default(),

@@ -137,7 +137,18 @@ fn presses_are_counted_the_same_live_scrubbed_and_exported() {
             let ((settings, timeline), out) = (playground.recording(), sandbox.path("out.png"));
             let (scene, controls) = (playground.scene().unwrap().clone(), playground.controls());
             let subject = Subject::Still(settings);
-            let export = Export { scene, show: None, subject, time, timeline, controls, size: [16, 16], out };
+            let export = Export {
+                sound: Default::default(),
+                is_audible: false,
+                scene,
+                show: None,
+                subject,
+                time,
+                timeline,
+                controls,
+                size: [16, 16],
+                out,
+            };
             let exported = image::open(export.run(gpu(), &Progress::default()).unwrap()).unwrap();
             assert_eq!(exported.into_rgb8()[(0, 0)].0, expected, "{when}, exported at {time}");
         }

@@ -50,6 +50,7 @@ mod showpieces;
 mod site;
 mod slices;
 mod snapshots;
+mod sound;
 mod speed;
 mod support;
 mod tasks;

@@ -76,6 +76,8 @@ fn scrubbing_and_exporting_give_what_was_seen() {
             assert!(picture(&mut playground, ROOM) == *expected, "{when} at {time}");
             let (settings, timeline) = playground.recording();
             let export = Export {
+                sound: Default::default(),
+                is_audible: false,
                 scene: playground.scene().unwrap().clone(),
                 show: None,
                 subject: Subject::Still(settings),

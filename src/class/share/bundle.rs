@@ -56,7 +56,8 @@ impl Bundle {
             return Ok(None);
         }
         let text = match (FileKind::of(path), &self.place) {
-            (Some(FileKind::Image | FileKind::Svg | FileKind::Mesh | FileKind::Buffer), _) | (_, None) => None,
+            (Some(FileKind::Image | FileKind::Svg | FileKind::Mesh | FileKind::Buffer | FileKind::Sound), _)
+            | (_, None) => None,
             (Some(FileKind::Lesson), _) if self.has_solutions => Some(without_notes(&reader.text(path)?.text)),
             (Some(FileKind::Lesson), _) => Some(without_parts(&reader.text(path)?.text, &["teacher", "solution"])),
             (_, Some(place)) => Some(with_includes_renamed(&reader.text(path)?, &Names::of(place))),

@@ -1,7 +1,7 @@
 //! Reads the files that the open scene uses apart from its build, so that a save reaches the class at once.
 
 use std::collections::{BTreeSet, HashMap};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use axum::body::Bytes;
@@ -16,7 +16,7 @@ use crate::course::lesson::Language;
 use crate::preset::Preset;
 use crate::protocol::names::{self, Names};
 use crate::protocol::{Files, Section};
-use crate::scene::{LoadOptions, Scene, test_image_path};
+use crate::scene::{LoadOptions, Scene, sound_path, test_image_path};
 use crate::shader::Composed;
 use crate::sources::{self, Content, Overlay, Reader, SourceFile};
 use crate::state::stable_hash;
@@ -30,6 +30,8 @@ pub struct Request {
     pub inputs: BTreeSet<PathBuf>,
     /// The one of them that stands in for the test image.
     pub image: Option<PathBuf>,
+    /// The file that the teacher has chosen for it to hear.
+    pub sound: Option<PathBuf>,
     /// The other scenes that the lessons or the wipe compare it with, each with a preset.
     pub compared: BTreeSet<(String, String)>,
     pub sends_solutions: bool,
@@ -90,7 +92,7 @@ impl Job for Gatherer {
     }
 
     fn run(&mut self, request: &Request, reader: &mut Reader) -> Gathered {
-        let Request { place, inputs, image, .. } = request;
+        let Request { place, inputs, image, sound, .. } = request;
         let (names, mut bundle) = (Names::of(place), Bundle::of(place, request.sends_solutions));
         // So that a new include travels with the save that names it, and does not wait for the build.
         let included = Composed::read(reader, &place.shader).into_iter().flat_map(|source| source.files);
@@ -101,7 +103,15 @@ impl Job for Gatherer {
             paths.extend(reader.text(&manifest).map(|file| file.path.to_path_buf()));
         }
         let (mut code, mut lacks_files) = (Vec::new(), false);
-        for path in paths.iter().chain(inputs) {
+        if let Some(path) = sound {
+            let name = names.name(&sound_path(&place.shader, &sources::extension(path)));
+            if bundle.add(reader, path, name).is_err() {
+                bundle.withheld.push(path.clone());
+            }
+        }
+        // The copy would hear this one instead.
+        let is_outdone = |path: &Path| sound.is_some() && path == sound_path(&place.shader, &sources::extension(path));
+        for path in paths.iter().chain(inputs).filter(|path| !is_outdone(path)) {
             let name = names.name(path);
             if Some(path) == image.as_ref() {
                 // Under this name it plays the same part in the copy, wherever it lies here.

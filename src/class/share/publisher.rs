@@ -10,8 +10,9 @@ use super::lesson;
 use crate::animation::Animation;
 use crate::class::hub::Hub;
 use crate::course::lesson::{Direction, Language, Step};
-use crate::params::{Feed, Field};
-use crate::playground::{Annotations, Playground};
+use crate::file_kind::FileKind;
+use crate::params::{Feed, Field, Values};
+use crate::playground::{Annotations, Playground, SoundSource};
 use crate::preset::Settings;
 use crate::protocol::names::Names;
 use crate::protocol::{ClockState, Pen, SceneState, Section, StepState, View};
@@ -109,6 +110,11 @@ impl Publisher {
             inputs.extend(last.inputs.iter().cloned());
         }
         let image = scene.and_then(|scene| scene.options.image.as_deref()).map(sources::locate);
+        let listens = scene.is_some_and(|scene| scene.listens(&Values::new()));
+        let sound = match playground.sound_source() {
+            SoundSource::File(path) if listens && FileKind::Sound.matches(path) => Some(path.clone()),
+            _ => None,
+        };
         let steps = playground.catalog().lessons.values().flat_map(|lesson| &lesson.steps);
         let compared = steps.flat_map(Step::directions).filter_map(|direction| match direction {
             Direction::Compare { scene: Some(scene), preset } => Some((scene.clone(), preset.clone())),
@@ -121,6 +127,7 @@ impl Publisher {
             overlay: playground.overlay().clone(),
             image: image.filter(|image| inputs.contains(image)),
             inputs,
+            sound,
             compared: compared.collect(),
             sends_solutions: self.sends_solutions,
         };

@@ -144,7 +144,7 @@ impl WallOrders {
         let place = place_of(&work, runtime)?.clone();
         let lines = if runtime.gpu().is_software() { runtime.unscaled_size()[1].clamp(90, 360) } else { 720 };
         let (name, scene, size) = (work.name.clone(), place.name.clone(), [lines * 4 / 3, lines]);
-        let projector = Projector::start(runtime.gpu().clone(), work, place, size, self.hub.wake.clone());
+        let projector = Projector::start(runtime, work, place, size, self.hub.wake.clone());
         self.shown = Some(Shown { projector, name, scene, lesson: (runtime.place().clone(), runtime.steps_started()) });
         self.showings += 1;
         Ok(())

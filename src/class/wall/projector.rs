@@ -16,6 +16,8 @@ use crate::player::Player;
 use crate::playground::Clock;
 use crate::protocol::names::Names;
 use crate::protocol::wall::Excerpt;
+use crate::runtime::Runtime;
+use crate::sound::Sound;
 use crate::task::Submission;
 use crate::timeline::{FrameRequest, Timeline};
 
@@ -43,14 +45,15 @@ struct Job {
     place: SceneRef,
     size: [u32; 2],
     output: Weak<Mutex<Output>>,
+    sound: Sound,
     wake: Wake,
 }
 
 impl Projector {
     /// `wake` is called when the output changes.
-    pub fn start(gpu: Gpu, work: Submission, place: SceneRef, size: [u32; 2], wake: Wake) -> Self {
-        let output = Arc::default();
-        let job = Job { gpu, work, place, size, output: Arc::downgrade(&output), wake };
+    pub fn start(runtime: &Runtime, work: Submission, place: SceneRef, size: [u32; 2], wake: Wake) -> Self {
+        let (gpu, sound, output) = (runtime.gpu().clone(), runtime.sound().clone(), Arc::default());
+        let job = Job { gpu, work, place, size, sound, output: Arc::downgrade(&output), wake };
         std::thread::spawn(move || {
             if let Err(problem) = jobs::on_compiler_stack(|| job.draw(job.build()?)) {
                 _ = job.change(|output| output.problem = Some(Names::of(&job.place).public(&problem)));
@@ -99,7 +102,11 @@ impl Job {
         loop {
             let due = Instant::now() + Duration::from_secs_f64(1.0 / FRAMES_PER_SECOND);
             player.start(
-                FrameRequest { delta_time: clock.delta, ..settings.still(&scene, clock.time, self.size) },
+                FrameRequest {
+                    delta_time: clock.delta,
+                    sound: self.sound.clone(),
+                    ..settings.still(&scene, clock.time, self.size)
+                },
                 &timeline,
             );
             let has_arrived = player.finish(&timeline, || self.output().map(drop))?;

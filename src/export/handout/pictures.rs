@@ -11,8 +11,11 @@ use crate::export::encode_jpeg;
 use crate::export::shoot::nothing_drawn;
 use crate::gpu::{BuildOptions, Crop, Gpu, Look, Object, Pace, Preview, Program, Readback, Survey};
 use crate::player::Player;
+use crate::scene::OwnSound;
+use crate::sound::Sound;
 use crate::sources;
 use crate::state::stable_hash;
+use crate::timeline::FrameRequest;
 
 const SIZE: [u32; 2] = [640, 360];
 const QUALITY: u8 = 78;
@@ -29,6 +32,8 @@ pub struct Pictures<'a> {
     preview: Preview,
     /// Without captions; none for what could not be drawn.
     drawn: Vec<(Sight, Option<Figure>)>,
+    /// The last that was decoded.
+    sound: (OwnSound, Sound),
     pub files: BTreeMap<String, Vec<u8>>,
     pub warnings: Vec<Diagnostic>,
 }
@@ -46,7 +51,14 @@ pub fn file_name(image: &Image) -> String {
 
 impl<'a> Pictures<'a> {
     pub fn new(gpu: &'a Gpu) -> Self {
-        Self { gpu, preview: Preview::new(gpu), drawn: Vec::new(), files: BTreeMap::new(), warnings: Vec::new() }
+        Self {
+            gpu,
+            preview: Preview::new(gpu),
+            drawn: Vec::new(),
+            sound: Default::default(),
+            files: BTreeMap::new(),
+            warnings: Vec::new(),
+        }
     }
 
     pub fn warn(&mut self, problems: impl IntoIterator<Item = Diagnostic>) {
@@ -91,7 +103,10 @@ impl<'a> Pictures<'a> {
         }
         let mut player = Player::new(gpu.clone(), Pace::Exact);
         player.use_only(Program::build(gpu, scene.clone(), options)?);
-        player.draw(request)?;
+        if self.sound.0 != scene.sound {
+            self.sound = (scene.sound.clone(), scene.sound.wait()?);
+        }
+        player.draw(FrameRequest { sound: self.sound.1.clone(), ..request })?;
 
         let source = match subject {
             Subject::Texture(name) => player.instance().resource(name).and_then(Object::texture),

@@ -1,5 +1,6 @@
 //! The host on Windows, macOS and Linux.
 
+mod audio;
 mod disk;
 mod process;
 mod svg;
@@ -94,6 +95,10 @@ impl Host for Native {
 
     fn start(&self, program: &str, arguments: &[OsString]) -> io::Result<Box<dyn Process>> {
         Ok(Box::new(process::Running::start(program, arguments)?))
+    }
+
+    fn audio(&self) -> &dyn super::audio::Audio {
+        self
     }
 
     fn choose(&self, dialog: Dialog, done: Box<dyn FnOnce(Option<PathBuf>) + Send>) {

@@ -71,6 +71,15 @@ pub fn mount(folder: &Path, entries: impl IntoIterator<Item = (String, Option<Ar
     files.last_mounted = Some(folder.to_owned());
 }
 
+/// Makes this the only file in its folder.
+pub fn hold_only(folder: &Path, name: &str, bytes: Arc<[u8]>) -> PathBuf {
+    let (earlier, path) = (under(folder), folder.join(name));
+    let mut files = FILES.lock();
+    earlier.iter().for_each(|earlier| drop(files.originals.remove(earlier)));
+    files.originals.insert(path.clone(), bytes);
+    path
+}
+
 pub fn mounted() -> Option<PathBuf> {
     FILES.lock().last_mounted.clone()
 }

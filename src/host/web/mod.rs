@@ -1,5 +1,7 @@
 //! The host in a browser: files in memory with the reader's changes in its storage, and jobs on the one thread.
 
+mod audio;
+mod chosen;
 mod files;
 mod locks;
 mod page;
@@ -16,6 +18,7 @@ use std::time::Duration;
 use egui::ColorImage;
 use egui::epaint::text::FontProvider;
 
+pub use self::chosen::hold;
 pub use self::files::{DOWNLOADS, bytes_under, keep_apart, mount, take_storage_failure, under};
 pub use self::page::{document, listen, set_address, window};
 use super::{Dialog, File, Folder, Host, Lock, Priority, Process, Stat, Step, Wake, Watcher, Work};
@@ -113,8 +116,15 @@ impl Host for Web {
         Err(io::ErrorKind::Unsupported.into())
     }
 
-    fn choose(&self, _: Dialog, done: Box<dyn FnOnce(Option<PathBuf>) + Send>) {
-        done(None);
+    fn audio(&self) -> &dyn super::audio::Audio {
+        self
+    }
+
+    fn choose(&self, dialog: Dialog, done: Box<dyn FnOnce(Option<PathBuf>) + Send>) {
+        match dialog {
+            Dialog::Open { extensions } => chosen::choose(&extensions, done),
+            Dialog::Save { .. } | Dialog::Folder => done(None),
+        }
     }
 
     fn folder(&self, folder: Folder) -> Option<PathBuf> {

@@ -16,6 +16,7 @@ use crate::host::{Wake, host};
 use crate::params::{Inputs, Values};
 use crate::runtime::{Runtime, Typed};
 use crate::scene::Scene;
+use crate::sound::Sound;
 
 /// How long a caller has to say the secret, and how many may be about to.
 const GREETING_TIME: Duration = Duration::from_secs(10);
@@ -46,6 +47,7 @@ struct Picture {
     name: String,
     scene: Arc<Scene>,
     values: Values,
+    sound: Sound,
     /// But for the values.
     inputs: Inputs<'static>,
 }
@@ -66,7 +68,13 @@ impl Editors {
         state.picture = runtime.scene().map(|scene| {
             let kept = last.map(|last| last.values).filter(|values| values == inputs.values);
             let (name, values) = (runtime.place().name.clone(), kept.unwrap_or_else(|| inputs.values.clone()));
-            Picture { name, scene: scene.clone(), values, inputs: Inputs { values: &NONE, ..inputs } }
+            Picture {
+                name,
+                scene: scene.clone(),
+                values,
+                inputs: Inputs { values: &NONE, sound: Sound::SILENCE, ..inputs },
+                sound: inputs.sound.clone(),
+            }
         });
         if std::mem::take(&mut state.has_news) {
             runtime.set_typed(state.typed.iter().flat_map(|(_, typed)| typed.clone()).collect());
@@ -146,9 +154,11 @@ impl Shared {
 
     fn value(&self, file: &Path, field: &str) -> Option<LiveValue> {
         let state = self.state.lock();
-        let Picture { name, scene, values, inputs } = state.picture.as_ref()?;
-        let value =
-            LiveValue { scene: name.clone(), text: live_value(&scene.fields, &Inputs { values, ..*inputs }, field)? };
+        let Picture { name, scene, values, sound, inputs } = state.picture.as_ref()?;
+        let value = LiveValue {
+            scene: name.clone(),
+            text: live_value(&scene.fields, &Inputs { values, sound, ..*inputs }, field)?,
+        };
         // The disk may be slow, and the window must not wait for it.
         let scene = scene.clone();
         drop(state);

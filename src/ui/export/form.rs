@@ -113,7 +113,11 @@ impl Form {
             Kind::Presets => Subject::Sheet(export::presets_of(playground.place(), &scene)?),
         };
         let (time, controls, size, out) = (self.time, playground.controls(), self.size(), typed_path(&self.file));
-        Ok(Export { scene, show: None, subject, time, timeline, controls, size, out })
+        if playground.is_decoding_sound() {
+            return Err(Diagnostic::error(cx.tr("The sound is still being read.", "소리를 아직 읽는 중입니다.")));
+        }
+        let (sound, is_audible) = (playground.sound().clone(), playground.is_audible());
+        Ok(Export { sound, is_audible, scene, show: None, subject, time, timeline, controls, size, out })
     }
 
     pub fn show(&mut self, ui: &mut Ui, cx: &Cx, problem: Option<&Diagnostic>) -> Option<Answer> {

@@ -3,6 +3,7 @@
 mod colour;
 mod control;
 mod direction;
+pub mod midi;
 mod number;
 mod row;
 mod rows;

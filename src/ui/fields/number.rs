@@ -108,7 +108,7 @@ impl Number {
         Some(((value - min) / (max - min)).clamp(0.0, 1.0))
     }
 
-    fn at_fraction(self, bounds: Bounds, fraction: f64) -> f64 {
+    pub fn at_fraction(self, bounds: Bounds, fraction: f64) -> f64 {
         let [min, max] = [bounds.min, bounds.max].map(|value| self.warp(bounds, value, false));
         self.warp(bounds, egui::lerp(min..=max, fraction), true)
     }
@@ -144,9 +144,14 @@ impl Number {
             1.0.. => bounds.max,
             at => roundest(self.at_fraction(bounds, at - point / 2.0), self.at_fraction(bounds, at + point / 2.0)),
         };
-        let stepped = bounds.step.map(|step| bounds.min + ((value - bounds.min) / step).round() * step);
-        stepped.unwrap_or(value).max(bounds.min).min(bounds.max)
+        stepped(bounds, value)
     }
+}
+
+/// The nearest value that the bounds allow.
+pub fn stepped(bounds: Bounds, value: f64) -> f64 {
+    let stepped = bounds.step.map(|step| bounds.min + ((value - bounds.min) / step).round() * step);
+    stepped.unwrap_or(value).max(bounds.min).min(bounds.max)
 }
 
 fn centred(ui: &mut Ui) -> Ui {

@@ -56,6 +56,11 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, fields: &Fields, row: &Row, rect: Rect) ->
         }
         _ => Control::new(cx, field).whole(ui, cx, control),
     }
+    match row.kind {
+        Kind::Field(_) if field.shape.columns == 1 => super::midi::menu(ui, cx, field, None, control),
+        Kind::Component(_, component) => super::midi::menu(ui, cx, field, Some(component), control),
+        _ => {}
+    }
     if matches!(row.kind, Kind::Component(..)) {
         paint_text(
             ui,

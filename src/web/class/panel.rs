@@ -95,6 +95,10 @@ impl ClassPanel for ClassPagePanel {
         self.following.take_command(command, playground)
     }
 
+    fn is_follower(&self) -> bool {
+        true
+    }
+
     fn shows_video(&self) -> bool {
         self.video.shows
     }
