@@ -174,7 +174,7 @@ impl Session {
     }
 
     fn pictures(&self) -> u64 {
-        self.runtime.frames() + self.runtime.other_side().map_or(0, Runtime::frames)
+        self.runtime.shown_sides().map(Runtime::frames).sum()
     }
 
     fn ask_for_next_picture(&mut self) {

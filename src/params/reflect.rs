@@ -181,7 +181,7 @@ impl<'a> Builder<'a> {
     fn add_field(&mut self, item: &Item, shape: Shape) {
         let mut hints = item.hints.clone();
         let misfit = match hints.widget {
-            Widget::Color if shape.columns > 1 || shape.rows < 3 || !shape.scalar.is_float() => "a float vec3 or vec4",
+            Widget::Color if !shape.is_float_vector() || shape.rows < 3 => "a float vec3 or vec4",
             Widget::Direction if !shape.is_float_vector() => "a float vector",
             Widget::Choice if shape.count() > 1 => "a scalar",
             Widget::Angle if !shape.scalar.is_float() => "a float",

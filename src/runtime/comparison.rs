@@ -24,6 +24,11 @@ impl Runtime {
         self.other_side.as_ref().filter(|other| other.wanted.is_some()).map(|other| &other.runtime)
     }
 
+    /// This one, then the wipe's other side; not a task's target.
+    pub fn shown_sides(&self) -> impl Iterator<Item = &Self> {
+        std::iter::once(self).chain(self.other_side())
+    }
+
     /// What the solution of the open task draws. A comparison takes its place.
     pub fn target(&self) -> Option<&Self> {
         self.other_side.as_ref().filter(|other| other.wanted.is_none()).map(|other| &other.runtime)

@@ -84,19 +84,20 @@ impl Planner<'_> {
         let mut inputs = crate::shader::inputs(&shader.module, vertex);
         inputs.retain(|input| input.location().is_some());
         inputs.sort_by_key(Varying::location);
-        let is_vector_of_floats = |input: &Varying| {
-            Shape::of(&shader.module.types[input.ty].inner)
-                .is_some_and(|shape| shape.rows > 1 && shape.scalar.is_float())
-        };
+        let shape_of = |input: &Varying| Shape::of(&shader.module.types[input.ty].inner);
         let named = |input: &Varying| ENDINGS.iter().rposition(|endings| Name::new(input.name).ends_with_any(endings));
         let is_position = |input: &&Varying| {
             named(input) == Some(mesh::POSITION) && !Name::new(input.name).has_any(&["instance", "inst"])
         };
         let position = (inputs.iter().filter(is_position).min_by_key(|input| input.name.len()))
-            .or_else(|| inputs.iter().find(|input| named(input).is_none() && is_vector_of_floats(input)))
+            .or_else(|| {
+                inputs
+                    .iter()
+                    .find(|input| named(input).is_none() && shape_of(input).is_some_and(Shape::is_float_vector))
+            })
             .or(inputs.first());
         let bind = |input: &Varying| {
-            let shape = Shape::of(&shader.module.types[input.ty].inner)?;
+            let shape = shape_of(input)?;
             let attribute = match named(input) {
                 _ if input.location() == position?.location() => Some(mesh::POSITION),
                 attribute => attribute.filter(|&attribute| attribute != mesh::POSITION),

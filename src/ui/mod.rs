@@ -225,9 +225,7 @@ impl Workbench {
         self.homework.show(ui, cx);
         self.class.window(ui, cx);
     }
-}
 
-impl Workbench {
     /// Shows every panel, then carries out what they asked for.
     pub fn show(&mut self, ui: &mut Ui, runtime: &mut Runtime, textures: &mut Textures) {
         textures.forget_unused();

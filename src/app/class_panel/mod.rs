@@ -1,4 +1,4 @@
-//! The class in the window: teaching one, or following one.
+//! The teacher's side of a class, in the window.
 
 mod qr;
 mod teaching;

@@ -13,7 +13,7 @@ use crate::names::Name;
 use crate::params::{Feed, Fields};
 use crate::scene::bindings::{SHOWN, resource_name, scalar_kind};
 use crate::shader::tokens::{is_word_character, tokens};
-use crate::shader::{Shader, inputs};
+use crate::shader::{Shader, Varying, inputs};
 use crate::sources::SourceFile;
 
 const LIKELY_SIDES: std::ops::RangeInclusive<u32> = 64..=4096;
@@ -26,7 +26,7 @@ pub fn declare(entry: Entry, fields: &Fields, texture: &str, manifest: &mut Mani
     let asks_size = entry.resources().any(|(name, _, usage)| name == texture && usage.contains(GlobalUse::QUERY))
         || fields.all.iter().any(|field| has_size(field.feed));
     let counts_groups = || {
-        let counts = |input: &crate::shader::Varying| *input.binding == naga::Binding::BuiltIn(BuiltIn::NumWorkGroups);
+        let counts = |input: &Varying| *input.binding == naga::Binding::BuiltIn(BuiltIn::NumWorkGroups);
         entry.point.function.arguments.len() > 1 && inputs(&entry.shader.module, entry.point).iter().any(counts)
     };
     let size = if asks_size || counts_groups() { None } else { written_size(entry.shader).or_else(|| filtered(entry)) };

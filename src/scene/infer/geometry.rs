@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::entries::Entry;
-use super::trace::{Corner, trace};
+use super::interpreter::{self, Corner};
 use crate::assumption::Assumption;
 use crate::manifest::{Depth, Formula, RasterEntry, Topology};
 use crate::params::{Feed, Fields};
@@ -12,7 +12,7 @@ use crate::shader::inputs;
 use crate::shader::reads::uniform_reads;
 
 /// How far a table of vertices is followed.
-const MAX_TRACED: u32 = 256;
+const MAX_CORNERS: usize = 256;
 
 /// Completes a pass that has its fragment stage.
 pub fn draw(vertex: Entry, fields: &Fields, pass: RasterEntry) -> RasterEntry {
@@ -30,9 +30,9 @@ pub fn draw(vertex: Entry, fields: &Fields, pass: RasterEntry) -> RasterEntry {
         return if is_solid && !is_flat { mesh(CUBE, pass) } else { flat(mesh(QUAD, pass)) };
     }
 
-    let corners: Vec<_> = trace(vertex).take(MAX_TRACED as usize).collect();
+    let corners: Vec<_> = interpreter::corners(vertex).take(MAX_CORNERS).collect();
     let points: Vec<_> = corners.iter().map_while(|corner| *corner).collect();
-    let has_table = corners.len() < MAX_TRACED as usize;
+    let has_table = corners.len() < MAX_CORNERS;
     match (corners.len(), &points[..]) {
         (_, &[a, b, c, ..]) if covers_screen([a, b, c]) => flat(count(3, Topology::Triangles, pass)),
         // The quad's own indices go round four corners as a fan.

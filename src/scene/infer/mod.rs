@@ -4,7 +4,7 @@ mod canvas;
 mod conventions;
 mod entries;
 mod geometry;
-mod trace;
+mod interpreter;
 mod value;
 
 pub use self::canvas::show_output;

@@ -1,4 +1,4 @@
-//! What [`super::trace`] knows of a value.
+//! What [`super::interpreter`] knows of a value.
 
 use std::rc::Rc;
 

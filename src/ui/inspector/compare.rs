@@ -25,7 +25,7 @@ pub fn show(ui: &mut Ui, cx: &Cx, comparison: &mut Option<Comparison>) {
                 None => _ = ui.strong(&scene.name),
             }
         });
-        let owner = [Some(cx.runtime), cx.runtime.other_side()].into_iter().flatten().find(|side| side.place() == scene);
+        let owner = cx.runtime.shown_sides().find(|side| side.place() == scene);
         let presets = owner.into_iter().flat_map(|owner| owner.catalog().presets.keys());
         ui.horizontal_wrapped(|ui| {
             for preset in std::iter::once(None).chain(presets.map(Some)) {

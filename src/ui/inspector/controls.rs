@@ -12,7 +12,8 @@ use crate::ui::theme::{RADIUS, palette};
 use crate::ui::{Cx, widgets};
 
 const POLL: Duration = Duration::from_millis(20);
-const GAP: f32 = 14.0;
+/// Between the columns of [`split`].
+pub const GAP: f32 = 14.0;
 
 /// The GPU wakes nobody when it has finished.
 pub fn poll_again(ui: &Ui, is_waiting: bool) {

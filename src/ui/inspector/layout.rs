@@ -54,8 +54,10 @@ impl LayoutView {
         });
         let is_new = self.scrolled_for.replace(current) != Some(current);
         let has_map = ui.available_width() > byte_map::WIDTH + LEAST_TABLE_WIDTH;
-        let (left, right) =
-            controls::split(ui, (ui.available_width() - if has_map { byte_map::WIDTH + 14.0 } else { 0.0 }).min(560.0));
+        let (left, right) = controls::split(
+            ui,
+            (ui.available_width() - if has_map { byte_map::WIDTH + controls::GAP } else { 0.0 }).min(560.0),
+        );
         let mut pointed = controls::within(ui, left, |ui| table(ui, cx, fields, layout, self.pointed, is_new));
         if has_map {
             pointed = pointed.or(controls::within(ui, right, |ui| byte_map::show(ui, fields, layout, self.pointed)));

@@ -101,8 +101,7 @@ impl Inspector {
         if wanted != *playground.inspection() {
             cx.send(Command::Inspect(Box::new(wanted)));
         }
-        let sides = [Some(cx.runtime), cx.runtime.other_side()];
-        let mut timings = sides.into_iter().flatten().filter_map(|side| side.player().timings());
+        let mut timings = cx.runtime.shown_sides().filter_map(|side| side.player().timings());
         controls::poll_again(ui, timings.any(Timings::is_waiting));
     }
 

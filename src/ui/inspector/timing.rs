@@ -35,7 +35,7 @@ pub fn show(ui: &mut Ui, cx: &Cx) {
     let (left, right) = controls::split(ui, (width * 0.25).clamp(152.0, 240.0) + TIME_WIDTH + work_width);
     controls::within(ui, left, |ui| {
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            for side in std::iter::once(cx.runtime).chain(cx.runtime.other_side()) {
+            for side in cx.runtime.shown_sides() {
                 table(ui, cx, side, work_width);
             }
         })

@@ -48,9 +48,8 @@ impl TranslationView {
         let overrides = scene.fields.overrides(cx.playground.inputs().values);
         let question =
             Question { scene: Asset(scene.clone()), target: self.target, wanted: self.wanted.clone(), overrides };
-        self.translation.ask(question.clone(), || {
-            Task::spawn(Priority::Normal, move || question.answer(), crate::ui::widgets::waker(ui))
-        });
+        self.translation
+            .ask(question.clone(), || Task::spawn(Priority::Normal, move || question.answer(), widgets::waker(ui)));
         let Some((asked, Translation { entry, text, first_line })) = self.translation.get() else { return };
         ui.horizontal(|ui| {
             for target in Target::ALL {

@@ -52,7 +52,7 @@ impl VariableView {
 
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx, scene: &Arc<Scene>) {
         self.list(ui, scene);
-        let (left, right) = controls::split(ui, (ui.available_width() - CONTROLS_WIDTH - 14.0).max(140.0));
+        let (left, right) = controls::split(ui, (ui.available_width() - CONTROLS_WIDTH - controls::GAP).max(140.0));
         if let Some(clicked) = controls::within(ui, left, |ui| self.chooser(ui, cx)) {
             self.choose(ui, clicked);
         }
@@ -114,7 +114,7 @@ impl VariableView {
     fn list(&mut self, ui: &Ui, scene: &Arc<Scene>) {
         self.variables.ask(Asset(scene.clone()), || {
             let scene = scene.clone();
-            Task::spawn(Priority::Normal, move || scene.variables(), crate::ui::widgets::waker(ui))
+            Task::spawn(Priority::Normal, move || scene.variables(), widgets::waker(ui))
         });
     }
 

@@ -16,21 +16,21 @@ use crate::shader::fold::{self, Scalar};
 use crate::shader::{Shader, outputs};
 
 /// Steps for all the vertices together.
-const FUEL: u32 = 200_000;
+const MAX_STEPS: u32 = 200_000;
 /// Turns of loops for all the vertices together, after which it only finds out what a loop changes.
-const TURNS: u32 = 1024;
+const MAX_TURNS: u32 = 1024;
 const MAX_ELEMENTS: u32 = 1024;
 
 /// A vertex's place in clip space, if it is known.
 pub type Corner = Option<DVec2>;
 
 /// The vertices from 0 on, until one reads past the end of a table.
-pub fn trace(vertex: Entry<'_>) -> impl Iterator<Item = Corner> {
-    let mut machine = Machine {
+pub fn corners(vertex: Entry<'_>) -> impl Iterator<Item = Corner> {
+    let mut interpreter = Interpreter {
         shader: vertex.shader,
         variables: Vec::new(),
-        fuel: FUEL,
-        turns: TURNS,
+        steps_left: MAX_STEPS,
+        turns_left: MAX_TURNS,
         is_unsure: false,
         overran: false,
     };
@@ -39,18 +39,19 @@ pub fn trace(vertex: Entry<'_>) -> impl Iterator<Item = Corner> {
     let member = outputs(module, vertex.point).iter().position(|output| is_position(output.binding));
     let is_struct = vertex.point.function.result.as_ref().is_some_and(|result| result.binding.is_none());
     (0..).map_while(move |index: u32| {
-        machine.variables.clear();
+        interpreter.variables.clear();
         for (_, global) in module.global_variables.iter() {
             let is_private = global.space == naga::AddressSpace::Private;
-            let value = if is_private { machine.initial(global.ty, global.init, &Frame::default()) } else { Unknown };
-            machine.variables.push(value);
+            let value =
+                if is_private { interpreter.initial(global.ty, global.init, &Frame::default()) } else { Unknown };
+            interpreter.variables.push(value);
         }
         let arguments = vertex.point.function.arguments.iter();
         let arguments = arguments.map(|argument| input(module, argument.ty, &argument.binding, index)).collect();
-        let result = machine.call(&vertex.point.function, arguments);
+        let result = interpreter.call(&vertex.point.function, arguments);
         let position = if is_struct { result.part(member?) } else { result };
         let axis = |axis| Some(position.part(axis).number()? / position.part(3).number()?);
-        (!machine.overran).then(|| Some(DVec2::new(axis(0)?, axis(1)?)))
+        (!interpreter.overran).then(|| Some(DVec2::new(axis(0)?, axis(1)?)))
     })
 }
 
@@ -71,12 +72,12 @@ const BREAKS: Exits = 2;
 const CONTINUES: Exits = 4;
 const RETURNS: Exits = 8;
 
-struct Machine<'a> {
+struct Interpreter<'a> {
     shader: &'a Shader,
     /// The globals, then the locals of each call.
     variables: Vec<Value>,
-    fuel: u32,
-    turns: u32,
+    steps_left: u32,
+    turns_left: u32,
     /// The code being run may or may not be reached.
     is_unsure: bool,
     overran: bool,
@@ -92,7 +93,7 @@ struct Frame<'a> {
     returned: Option<Value>,
 }
 
-impl<'a> Machine<'a> {
+impl<'a> Interpreter<'a> {
     fn call(&mut self, function: &'a Function, arguments: Vec<Value>) -> Value {
         let first_local = self.variables.len();
         let mut frame = Frame { function: Some(function), arguments, first_local, ..Frame::default() };
@@ -102,7 +103,7 @@ impl<'a> Machine<'a> {
         }
         self.run(&function.body, &mut frame);
         self.variables.truncate(first_local);
-        frame.returned.filter(|_| self.fuel > 0).unwrap_or(Unknown)
+        frame.returned.filter(|_| self.steps_left > 0).unwrap_or(Unknown)
     }
 
     fn run(&mut self, block: &Block, frame: &mut Frame<'a>) -> Exits {
@@ -128,7 +129,7 @@ impl<'a> Machine<'a> {
 
     fn step(&mut self, statement: &Statement, frame: &mut Frame<'a>) -> Exits {
         match *statement {
-            _ if !self.burn() => return RETURNS,
+            _ if !self.count_step() => return RETURNS,
             Statement::Emit(ref range) => {
                 for handle in range.clone() {
                     // A loop's last turn may have left one.
@@ -188,8 +189,8 @@ impl<'a> Machine<'a> {
     ) -> Exits {
         let (was_unsure, mut exits) = (self.is_unsure, 0);
         loop {
-            self.turns = self.turns.saturating_sub(1);
-            self.is_unsure |= self.turns == 0;
+            self.turns_left = self.turns_left.saturating_sub(1);
+            self.is_unsure |= self.turns_left == 0;
             let before = self.is_unsure.then(|| self.variables.clone());
             let turn = self.run(body, frame);
             exits |= turn & RETURNS | if turn & BREAKS == 0 { 0 } else { GOES_ON };
@@ -219,15 +220,16 @@ impl<'a> Machine<'a> {
         }
     }
 
-    fn burn(&mut self) -> bool {
-        self.fuel = self.fuel.saturating_sub(1);
-        self.fuel > 0
+    /// Returns whether any are left.
+    fn count_step(&mut self) -> bool {
+        self.steps_left = self.steps_left.saturating_sub(1);
+        self.steps_left > 0
     }
 
     fn initial(&mut self, ty: Handle<Type>, init: Option<Handle<Expression>>, frame: &Frame) -> Value {
         let zero = |of: naga::Scalar| Known(fold::convert(U32(0), scalar(of.kind)));
         match (init, &self.shader.module.types[ty].inner) {
-            _ if !self.burn() => Unknown,
+            _ if !self.count_step() => Unknown,
             (Some(init), _) => self.evaluate(init, frame),
             (_, TypeInner::Struct { members, .. }) => members.iter().map(|m| self.initial(m.ty, None, frame)).collect(),
             (_, &TypeInner::Array { base, size: naga::ArraySize::Constant(len), .. }) if len.get() <= MAX_ELEMENTS => {
@@ -261,10 +263,10 @@ impl<'a> Machine<'a> {
             return known.clone();
         }
         let expression = &frame.function.map_or(&module.global_expressions, |function| &function.expressions)[handle];
-        let has_fuel = self.burn();
+        let has_steps = self.count_step();
         let mut of = |operand| self.evaluate(operand, frame);
         match *expression {
-            _ if !has_fuel => Unknown,
+            _ if !has_steps => Unknown,
             Expression::Literal(literal @ (F32(_) | U32(_) | I32(_) | Bool(_))) => Known(literal),
             Expression::Constant(constant) => self.evaluate(module.constants[constant].init, &Frame::default()),
             Expression::ZeroValue(ty) => self.initial(ty, None, frame),
