@@ -48,7 +48,7 @@ pub fn run(args: Args) -> Result<(), Diagnostic> {
                 "range": if ranges.len() > 1 { json!(ranges) } else { json!(ranges.first()) },
                 "value": numbers(&field.live_value(&inputs)),
                 "default": numbers(&field.default),
-                "fed": field.feed,
+                "fed": field.feed.map(crate::params::Feed::name),
                 "guess": guesses.get(field.path.as_str()),
                 "doc": field.hints.doc,
             })

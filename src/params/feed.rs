@@ -116,10 +116,15 @@ impl Feed {
         matches!(self, Self::Time | Self::DeltaTime | Self::Frame | Self::Date | Self::Audio)
     }
 
-    pub fn follows_pointer(self) -> bool {
+    /// Whether it counts where the pointer is while its button is up.
+    pub fn follows_hover(self) -> bool {
         use Feed::*;
         matches!(self, Mouse | MouseX | MouseY | MouseUv | MouseClip | MouseGl | MouseGlUv | MouseDown | GroundHit)
-            || matches!(self, MouseShadertoy | ClickPosition | DragPosition | DragDelta)
+    }
+
+    pub fn follows_pointer(self) -> bool {
+        use Feed::*;
+        self.follows_hover() || matches!(self, MouseShadertoy | ClickPosition | DragPosition | DragDelta)
     }
 
     pub fn follows_wheel(self) -> bool {

@@ -1,7 +1,7 @@
 //! The pointer, the wheel and the keys, on their way to a frame.
 
 use super::{Clock, Playground};
-use crate::params::{Changes, Controls, Feed, KeySet};
+use crate::params::{Changes, Controls, Feed};
 
 impl Playground {
     pub fn controls(&self) -> Controls {
@@ -15,19 +15,24 @@ impl Playground {
 
     /// Without what the scene does not read, which must neither draw a frame nor end a replay.
     pub(super) fn as_read(&self, mut controls: Controls) -> Controls {
-        if !self.is_fed(Feed::follows_pointer) {
-            (controls.pointer, controls.drag) = Default::default();
+        let feeds: Vec<_> = self.scene().iter().flat_map(|scene| scene.feeds(&self.open.settings.values)).collect();
+        let reads = |kind: fn(Feed) -> bool| feeds.iter().copied().any(kind);
+        if !reads(Feed::follows_hover) {
+            (controls.pointer.position, controls.pointer.over) = Default::default();
         }
-        if !self.is_fed(Feed::follows_wheel) {
+        if !reads(Feed::follows_pointer) {
+            (controls.pointer.down, controls.drag) = Default::default();
+        }
+        if !reads(Feed::follows_wheel) {
             (controls.wheel, controls.changes.wheel) = Default::default();
         }
-        if !self.is_fed(Feed::follows_keys) {
+        if !reads(Feed::follows_keys) {
             (controls.keys, controls.toggled, controls.changes.pressed) = Default::default();
         }
-        controls.changes.clicked &= self.is_fed(|feed| feed == Feed::MouseShadertoy);
-        if !self.is_fed(|feed| feed == Feed::DragDelta) {
+        if !feeds.contains(&Feed::DragDelta) {
             controls.changes.drag = Default::default();
         }
+        controls.changes.clicked &= feeds.contains(&Feed::MouseShadertoy);
         controls
     }
 
@@ -38,7 +43,7 @@ impl Playground {
             return;
         }
         let Changes { clicked, wheel, pressed, .. } = read.changes_since(read_before);
-        let is_press = clicked || wheel != 0.0 || pressed != KeySet::default();
+        let (is_press, replayed) = (clicked || wheel != 0.0 || !pressed.is_empty(), self.inputs().controls);
         let (Clock { time, playing, .. }, frames) = (self.clock, &mut self.open.frames);
         let (timeline, every_frame) = (&mut frames.timeline, frames.detail.every_frame);
         // Pressing on a picture that cannot keep a mark is only looking around.
@@ -47,6 +52,9 @@ impl Playground {
         let costs_nothing = || (playing || !every_frame) && !timeline.has_changes_after(time);
         if timeline.is_past(time) && (marks || costs_nothing()) {
             timeline.cut(time);
+            // What adds up goes on from this moment, and not from the end that was cut off.
+            self.controls.wheel = replayed.wheel + wheel;
+            self.controls.toggled = replayed.toggled.combine(pressed, |a, b| a ^ b);
         }
         if !self.is_replaying() {
             let frames = &mut self.open.frames;

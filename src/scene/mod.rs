@@ -169,13 +169,16 @@ impl Scene {
         self.shader.source.files.iter().chain(&self.manifest)
     }
 
-    /// Whether some pass reads a feed of this kind: a field that is not pinned, or a texture.
-    pub fn is_fed(&self, values: &Values, kind: fn(Feed) -> bool) -> bool {
-        let read = self.plan.passes.iter().flat_map(|pass| &pass.fields);
+    /// What its passes are fed: by fields that are not pinned, and by textures.
+    pub fn feeds(&self, values: &Values) -> impl Iterator<Item = Feed> {
+        let fields = self.plan.passes.iter().flat_map(|pass| &pass.fields);
         let textures = Plan::ORDER.into_iter().flat_map(|when| self.plan.inputs_read(when));
-        (read.filter_map(|&index| self.fields.all[index].active_feed(values)))
-            .chain(textures.map(|(_, texture)| texture.feed()))
-            .any(kind)
+        let of_fields = fields.filter_map(|&index| self.fields.all[index].active_feed(values));
+        of_fields.chain(textures.map(|(_, texture)| texture.feed()))
+    }
+
+    pub fn is_fed(&self, values: &Values, kind: fn(Feed) -> bool) -> bool {
+        self.feeds(values).any(kind)
     }
 
     /// Whether the picture changes as the clock runs.

@@ -117,7 +117,7 @@ pub fn has_camera(cx: &Cx) -> bool {
     is_fed(cx, Feed::follows_camera)
 }
 
-/// Whether either side of the picture reads a feed of this kind.
+/// Whether the scene, or a task's target, reads a feed of this kind.
 pub fn is_fed(cx: &Cx, kind: fn(Feed) -> bool) -> bool {
     cx.runtime.steered_scenes().any(|scene| scene.is_fed(&cx.playground.settings().values, kind))
 }
@@ -142,8 +142,8 @@ impl Notes {
         {
             controls::badge(ui, picture, Align2::RIGHT_BOTTOM, |ui| {
                 let hint = cx.tr(
-                    "Drops the recorded pointer and changes, so that the present values hold at all times.",
-                    "기록된 포인터와 값 변경을 지우고, 지금의 값을 모든 시간에 적용합니다.",
+                    "Drops the recorded pointer, keys and changes, so that the present values hold at all times.",
+                    "기록된 포인터, 키, 값 변경을 지우고, 지금의 값을 모든 시간에 적용합니다.",
                 );
                 if ui.button(cx.tr("Forget", "기록 지우기")).on_hover_text(hint).clicked() {
                     cx.send(Command::ForgetRecording);

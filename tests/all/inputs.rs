@@ -152,6 +152,10 @@ fn presses_are_counted_the_same_live_scrubbed_and_exported() {
             let exported = image::open(export.run(gpu(), &Progress::default()).unwrap()).unwrap();
             assert_eq!(exported.into_rgb8()[(0, 0)].0, expected, "{when}, exported at {time}");
         }
+        // A press in the past starts another future, in which it is the third.
+        [Command::Play(true), held(&[SPACE])].into_iter().for_each(|command| drop(playground.apply(command)));
+        drive(&mut playground, "time passes", |playground| playground.clock().time > seen[1].0 + 0.1);
+        assert_eq!((colour(&playground), playground.controls().wheel), (Some([3, 4, 255]), 4.0), "{when}");
     }
 }
 
@@ -173,6 +177,9 @@ fn shadertoys_mouse_moves_only_in_a_drag_and_keeps_the_click() {
     assert_eq!(step([0.25, 0.125], true), [25.0, 87.0, 25.0, -87.0]);
     assert_eq!(step([0.75, 0.5], true), [75.0, 50.0, 25.0, -87.0]);
     assert_eq!(step([0.875, 0.875], false), [75.0, 50.0, -25.0, -87.0]);
+    // It would move a paused simulation on.
+    playground.apply(Command::Pointer(Pointer { position: [0.5; 2], over: true, down: false })).unwrap();
+    assert!(!playground.needs_frame());
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
-use egui::{Color32, Mesh, Popup, PopupCloseBehavior, Rect, Response, Role, Sense, Ui, WidgetInfo, vec2};
+use egui::{Color32, Mesh, Popup, PopupCloseBehavior, Response, Role, Sense, Ui, WidgetInfo, vec2};
 use glam::{Mat3, Vec2, Vec3};
 
 use super::number::Number;
@@ -13,8 +13,8 @@ use crate::ui::{Cx, picture};
 
 /// Of the ball in the popup, in points.
 const SIDE: f32 = 170.0;
-const RINGS: u32 = 8;
-const SPOKES: u32 = 32;
+const RINGS: u32 = 12;
+const SPOKES: u32 = 48;
 
 /// Fills `ui`. `numbers` is x, y and perhaps z; a fourth stays. Returns whether they changed.
 pub fn edit(ui: &mut Ui, cx: &Cx, name: &str, numbers: &mut [f64]) -> bool {
@@ -82,7 +82,7 @@ fn angles(ui: &mut Ui, cx: &Cx, name: &str, direction: Vec3, is_flat: bool) -> O
 
 fn paint(ui: &Ui, response: &Response, seen: Vec3, name: &str) {
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, name));
-    let (rect, palette): (Rect, _) = (response.rect, palette(ui));
+    let (rect, palette) = (response.rect, palette(ui));
     let radius = rect.size().min_elem() / 2.0 - 1.0;
     let place = |point: Vec3| rect.center() + vec2(point.x, -point.y) * radius;
     let mut ball = Mesh::default();

@@ -91,3 +91,24 @@ fn a_follower_gets_the_pointer_and_the_unsaved_text() {
     until(&mut harness, "both show", |harness| colour(&harness.state().playground) == Some([255; 3]));
     assert_eq!(harness.state().playground.pointer().position, [0.25, 0.5]);
 }
+
+#[test]
+fn a_follower_gets_the_keys_and_lets_them_go_on_breaking_away() {
+    let sandbox = course();
+    let shader =
+        SHADER.replace("time: f32,", "time: f32, key_space: f32,").replace("params.green,", "params.key_space,");
+    sandbox.write(MAIN, &shader);
+    let mut teacher = sandbox.playground(MAIN);
+    let options = sward::class::Options { port: 0, ..Default::default() };
+    let mut class = sward::class::Class::start(&options, Arc::new(|| ())).unwrap();
+    teacher.apply(Command::Keys(vec![32].into())).unwrap();
+    class.exchange(&mut teacher);
+
+    let (follower, scene) = join(&class.links().student, &sandbox.path("mine")).unwrap();
+    let mut harness = headless_ui(Runtime::new(gpu().clone(), scene, &Default::default(), Arc::new(|| ())));
+    harness.state_mut().workbench.class = Box::new(Following::new(follower));
+    let green = |playground: &Runtime| colour(playground).map(|[_, green, _]| green);
+    until(&mut harness, "the key shows", |harness| green(&harness.state().playground) == Some(255));
+    harness.get_by_label("Break away").click();
+    until(&mut harness, "it is let go", |harness| green(&harness.state().playground) == Some(0));
+}
