@@ -52,6 +52,21 @@ impl Manifest {
     pub fn declares(&self, resource: &str) -> bool {
         self.resources.0.iter().any(|(declared, _)| declared.value == resource)
     }
+
+    /// With those inside each `Repeat`, which come after it.
+    pub fn all_passes(&self) -> Vec<&PassEntry> {
+        fn add<'a>(passes: &'a [PassEntry], all: &mut Vec<&'a PassEntry>) {
+            for pass in passes {
+                all.push(pass);
+                if let PassEntry::Repeat(repeat) = pass {
+                    add(&repeat.passes, all);
+                }
+            }
+        }
+        let mut all = Vec::new();
+        add(self.passes.as_deref().unwrap_or_default(), &mut all);
+        all
+    }
 }
 
 #[derive(Debug, Deserialize)]
@@ -59,6 +74,17 @@ pub enum PassEntry {
     Compute(ComputeEntry),
     Screen(RasterEntry),
     Draw(RasterEntry),
+    Repeat(RepeatEntry),
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(rename = "Repeat", deny_unknown_fields)]
+pub struct RepeatEntry {
+    pub times: Located<Formula>,
+    pub passes: Vec<PassEntry>,
+    /// That of its passes if absent.
+    pub when: Option<When>,
+    pub enabled: Option<Located<Formula>>,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -71,6 +97,11 @@ pub struct ComputeEntry {
     pub threads: Option<Located<Formula>>,
     pub workgroups: Option<Located<Formula>>,
     pub indirect: Option<Located<IndirectEntry>>,
+    /// By variable: a resource, or a part of one as in `bloom.level(turn)`.
+    #[serde(default)]
+    pub bind: Entries<Name>,
+    #[serde(default)]
+    pub overrides: Entries<Located<Formula>>,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -84,6 +115,8 @@ pub struct RasterEntry {
     pub instances: Option<Located<Formula>>,
     pub mesh: Option<Name>,
     pub indirect: Option<Located<IndirectEntry>>,
+    pub bind: Entries<Name>,
+    pub overrides: Entries<Located<Formula>>,
     pub targets: Vec<Name>,
     pub depth_target: Option<Name>,
     pub depth: Option<Depth>,
@@ -107,18 +140,36 @@ pub enum ResourceEntry {
         #[serde(default)]
         clear: bool,
     },
-    Texture {
-        size: Option<Located<Formula>>,
-        format: Option<Name>,
-        clear: Option<[f64; 4]>,
-    },
-    Image {
-        file: Name,
-        #[serde(default)]
-        srgb: bool,
-    },
+    Texture(TextureEntry),
+    Image(ImageEntry),
     Sampler(SamplerEntry),
     Input(InputTexture),
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(rename = "Texture", default, deny_unknown_fields)]
+pub struct TextureEntry {
+    pub size: Option<Located<Formula>>,
+    pub format: Option<Name>,
+    pub clear: Option<[f64; 4]>,
+    /// Of an array; or, of an array of cubes, the cubes.
+    pub layers: Option<Located<Formula>>,
+    pub cube: bool,
+    pub levels: Option<Located<Formula>>,
+    /// The levels below the first are made from it.
+    pub mipmaps: bool,
+    /// Lets a linear sampler read 32-bit floats. They are 16-bit on a device that cannot filter them.
+    pub filterable: bool,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(rename = "Image", default, deny_unknown_fields)]
+pub struct ImageEntry {
+    pub file: Option<Name>,
+    /// In place of `file`: an array's layers, or a cube's faces.
+    pub files: Vec<Name>,
+    pub srgb: bool,
+    pub cube: bool,
 }
 
 /// Declares a set of plain choices whose first is the default.
@@ -157,7 +208,7 @@ pub struct SamplerEntry {
 }
 
 /// A count or a size: the arithmetic for each of its parts.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Formula(pub Vec<String>);
 
 impl Formula {
@@ -187,6 +238,14 @@ impl<'de> Deserialize<'de> for Formula {
 
             fn visit_u64<E: Error>(self, number: u64) -> Result<Formula, E> {
                 self.visit_str(&number.to_string())
+            }
+
+            fn visit_i64<E: Error>(self, number: i64) -> Result<Formula, E> {
+                self.visit_str(&number.to_string())
+            }
+
+            fn visit_bool<E: Error>(self, is_on: bool) -> Result<Formula, E> {
+                self.visit_u64(is_on.into())
             }
 
             fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Formula, A::Error> {

@@ -150,7 +150,8 @@ impl Report {
                 (Some(vertices), Some(instances)) => format!("{instances} x {vertices} vertices"),
                 _ => format!("{} workgroups", pass.workgroups.unwrap_or_default()),
             };
-            row(&pass.name, pass.gpu_ms, &amount)
+            let turns = if pass.turns > 1 { format!(" in the first of {} turns", pass.turns) } else { String::new() };
+            row(&pass.name, pass.gpu_ms, &(amount + &turns))
         }));
         lines.join("\n")
     }

@@ -138,11 +138,13 @@ fn check_scene(place: &SceneRef, shared: &Shared) -> Vec<Diagnostic> {
     // The largest that any adapter allows; a smaller one says so when it runs the scene.
     let limits = wgpu::Limits {
         max_texture_dimension_2d: 32_768,
+        max_texture_array_layers: 2048,
         max_storage_buffer_binding_size: u64::MAX,
         max_buffer_size: u64::MAX,
         ..Default::default()
     };
-    problems.extend(scene.sizes(&Inputs::still(&Values::new(), scene.plan.camera, 0.0, [1280, 720]), &limits).err());
+    problems
+        .extend(scene.check_counts(&Inputs::still(&Values::new(), scene.plan.camera, 0.0, [1280, 720]), &limits).err());
     for (_, path) in place.presets.list(reader) {
         match reader.text(&path).and_then(Preset::parse) {
             Ok(preset) => problems.extend(preset.resolve(&scene).1),

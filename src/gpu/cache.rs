@@ -30,6 +30,7 @@ pub struct PipelineCache {
     compiles: AtomicU64,
     /// For [`super::marks`].
     pub gatherer: OnceLock<wgpu::RenderPipeline>,
+    pub averagers: Mutex<Vec<super::mipmaps::Averager>>,
 }
 
 #[derive(Clone)]

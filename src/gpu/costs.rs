@@ -23,6 +23,8 @@ const TRIAL_SHARE: f64 = 0.08;
 const FEW_INVOCATIONS: f64 = 4096.0;
 /// A value that changes by this factor at once may be the bound of a loop, or a count.
 const JUMP: f64 = 2.0;
+/// Of a slice. Recording more would hold up the host, however little they give the GPU to do.
+const MOST_PIECES: usize = 1024;
 /// In seconds.
 const LONGEST_SLICE: f64 = 0.25;
 
@@ -149,11 +151,16 @@ impl Costs {
         let is_on_trial = cost.is_in_doubt && invocations > FEW_INVOCATIONS;
         let fits = |share: f64| share * seconds <= room + (LEEWAY - 1.0) * slice.length;
         let least_room = slice.length * if is_on_trial { 0.9 } else { 0.25 };
+        // A dispatch has one placement for each submit, which its other turns would share.
+        let shares_placement = program.passes[step.pipeline].is_placed && program.pass(step.pipeline).repeat.is_some();
         let (choice, share) = if slice.is_closed {
             return Choice::Later;
         } else if done == 0 && fits(1.0) && !is_on_trial && cost.amount.is_some() {
             (Choice::Whole, 1.0)
-        } else if step.amount.is_none() || (done == 0 && room < least_room) {
+        } else if step.amount.is_none()
+            || (done == 0 && room < least_room)
+            || (shares_placement && slice.pieces.iter().any(|&(pipeline, _)| pipeline == step.pipeline))
+        {
             slice.is_closed = true;
             return if step.amount.is_none() { Choice::Count } else { Choice::Later };
         } else if step.grid(program).cells() <= 1 {
@@ -171,14 +178,14 @@ impl Costs {
             let least = units.into_iter().filter(|&(repeats, cells)| repeats && fits(share_of(cells)));
             let wanted = least.map(|(_, cells)| cells).fold((share * grid.cells() as f64).ceil() as u64, u64::max);
             let part = grid.part(done, wanted);
-            // A dispatch has one placement for each submit.
-            slice.is_closed = done + part.cells() < grid.cells();
+            slice.is_closed = shares_placement || done + part.cells() < grid.cells();
             cost.is_in_doubt &= share_of(done + part.cells()) < TRIAL_SHARE;
             let share = share_of(part.cells());
             (Choice::Part(part), share)
         };
         slice.pieces.push((step.pipeline, share * work));
         slice.seconds += share * seconds;
+        slice.is_closed |= slice.pieces.len() >= MOST_PIECES;
         choice
     }
 

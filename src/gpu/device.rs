@@ -136,7 +136,12 @@ impl Gpu {
         self.is_webgl
     }
 
-    /// Whether that is so only because it was asked for.
+    /// Whether it runs through OpenGL, as WebGL2 does too.
+    pub(super) fn is_gl(&self) -> bool {
+        self.info.backend == wgpu::Backend::Gl
+    }
+
+    /// Whether it is like WebGL2's only because that was asked for.
     pub(super) fn previews_webgl(&self) -> bool {
         self.is_webgl && self.adapter.limits().max_storage_buffers_per_shader_stage > 0
     }

@@ -19,7 +19,7 @@ impl Draw<'_> {
     /// Each call is made with each of the pipelines.
     pub fn record(&self, pass: &mut wgpu::RenderPass, pipelines: &[&wgpu::RenderPipeline]) {
         let Self { step, part, .. } = *self;
-        pass.set_bind_group(0, &self.instance.bind_groups[step.pipeline], &[]);
+        pass.set_bind_group(0, self.instance.bound(self.program, step).map(|bound| &bound.group), &[]);
         let mesh = self.program.pass(step.pipeline).raster().and_then(|raster| raster.mesh);
         if let Some(Object::Mesh { vertices, indices }) = mesh.map(|mesh| &self.instance.resources[mesh].current) {
             pass.set_vertex_buffer(0, vertices.slice(..));

@@ -7,12 +7,13 @@ use wgpu::{LoadOp, Operations, StoreOp};
 use super::draw::Draw;
 use super::marks::Marks;
 use super::pipeline::Pipeline;
-use super::resource::Object;
+use super::resource::{Object, view_of};
 use super::step::{Cut, Part, Step};
 use super::view::Screen;
 use super::{Gpu, Instance, Program, Side, Tap, Timer};
 use crate::manifest::When;
-use crate::scene::plan::{Pass, ResourceKind};
+use crate::scene::plan::{Pass, ResourceKind, Source};
+use crate::scene::selection::Subresource;
 
 /// Passes that run on the same inputs, and how far they have got.
 pub(super) struct Run {
@@ -24,8 +25,10 @@ pub(super) struct Run {
     pub repeats: bool,
     /// Chosen as its first piece is recorded.
     pub screen: Option<Screen>,
-    /// Once it has begun: the textures that are yet to be cleared.
+    /// Once it has begun: the textures that are to be cleared where they are first drawn to.
     uncleared: Option<Vec<usize>>,
+    /// The parts of those that have been, each with the part of the first target that it was last drawn with.
+    cleared: Vec<((usize, Subresource), Subresource)>,
     screen_is_cleared: bool,
     /// All that it draws, if not the whole picture.
     pixel: Option<[u32; 2]>,
@@ -55,6 +58,7 @@ impl Run {
             repeats: false,
             screen: None,
             uncleared: None,
+            cleared: Vec::new(),
             screen_is_cleared: false,
             pixel: None,
         }
@@ -100,7 +104,8 @@ impl<'a> Recorder<'a> {
         if !self.run.has_begun() {
             self.start_resources();
         }
-        let (program, steps) = (self.program, self.run.steps.clone());
+        let (program, all) = (self.program, std::mem::take(&mut self.run.steps));
+        let (steps, is_done) = (&all[..], self.run.next.0 == all.len());
         let pass = |piece: &Piece| program.pass(steps[piece.step].pipeline);
         let shows = |piece: &Piece| program.is_shown_offscreen(steps[piece.step].pipeline);
         // Draws that share the screen share one render pass, which spares storing and resolving its samples.
@@ -112,17 +117,32 @@ impl<'a> Recorder<'a> {
         let is_timed = self.timer.as_ref().is_some_and(|timer| timer.divides);
         let last_on_screen = steps.iter().rposition(|step| program.draws_to_screen(step.pipeline));
         let first_shown = steps.iter().position(|step| program.is_shown_offscreen(step.pipeline));
+        let is_last_turn = |piece: &Piece| !shows(piece) && steps[piece.step].turn.runs_after == 0;
         let is_tapped =
-            |piece: &Piece, side| !shows(piece) && taps.iter().any(|tap| tap.is_at(&pass(piece).name, side));
-        let go_together =
-            |a: &_, b: &_| !is_timed && is_alike(a, b) && !is_tapped(a, Side::After) && !is_tapped(b, Side::Before);
+            |piece: &Piece, side| is_last_turn(piece) && taps.iter().any(|tap| tap.is_at(&pass(piece).name, side));
+        let go_together = |a: &Piece, b: &Piece| {
+            let is_timed_apart = is_timed && steps[a.step].pipeline != steps[b.step].pipeline;
+            let has_work_between =
+                steps[b.step].turn.begins != 0 || mipmaps_after(program, steps, a.step).next().is_some();
+            is_alike(a, b)
+                && !is_timed_apart
+                && !has_work_between
+                && !is_tapped(a, Side::After)
+                && !is_tapped(b, Side::Before)
+        };
         for batch in pieces.chunk_by(go_together).collect::<Vec<_>>() {
             let (first, last) = (&batch[0], &batch[batch.len() - 1]);
-            if first.is_first() && !shows(first) {
+            for (resource, depth) in
+                program.scene.plan.copies_before(&steps[first.step].turn).filter(|_| first.is_first())
+            {
+                let held = &self.instance.resources[resource];
+                held.current.copy_to(self.gpu, held.object(Source::LastTurn { resource, depth }), &mut self.encoder);
+            }
+            if first.is_first() && is_last_turn(first) {
                 self.fill(&mut taps, pass(first), Side::Before);
             }
             if computes(first) {
-                self.dispatch(batch);
+                self.dispatch(steps, batch);
             } else {
                 batch.iter().for_each(|piece| self.draw_marks(&steps[piece.step], piece.part.as_ref()));
                 // A variable that is shown takes the place of the picture.
@@ -133,18 +153,24 @@ impl<'a> Recorder<'a> {
                 // Pixel for pixel.
                 let own_target = pass(first).attachments().next().filter(|_| shows(first));
                 if let Some(target) = own_target.and_then(|index| self.instance.resources[index].current.texture()) {
-                    let wgpu::Extent3d { width, height, .. } = target.texture().size();
+                    let (texture, level) = (target.texture(), steps[first.step].turn.subresources[0].level);
+                    let wgpu::Extent3d { width, height, .. } =
+                        texture.size().mip_level_size(level.into(), texture.dimension());
                     render_pass.set_viewport(0.0, 0.0, width as f32, height as f32, 0.0, 1.0);
                 }
                 batch.iter().for_each(|piece| self.draw(&mut render_pass, &steps[piece.step], piece.part.as_ref()));
             }
-            if last.is_last && !shows(last) {
+            for resource in mipmaps_after(program, steps, last.step).filter(|_| last.is_last) {
+                self.instance.resources[resource].make_mipmaps(self.gpu, &mut self.encoder);
+            }
+            if last.is_last && is_last_turn(last) {
                 self.fill(&mut taps, pass(last), Side::After);
             }
         }
-        if self.run.is_done() && self.run.screen.is_some() && !self.run.screen_is_cleared {
+        if is_done && self.run.screen.is_some() && !self.run.screen_is_cleared {
             self.begin(None, true);
         }
+        self.run.steps = all;
         self.encoder.finish()
     }
 
@@ -163,9 +189,9 @@ impl<'a> Recorder<'a> {
                 && when == if plan.is_written(index, When::Tick) { When::Tick } else { When::Frame }
             {
                 if !self.run.repeats {
-                    held.current.copy_to(previous, &mut self.encoder);
+                    held.current.copy_to(self.gpu, previous, &mut self.encoder);
                 } else if !resource.keeps_previous {
-                    previous.copy_to(&held.current, &mut self.encoder);
+                    previous.copy_to(self.gpu, &held.current, &mut self.encoder);
                 }
             }
             match (&resource.kind, &held.current) {
@@ -175,12 +201,15 @@ impl<'a> Recorder<'a> {
                 {
                     self.encoder.clear_buffer(buffer, 0, None);
                 }
-                (ResourceKind::Texture { clear: Some(_), .. }, _) => {
+                (&ResourceKind::Texture { clear: Some(clear), .. }, Object::Texture(view)) => {
                     let draws_to_it = |pass: &Pass| pass.attachments().any(|target| target == index);
-                    if self.run.steps.iter().any(|step| draws_to_it(program.pass(step.pipeline))) {
+                    let is_drawn = self.run.steps.iter().any(|step| draws_to_it(program.pass(step.pipeline)));
+                    let is_due = when != When::Once && plan.passes_run(when).any(|(_, pass)| draws_to_it(pass));
+                    // The first turn of a `Repeat` reads it before anything is drawn.
+                    if is_drawn && resource.turn_copies == 0 {
                         uncleared.push(index);
-                    } else if when != When::Once && plan.passes_run(when).any(|(_, pass)| draws_to_it(pass)) {
-                        self.clear_target(index);
+                    } else if is_drawn || is_due {
+                        clear_texture(&mut self.encoder, view.texture(), clear);
                     }
                 }
                 _ => {}
@@ -189,34 +218,33 @@ impl<'a> Recorder<'a> {
         self.run.uncleared = Some(uncleared);
     }
 
-    /// For a target whose passes are all disabled.
-    fn clear_target(&mut self, index: usize) {
-        let is_depth =
-            self.program.scene.plan.resources[index].kind.format().is_some_and(|format| format.has_depth_aspect());
-        let (colors, depth) = if is_depth { (vec![], Some(index)) } else { (vec![index], None) };
-        self.run.uncleared = Some(vec![index]);
-        let (color_attachments, depth_stencil_attachment) = self.attachments(&colors, depth);
-        let descriptor = wgpu::RenderPassDescriptor {
-            color_attachments: &color_attachments,
-            depth_stencil_attachment,
-            ..Default::default()
-        };
-        self.encoder.begin_render_pass(&descriptor);
+    fn attachments(&mut self, step: &Step) -> Attachments<'a> {
+        let (program, pass) = (self.program, self.program.pass(step.pipeline));
+        let views = self.instance.bound(program, step).map_or(&[][..], |bound| &bound.targets);
+        let mut parts = pass.attachments().zip(step.turn.subresources);
+        let (mut colors, mut depth) = (Vec::new(), None);
+        for view in views {
+            let clear = parts.next().and_then(|part| self.clear_colour(part, step.turn.subresources[0]));
+            match view.texture().format().has_depth_aspect() {
+                true => depth = Some(depth_attachment(view, clear.is_some(), StoreOp::Store)),
+                false => colors.push(Some(color(view, None, clear, StoreOp::Store))),
+            }
+        }
+        (colors, depth)
     }
 
-    fn attachments(&mut self, colors: &[usize], depth: Option<usize>) -> Attachments<'a> {
-        let (resources, instance) = (&self.program.scene.plan.resources, self.instance);
-        let uncleared = self.run.uncleared.get_or_insert_default();
-        let mut target = |index: usize| {
-            let is_first = uncleared.extract_if(.., |uncleared| *uncleared == index).count() > 0;
-            let ResourceKind::Texture { clear, .. } = resources[index].kind else { return None };
-            Some((instance.resources[index].current.texture()?, clear.filter(|_| is_first)))
+    /// None unless the part is to be cleared now. One depth texture may serve each face of a cube, so it is cleared
+    /// again for another layer or level of the first target.
+    fn clear_colour(&mut self, part: (usize, Subresource), first_target: Subresource) -> Option<[f64; 4]> {
+        let ResourceKind::Texture { clear, format, .. } = self.program.scene.plan.resources[part.0].kind else {
+            return None;
         };
-        let colors = colors
-            .iter()
-            .map(|&index| target(index).map(|(view, clear)| color(view, None, clear, StoreOp::Store)))
-            .collect();
-        (colors, depth.and_then(target).map(|(view, clear)| depth_attachment(view, clear.is_some(), StoreOp::Store)))
+        let clear = clear.filter(|_| self.run.uncleared.iter().flatten().any(|&index| index == part.0))?;
+        let Some((_, last)) = self.run.cleared.iter_mut().rfind(|(other, _)| *other == part) else {
+            self.run.cleared.push((part, first_target));
+            return Some(clear);
+        };
+        (std::mem::replace(last, first_target) != first_target && format.has_depth_aspect()).then_some(clear)
     }
 
     fn screen_attachments<'s>(&mut self, screen: &'s Screen, is_last: bool) -> Attachments<'s> {
@@ -237,14 +265,11 @@ impl<'a> Recorder<'a> {
     fn begin(&mut self, step: Option<Step>, is_last: bool) -> wgpu::RenderPass<'static> {
         let (program, screen) = (self.program, self.run.screen.clone());
         let offscreen = step.filter(|step| !program.draws_to_screen(step.pipeline));
-        let drawn = step.and_then(|step| program.passes[step.pipeline].drawn).map(|drawn| drawn.target);
-        let (color_attachments, depth_stencil_attachment) =
-            match (offscreen.and_then(|step| program.pass(step.pipeline).raster()), &screen) {
-                (Some(raster), _) => self.attachments(&raster.targets, raster.depth_target),
-                _ if drawn.is_some() => self.attachments(drawn.as_slice(), None),
-                (None, Some(screen)) => self.screen_attachments(screen, is_last),
-                (None, None) => Default::default(),
-            };
+        let (color_attachments, depth_stencil_attachment) = match (offscreen, &screen) {
+            (Some(step), _) => self.attachments(&step),
+            (None, Some(screen)) => self.screen_attachments(screen, is_last),
+            (None, None) => Default::default(),
+        };
         let queries = step.and_then(|step| self.time(&step));
         let descriptor = wgpu::RenderPassDescriptor {
             color_attachments: &color_attachments,
@@ -262,7 +287,7 @@ impl<'a> Recorder<'a> {
     fn time(&mut self, step: &Step) -> Option<(wgpu::QuerySet, u32)> {
         let (pass, indirect) = (self.program.pass(step.pipeline), self.instance.indirect(self.program, step));
         let timer = self.timer.as_mut().filter(|_| !self.program.is_shown_offscreen(step.pipeline))?;
-        timer.add(&mut self.encoder, pass, step.amount, indirect)
+        timer.add(&mut self.encoder, pass, step, indirect)
     }
 
     fn draw(&self, pass: &mut wgpu::RenderPass, step: &Step, part: Option<&Part>) {
@@ -300,9 +325,8 @@ impl<'a> Recorder<'a> {
         }
     }
 
-    fn dispatch(&mut self, batch: &[Piece]) {
-        let first = self.run.steps[batch[0].step];
-        let queries = self.time(&first);
+    fn dispatch(&mut self, steps: &[Step], batch: &[Piece]) {
+        let queries = self.time(&steps[batch[0].step]);
         let timestamp_writes = queries.as_ref().map(|(query_set, first)| wgpu::ComputePassTimestampWrites {
             query_set,
             beginning_of_pass_write_index: Some(*first),
@@ -310,19 +334,52 @@ impl<'a> Recorder<'a> {
         });
         let descriptor = wgpu::ComputePassDescriptor { label: None, timestamp_writes };
         let mut pass = self.encoder.begin_compute_pass(&descriptor).forget_lifetime();
+        let mut last_pipeline = None;
         for Piece { step, part, .. } in batch {
-            let step = &self.run.steps[*step];
+            let step = &steps[*step];
             let Pipeline::Compute { pipeline, .. } = &self.program.passes[step.pipeline].compiled.pipeline else {
                 continue;
             };
-            pass.set_pipeline(pipeline);
-            pass.set_bind_group(0, &self.instance.bind_groups[step.pipeline], &[]);
+            if last_pipeline.replace(step.pipeline) != Some(step.pipeline) {
+                pass.set_pipeline(pipeline);
+            }
+            pass.set_bind_group(0, self.instance.bound(self.program, step).map(|bound| &bound.group), &[]);
             let part = part.as_ref().map(|part| part.0.clone().map(|range| range.len() as u32));
             let [x, y, z] = part.or(step.amount).unwrap_or_default();
             match self.instance.indirect(self.program, step).filter(|_| part.is_none()) {
                 Some((buffer, offset)) => pass.dispatch_workgroups_indirect(buffer, offset),
                 None => pass.dispatch_workgroups(x, y, z),
             }
+        }
+    }
+}
+
+/// The textures whose levels are to be made after a step: not yet those that the next step only goes on writing.
+fn mipmaps_after<'a>(program: &'a Program, steps: &'a [Step], index: usize) -> impl Iterator<Item = usize> {
+    let pass = |step: &Step| Some(program.pass(step.pipeline)).filter(|_| !program.is_shown_offscreen(step.pipeline));
+    let next = steps.get(index + 1).filter(|next| next.turn.begins == 0).and_then(pass);
+    let goes_on = move |resource| {
+        let reads = |next: &Pass| next.bindings.iter().any(|it| it.reads && it.source == Source::Current(resource));
+        next.is_some_and(|next| next.writes().any(|written| written == resource) && !reads(next))
+    };
+    pass(&steps[index]).into_iter().flat_map(Pass::writes).filter(move |&written| {
+        let kind = &program.scene.plan.resources[written].kind;
+        matches!(kind, ResourceKind::Texture { makes_mipmaps: true, .. }) && !goes_on(written)
+    })
+}
+
+/// Every level and layer.
+fn clear_texture(encoder: &mut wgpu::CommandEncoder, texture: &wgpu::Texture, clear: [f64; 4]) {
+    let is_depth = texture.format().has_depth_aspect();
+    for level in 0..texture.mip_level_count() {
+        for layer in 0..texture.depth_or_array_layers() {
+            let view = view_of(texture, wgpu::TextureViewDimension::D2, Some(level), layer);
+            let colours = [Some(color(&view, None, Some(clear), StoreOp::Store))];
+            encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+                color_attachments: if is_depth { &[] } else { &colours },
+                depth_stencil_attachment: is_depth.then(|| depth_attachment(&view, true, StoreOp::Store)),
+                ..Default::default()
+            });
         }
     }
 }

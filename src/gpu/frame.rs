@@ -122,7 +122,7 @@ impl Frame {
             }
             let once = instance.take_once_steps(&job)?;
             if !once.is_empty() {
-                instance.write_inputs(gpu, &program, When::Once, &inputs.at_tick(0));
+                instance.write_inputs(gpu, &program, When::Once, &inputs.at_tick(0), &once);
             }
             Ok(once)
         })?;
@@ -319,7 +319,7 @@ impl Frame {
             let recalled = timeline.for_tick(tick, request);
             let inputs = recalled.inputs().at_tick(tick);
             let run = Run::new(When::Tick, job.steps(When::Tick, &inputs)?);
-            batch.write_uniforms(instance, &self.program, When::Tick, &inputs);
+            batch.write_uniforms(instance, &self.program, &run, &inputs);
             instance.next_tick = tick.saturating_add(1);
             return Ok((run, false));
         }
@@ -339,12 +339,12 @@ impl Frame {
         };
         let leaves_something = |step: &Step| {
             !self.program.is_shown_offscreen(step.pipeline)
-                && self.program.pass(step.pipeline).writes().next().is_some()
+                && (step.turn.begins != 0 || self.program.pass(step.pipeline).writes().next().is_some())
         };
         steps.retain(|step| is_picture || leaves_something(step));
         let mut run = Run::new(When::Frame, steps);
         run.repeats = number.is_some_and(|number| number < instance.next_frame);
-        batch.write_uniforms(instance, &self.program, When::Frame, &inputs);
+        batch.write_uniforms(instance, &self.program, &run, &inputs);
         instance.next_frame = number.map_or(instance.next_frame, |number| number + 1);
         self.moment = (inputs.time, inputs.delta_time);
         self.has_arrived = earlier.is_none() && tick > last_tick;
@@ -367,14 +367,15 @@ impl Batch<'_> {
     }
 
     /// A write takes effect at the start of a submit, so what reads the old values has to go first.
-    fn write_uniforms(&mut self, instance: &mut Instance, program: &Program, when: When, inputs: &Inputs) {
+    fn write_uniforms(&mut self, instance: &mut Instance, program: &Program, run: &Run, inputs: &Inputs) {
+        let when = run.when;
         // Each kind has its own uniforms, but all share the fed textures.
         let reads_textures = |kind| program.scene.plan.inputs_read(kind).next().is_some();
         let pending = &self.kinds[self.kinds.len() - self.commands.len()..];
         if pending.iter().any(|&kind| kind == when || (reads_textures(kind) && reads_textures(when))) {
             self.submit();
         }
-        instance.write_inputs(self.gpu, program, when, inputs);
+        instance.write_inputs(self.gpu, program, when, inputs, &run.steps);
     }
 
     fn submit(&mut self) {
@@ -396,6 +397,7 @@ fn take_pieces(run: &mut Run, slice: &mut Slice, program: &Program, parts: &mut 
         };
         let reached = part.as_ref().map(|part| done + part.cells()).filter(|&cells| cells < step.grid(program).cells());
         run.next = reached.map_or((index + 1, 0), |cells| (index, cells));
+        parts.instance.bind(parts.gpu, program, step);
         parts.instance.place(parts.gpu, program, step, part.as_ref());
         pieces.push(Piece { step: index, part, is_last: reached.is_none() });
     }
@@ -406,7 +408,7 @@ fn take_pieces(run: &mut Run, slice: &mut Slice, program: &Program, parts: &mut 
 fn picture_steps(job: &Job, inputs: &Inputs) -> Result<Vec<Step>, Diagnostic> {
     let mut steps = job.steps(When::Frame, inputs)?;
     for pipeline in (0..job.program.passes.len()).filter(|&pipeline| job.program.is_shown_offscreen(pipeline)) {
-        let shown = Step::new(job.gpu, job.program, pipeline, &job.scope(inputs))?;
+        let shown = Step::last(job.gpu, job.program, pipeline, &job.scope(inputs))?;
         steps.extend(shown);
     }
     Ok(steps)

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
+use super::bind_groups::BindGroups;
 use super::costs::Costs;
 use super::resource::{Allocated, Object};
 use super::snapshots::Snapshots;
@@ -15,7 +16,7 @@ use crate::diagnostic::Diagnostic;
 use crate::manifest::When;
 use crate::params::{Feed, Inputs, TICKS_PER_SECOND, tick_at};
 use crate::scene::count::Scope;
-use crate::scene::plan::{Pass, Plan, ResourceKind, Source};
+use crate::scene::plan::{Pass, Plan, ResourceKind};
 use crate::shader::rewrite::placement::{self, Placement};
 use crate::timeline::{Position, Timeline};
 
@@ -31,10 +32,9 @@ pub struct Instance {
     pub(super) program: Option<Arc<Program>>,
     pub(super) resources: Vec<Allocated>,
     pub(super) uniforms: Uniforms,
-    /// One for each pipeline; emptied when anything in them is replaced.
-    pub(super) bind_groups: Vec<wgpu::BindGroup>,
+    pub(super) bind_groups: BindGroups,
     /// For each pipeline that asks where its workgroups are: the buffer that says so, and what it holds.
-    placements: Vec<Option<(wgpu::Buffer, Placement)>>,
+    pub(super) placements: Vec<Option<(wgpu::Buffer, Placement)>>,
     /// What the once-passes last ran with.
     ran_once: Signatures,
     pub(super) next_tick: u64,
@@ -66,7 +66,7 @@ pub(super) struct Job<'a> {
 
 impl Job<'_> {
     pub fn scope<'a>(&'a self, inputs: &'a Inputs) -> Scope<'a> {
-        Scope { fields: &self.program.scene.fields, inputs, sizes: self.sizes }
+        Scope::new(&self.program.scene.fields, inputs, self.sizes)
     }
 
     pub fn steps(&self, when: When, inputs: &Inputs) -> Result<Vec<Step>, Diagnostic> {
@@ -112,7 +112,6 @@ impl Instance {
     pub(super) fn sharing_resources(&self, job: &Job) -> Self {
         let mut twin = Self { resources: self.resources.clone(), ..Self::default() };
         twin.adopt(job);
-        twin.bind_groups = (0..job.program.passes.len()).map(|index| twin.bind_group(job, index)).collect();
         twin
     }
 
@@ -229,11 +228,14 @@ impl Instance {
 
         // A pass reruns on empty outputs, as it first did, so every other once-pass that uses them reruns too.
         let mut stale = vec![false; plan.passes.len()];
-        while let Some((index, pass)) =
+        while let Some((index, _)) =
             plan.passes_run(When::Once).find(|(index, pass)| !stale[*index] && self.is_due(pass, &signatures))
         {
-            stale[index] = true;
-            pass.writes().for_each(|written| self.empty(job, written));
+            // The passes of a `Repeat` take turns, so they can only rerun together.
+            for index in plan.taking_turns_with(index) {
+                stale[index] = true;
+                plan.passes[index].writes().for_each(|written| self.empty(job, written));
+            }
         }
         if std::mem::replace(&mut self.ran_once, signatures) != self.ran_once {
             self.snapshots.forget();
@@ -245,15 +247,12 @@ impl Instance {
         }
         self.resources.iter_mut().for_each(|resource| resource.fresh = false);
         steps.retain(|step| stale[step.pipeline]);
-        if self.bind_groups.is_empty() {
-            self.bind_groups = (0..job.program.passes.len()).map(|index| self.bind_group(job, index)).collect();
-        }
         Ok(steps)
     }
 
     /// Its uniforms and its fed textures, for passes of one kind. Takes effect at the start of the next submit.
-    pub(super) fn write_inputs(&mut self, gpu: &Gpu, program: &Program, when: When, inputs: &Inputs) {
-        self.uniforms.write(gpu, &program.scene, when, inputs);
+    pub(super) fn write_inputs(&mut self, gpu: &Gpu, program: &Program, when: When, inputs: &Inputs, steps: &[Step]) {
+        self.write_uniforms(gpu, program, when, inputs, steps);
         super::input_textures::write(gpu, &program.scene.plan, &self.resources, when, inputs);
     }
 
@@ -268,22 +267,6 @@ impl Instance {
             gpu.queue.write_buffer(buffer, 0, bytemuck::cast_slice(&wanted));
         }
     }
-
-    pub(super) fn bind_group(&self, job: &Job, index: usize) -> wgpu::BindGroup {
-        let (built, pass) = (&job.program.passes[index], job.program.pass(index));
-        let own = pass.bindings.iter().filter_map(|bound| match bound.source {
-            Source::Uniform(block) => self.uniforms.buffer(pass.when, block).map(wgpu::Buffer::as_entire_binding),
-            Source::Current(index) => Some(self.resources[index].binding(bound.layout)),
-            Source::Previous(index) => {
-                Some(self.resources[index].previous.as_ref().unwrap_or(&self.resources[index].current).binding())
-            }
-        });
-        let recording = self.recording.as_ref().map(wgpu::Buffer::as_entire_binding);
-        let placement = self.placements[index].as_ref().map(|(buffer, _)| buffer.as_entire_binding());
-        let clock = self.watchdog.as_ref().filter(|_| !built.loops.is_empty()).map(|watchdog| watchdog.clock(index));
-        let numbers = built.compiled.numbers.as_ref().map(wgpu::Buffer::as_entire_binding);
-        built.compiled.bind(job.gpu, own.chain(recording).chain(placement).chain(clock).chain(numbers))
-    }
 }
 
 fn once_steps(job: &Job) -> Result<(Vec<Step>, Signatures), Diagnostic> {
@@ -292,8 +275,14 @@ fn once_steps(job: &Job) -> Result<(Vec<Step>, Signatures), Diagnostic> {
     let steps = job.steps(When::Once, &inputs)?;
     let signature = |index: usize| {
         let mut hasher = DefaultHasher::new();
-        let amount = steps.iter().find(|step| step.pipeline == index).map(|step| step.amount);
-        (job.program.passes[index].compiled.key, amount).hash(&mut hasher);
+        job.program.passes[index].compiled.key.hash(&mut hasher);
+        for Step { amount, turn, .. } in steps.iter().filter(|step| step.pipeline == index) {
+            (amount, turn.number, turn.subresources).hash(&mut hasher);
+        }
+        for bound in &plan.passes[index].bindings {
+            (std::mem::discriminant(&bound.source), bound.resource().map(|it| &plan.resources[it].name))
+                .hash(&mut hasher);
+        }
         let values = plan.passes[index].fields.iter().flat_map(|&field| fields.all[field].live_value(&inputs));
         values.for_each(|value| value.to_bits().hash(&mut hasher));
         hasher.finish()

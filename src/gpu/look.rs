@@ -15,13 +15,14 @@ pub struct Look {
     pub channels: Channels,
     /// For each channel, the values that become black and white.
     pub ranges: [[f32; 2]; 4],
-    /// Of a 3D texture.
+    /// Of a 3D texture; or a layer, or a face.
     pub slice: u32,
+    pub level: u32,
 }
 
 impl Default for Look {
     fn default() -> Self {
-        Self { channels: Channels::Colour, ranges: [[0.0, 1.0]; 4], slice: 0 }
+        Self { channels: Channels::Colour, ranges: [[0.0, 1.0]; 4], slice: 0, level: 0 }
     }
 }
 

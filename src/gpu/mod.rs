@@ -3,6 +3,7 @@
 //! A [`Program`] holds pipelines and is shared. An [`Instance`] holds one run's resources and ticks. A [`View`] holds
 //! the picture. A [`Frame`] takes all three from one picture to the next, a slice at a time.
 
+mod bind_groups;
 mod cache;
 mod costs;
 pub mod cover;
@@ -10,12 +11,14 @@ mod device;
 mod difference;
 mod draw;
 mod encode;
+mod fetch;
 mod frame;
 mod input_textures;
 mod instance;
 mod layout;
 mod look;
 mod marks;
+mod mipmaps;
 mod pipeline;
 mod pixel;
 mod preview;

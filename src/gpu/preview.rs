@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
-use wgpu::{BindingType, BufferUsages, ShaderStages, TextureFormat, TextureSampleType, TextureViewDimension};
+use wgpu::{BindingType, BufferUsages, TextureFormat, TextureSampleType};
 
+use super::fetch::Fetch;
 use super::look::{Crop, Look, SURVEY_SIZE};
 use super::{Gpu, Readback};
 use crate::params::Scalar;
@@ -17,16 +18,8 @@ const REQUEST_BYTES: u64 = 96;
 pub struct Preview {
     gpu: Gpu,
     request: wgpu::Buffer,
-    pipelines: HashMap<Kind, Pipelines>,
+    pipelines: HashMap<Fetch, Pipelines>,
     picture: Option<wgpu::TextureView>,
-}
-
-/// What decides a texture's type in WGSL.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Kind {
-    sample_type: TextureSampleType,
-    view_dimension: TextureViewDimension,
-    multisampled: bool,
 }
 
 #[derive(Clone)]
@@ -69,14 +62,16 @@ impl Preview {
     }
 
     /// Starts looking through one slice; [`super::Survey::read`] decodes the result.
-    pub fn survey(&mut self, source: &wgpu::TextureView, slice: u32) -> Readback {
-        let (pipelines, bindings) = self.bind(source, Look { slice, ..Look::default() }, Default::default(), [0; 2]);
+    pub fn survey(&mut self, source: &wgpu::TextureView, slice: u32, level: u32) -> Readback {
+        let (pipelines, bindings) =
+            self.bind(source, Look { slice, level, ..Look::default() }, Default::default(), [0; 2]);
         self.measure(&pipelines.survey, &bindings, SURVEY_SIZE)
     }
 
     /// Starts reading one texel, as a shader would see it; [`super::texel_value`] decodes the result.
-    pub fn probe(&mut self, source: &wgpu::TextureView, [x, y, slice]: [u32; 3]) -> Readback {
-        let (pipelines, bindings) = self.bind(source, Look { slice, ..Look::default() }, Default::default(), [x, y]);
+    pub fn probe(&mut self, source: &wgpu::TextureView, [x, y, slice]: [u32; 3], level: u32) -> Readback {
+        let (pipelines, bindings) =
+            self.bind(source, Look { slice, level, ..Look::default() }, Default::default(), [x, y]);
         self.measure(&pipelines.probe, &bindings, [1, 1])
     }
 
@@ -93,26 +88,19 @@ impl Preview {
         [origin, scale]: [[f32; 2]; 2],
         probe: [u32; 2],
     ) -> (Pipelines, wgpu::BindGroup) {
-        let (texture, Gpu { device, queue, .. }) = (source.texture(), &self.gpu);
+        let (texture, gpu) = (source.texture(), &self.gpu);
+        let level = look.level.min(texture.mip_level_count() - 1);
+        let size = texture.size().mip_level_size(level, texture.dimension());
         let mask = look.channels.mask(texture.format().components()).map(f32::from);
         let floats = [&mask[..], look.ends().as_flattened(), &origin, &scale].concat();
-        let slice = look.slice.min(texture.depth_or_array_layers() - 1);
-        let whole = [texture.width(), texture.height(), probe[0], probe[1], slice, 0];
+        let slice = look.slice.min(size.depth_or_array_layers - 1);
+        let whole = [size.width, size.height, probe[0], probe[1], slice, 0];
         let words: Vec<_> = floats.into_iter().map(f32::to_bits).chain(whole).collect();
-        queue.write_buffer(&self.request, 0, bytemuck::cast_slice(&words));
+        gpu.queue.write_buffer(&self.request, 0, bytemuck::cast_slice(&words));
 
-        let kind = Kind::of(texture);
-        let pipelines = self.pipelines.entry(kind).or_insert_with(|| Pipelines::new(device, kind)).clone();
-        // Of a cube or an array, the first layer.
-        let is_layered = kind.view_dimension == TextureViewDimension::D2 && texture.depth_or_array_layers() > 1;
-        let flat = wgpu::TextureViewDescriptor { dimension: Some(kind.view_dimension), ..Default::default() };
-        let layer = is_layered.then(|| texture.create_view(&flat));
-        let resources =
-            [wgpu::BindingResource::TextureView(layer.as_ref().unwrap_or(source)), self.request.as_entire_binding()];
-        let entries: Vec<_> =
-            (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
-        let descriptor = wgpu::BindGroupDescriptor { label: None, layout: &pipelines.layout, entries: &entries };
-        let bindings = device.create_bind_group(&descriptor);
+        let fetch = Fetch::of(gpu, texture);
+        let pipelines = self.pipelines.entry(fetch).or_insert_with(|| Pipelines::new(gpu, fetch)).clone();
+        let bindings = fetch.bind(gpu, &pipelines.layout, (texture, level), Some(self.request.as_entire_binding()));
         (pipelines, bindings)
     }
 }
@@ -126,59 +114,12 @@ pub fn texel_scalar(format: TextureFormat) -> Scalar {
     }
 }
 
-impl Kind {
-    fn of(texture: &wgpu::Texture) -> Self {
-        Self {
-            sample_type: match texel_scalar(texture.format()) {
-                Scalar::U32 => TextureSampleType::Uint,
-                Scalar::I32 => TextureSampleType::Sint,
-                // Depth can be bound as this too.
-                _ => TextureSampleType::Float { filterable: false },
-            },
-            view_dimension: match texture.dimension() {
-                wgpu::TextureDimension::D1 => TextureViewDimension::D1,
-                wgpu::TextureDimension::D2 => TextureViewDimension::D2,
-                wgpu::TextureDimension::D3 => TextureViewDimension::D3,
-            },
-            multisampled: texture.sample_count() > 1,
-        }
-    }
-
-    fn wgsl(self) -> String {
-        let scalar = match self.sample_type {
-            TextureSampleType::Uint => "u32",
-            TextureSampleType::Sint => "i32",
-            _ => "f32",
-        };
-        let (texture, axes) = match self.view_dimension {
-            TextureViewDimension::D1 => ("1d", "x"),
-            TextureViewDimension::D3 => ("3d", "xyz"),
-            _ if self.multisampled => ("multisampled_2d", "xy"),
-            _ => ("2d", "xy"),
-        };
-        format!(
-            "@group(0) @binding(0) var source: texture_{texture}<{scalar}>;\n\
-             fn fetch(at: vec3u) -> vec4<{scalar}> {{ return textureLoad(source, at.{axes}, 0); }}\n{}",
-            include_str!("preview.wgsl")
-        )
-    }
-}
-
 impl Pipelines {
-    fn new(device: &wgpu::Device, kind: Kind) -> Self {
-        let Kind { sample_type, view_dimension, multisampled } = kind;
-        let (ty, visibility) = (wgpu::BufferBindingType::Uniform, ShaderStages::FRAGMENT);
-        let entry = |binding, ty| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
-        let entries = &[
-            entry(0, BindingType::Texture { sample_type, view_dimension, multisampled }),
-            entry(1, BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None }),
-        ];
-        let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries });
-        let pipeline_layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            bind_group_layouts: &[Some(&layout)],
-            ..Default::default()
-        });
-        let source = wgpu::ShaderSource::Wgsl(kind.wgsl().into());
+    fn new(gpu: &Gpu, fetch: Fetch) -> Self {
+        let (device, ty) = (&gpu.device, wgpu::BufferBindingType::Uniform);
+        let request = BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
+        let (layout, pipeline_layout) = fetch.layouts(gpu, Some(request));
+        let source = wgpu::ShaderSource::Wgsl((fetch.wgsl() + include_str!("preview.wgsl")).into());
         let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("preview"), source });
         let pipeline = |fragment, format: TextureFormat| {
             let (layout, topology) = (Some(&pipeline_layout), Default::default());

@@ -17,7 +17,7 @@ struct Request {
     slice: u32,
 }
 
-@group(0) @binding(1) var<uniform> request: Request;
+@group(0) @binding(2) var<uniform> request: Request;
 
 const EXPONENT = vec4u(0x7f800000u);
 const SIGN = vec4u(0x80000000u);

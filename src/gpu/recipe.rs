@@ -41,6 +41,8 @@ pub enum Role<'a> {
 pub struct DrawnThreads {
     /// The resource that it stores to.
     pub target: usize,
+    /// Among the pass's, if it stores to a level or a layer.
+    pub selection: Option<usize>,
     pub workgroup_size: [u32; 3],
 }
 
@@ -89,6 +91,9 @@ impl<'a> Recipe<'a> {
             script: None,
             key: 0,
         };
+        if matches!(role, Role::Plain) {
+            recipe.fit_targets(gpu);
+        }
         if gpu.is_webgl() {
             if recipe.raster.is_none() {
                 recipe.draw_texels()?;
@@ -117,6 +122,15 @@ impl<'a> Recipe<'a> {
             rewrite::strip(&mut recipe.module);
         }
         recipe.seal()
+    }
+
+    /// To the formats that the textures have on this device.
+    fn fit_targets(&mut self, gpu: &Gpu) {
+        let states = self.raster.iter_mut().flat_map(|raster| raster.targets.iter_mut().flatten());
+        for (state, target) in states.zip(self.pass.attachments()) {
+            state.format =
+                self.scene.plan.resources[target].kind.format_on(gpu.device.features()).unwrap_or(state.format);
+        }
     }
 
     fn choose(&mut self, stage: ShaderStage) -> Recorder {
@@ -210,7 +224,9 @@ impl<'a> Recipe<'a> {
 
     fn draw_texels(&mut self) -> Result<(), Diagnostic> {
         let target = super::webgl::texel_target(self.scene, self.pass)?;
-        self.drawn = Some(DrawnThreads { target, workgroup_size: self.module.entry_points[0].workgroup_size });
+        let selection = self.pass.bindings.iter().find(|bound| bound.writes).and_then(|bound| bound.selection);
+        let workgroup_size = self.module.entry_points[0].workgroup_size;
+        self.drawn = Some(DrawnThreads { target, selection, workgroup_size });
         self.raster = Some(RasterState::for_texels(self.scene.plan.resources[target].kind.format()));
         texels::draw_texels(&mut self.module);
         Ok(())
@@ -262,7 +278,10 @@ fn pass_module(
         layout.add(&mut module.global_variables[bound.variable], ty, stages);
     }
     naga::compact::compact(&mut module, naga::compact::KeepUnused::No);
-    let value = |name: &str| Some(scene.fields.get(name)?.value(&options.overrides)[0]);
+    let value = |name: &str| match pass.overrides.iter().find(|(own, _)| own == name) {
+        Some((_, value)) => Some(*value),
+        None => Some(scene.fields.get(name)?.value(&options.overrides)[0]),
+    };
     naga_mends::resolve_overrides(module, value).map_err(|cause| {
         pass.place.error(format!("the values of the overrides do not work in `{}`: {cause}", pass.name))
     })

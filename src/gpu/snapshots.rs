@@ -117,6 +117,6 @@ impl Snapshots {
 
 fn copy<'a>(job: &Job, pairs: impl Iterator<Item = (&'a Allocated, &'a Allocated)>) {
     let mut encoder = job.gpu.device.create_command_encoder(&Default::default());
-    pairs.for_each(|(from, to)| from.copy_to(to, &mut encoder));
+    pairs.for_each(|(from, to)| from.copy_to(job.gpu, to, &mut encoder));
     job.gpu.queue.submit([encoder.finish()]);
 }

@@ -8,10 +8,14 @@ use crate::diagnostic::Diagnostic;
 use crate::manifest::{Topology, When};
 use crate::scene::count::Scope;
 use crate::scene::plan::{Dispatch, Pass, ResourceKind, Work};
+use crate::scene::schedule::Turn;
+use crate::scene::selection::{Subresource, level_size};
 
 /// Vertices or threads in one pass: seconds of work, where more would look like a hang.
 const MAX_INVOCATIONS_ON_GPU: u64 = 2_000_000_000;
 const MAX_INVOCATIONS_IN_SOFTWARE: u64 = 200_000_000;
+/// The turns of a `Repeat` may together run so many times as many.
+const MORE_IN_TURNS: u64 = 16;
 /// In pixels. Lavapipe gives each of its threads 64 by 64 at a time.
 const TILE: [u32; 2] = [64, 16];
 /// Each tile runs all of an instance's vertices, so an instance with more is cut between its vertices.
@@ -24,6 +28,7 @@ pub type Amount = [u32; 3];
 pub struct Step {
     /// Among the program's pipelines.
     pub pipeline: usize,
+    pub turn: Turn,
     /// None for an indirect pass, until its arguments have been read back.
     pub amount: Option<Amount>,
     /// The first vertex or index, the first instance, and the base vertex.
@@ -54,19 +59,37 @@ pub enum Cut {
     },
 }
 
-/// The enabled passes of one kind.
+/// The enabled passes of one kind, each as often as it runs.
 pub fn steps(gpu: &Gpu, program: &Program, when: When, scope: &Scope) -> Result<Vec<Step>, Diagnostic> {
-    let pipelines = program.scene.plan.passes_run(when).map(|(index, _)| index);
-    pipelines.filter_map(|pipeline| Step::new(gpu, program, pipeline, scope).transpose()).collect()
+    let (plan, limit) = (&program.scene.plan, MORE_IN_TURNS * most_invocations(gpu));
+    let mut in_turns = 0;
+    let step = |turn: Turn| {
+        let step = Step::new(gpu, program, turn.pass, turn, scope)?;
+        let Some(repeat) = plan.passes[turn.pass].repeat else { return Ok(step) };
+        in_turns += invocations(program, turn.pass, step.amount.unwrap_or_default());
+        if in_turns > limit {
+            let message = format!("its turns would run over {limit} threads and vertices, the limit on this adapter");
+            return Err(plan.repeats[repeat].place.error(message));
+        }
+        Ok(step)
+    };
+    plan.schedule(when, scope)?.into_iter().map(step).collect()
+}
+
+fn most_invocations(gpu: &Gpu) -> u64 {
+    if gpu.is_software() { MAX_INVOCATIONS_IN_SOFTWARE } else { MAX_INVOCATIONS_ON_GPU }
 }
 
 impl Step {
-    /// None if the pass is disabled.
-    pub fn new(gpu: &Gpu, program: &Program, pipeline: usize, scope: &Scope) -> Result<Option<Self>, Diagnostic> {
-        let pass = program.pass(pipeline);
-        if pass.enabled.as_ref().is_some_and(|enabled| enabled.value(scope) == 0.0) {
-            return Ok(None);
-        }
+    /// A pass in its last turn, to run once more on what that left. None if it is disabled.
+    pub fn last(gpu: &Gpu, program: &Program, pipeline: usize, scope: &Scope) -> Result<Option<Self>, Diagnostic> {
+        let turns = program.scene.plan.schedule(program.pass(pipeline).when, scope)?;
+        let last = turns.into_iter().rfind(|turn| turn.pass == program.passes[pipeline].index);
+        last.map(|turn| Self::new(gpu, program, pipeline, Turn { begins: 0, ..turn }, scope)).transpose()
+    }
+
+    fn new(gpu: &Gpu, program: &Program, pipeline: usize, turn: Turn, scope: &Scope) -> Result<Self, Diagnostic> {
+        let (pass, scope) = (program.pass(pipeline), &Scope { turn: turn.number, ..*scope });
         let amount = match &pass.work {
             Work::Compute(Dispatch::Threads(threads)) => {
                 let (threads, group) = (threads.size(scope), workgroup_size(program, pipeline));
@@ -78,15 +101,20 @@ impl Step {
             }
             _ => None,
         };
-        let drawn = program.passes[pipeline].drawn.map(|drawn| drawn.target);
-        let own_target =
-            pass.attachments().next().or(drawn).map(|index| [scope.sizes[index][0], scope.sizes[index][1]]);
-        let mut target = own_target.unwrap_or(scope.inputs.size);
-        if program.is_shown_offscreen(pipeline) {
-            target = [0, 1].map(|axis| target[axis].min(scope.inputs.size[axis]));
+        let mut step = Self { pipeline, turn, amount, starts: [0; 3], target: scope.inputs.size };
+        let drawn = program.passes[pipeline].drawn.map(|drawn| (drawn.target, step.subresource(drawn.selection)));
+        if let Some((index, part)) = pass.attachments().zip(turn.subresources).chain(drawn).next() {
+            step.target = level_size(scope.sizes[index], part.level);
         }
-        let step = Self { pipeline, amount, starts: [0; 3], target };
-        step.check(gpu, program).map(|()| Some(step))
+        if program.is_shown_offscreen(pipeline) {
+            step.target = [0, 1].map(|axis| step.target[axis].min(scope.inputs.size[axis]));
+        }
+        step.check(gpu, program).map(|()| step)
+    }
+
+    /// What one of its pass's selections comes to.
+    pub fn subresource(&self, selection: Option<usize>) -> Subresource {
+        selection.map(|selection| self.turn.subresources[selection]).unwrap_or_default()
     }
 
     /// Sends for an indirect pass's arguments, which lie at this offset in a buffer.
@@ -119,7 +147,7 @@ impl Step {
         let (pass, amount) = (program.pass(self.pipeline), self.amount.unwrap_or_default());
         let refuse = |message: String| Err(pass.place.error(message));
         let (name, invocations) = (&pass.name, invocations(program, self.pipeline, amount));
-        let limit = if gpu.is_software() { MAX_INVOCATIONS_IN_SOFTWARE } else { MAX_INVOCATIONS_ON_GPU };
+        let limit = most_invocations(gpu);
         let max_groups = gpu.device.limits().max_compute_workgroups_per_dimension;
         if invocations > limit {
             refuse(format!("`{name}` would run {invocations} times, and the limit on this adapter is {limit}"))

@@ -7,7 +7,7 @@ use serde::Serialize;
 use wgpu::BufferUsages;
 
 use super::Gpu;
-use super::step::Amount;
+use super::step::{Amount, Step};
 use crate::manifest::When;
 use crate::scene::plan::Pass;
 
@@ -22,6 +22,8 @@ pub struct PassStats {
     pub when: When,
     /// None where the adapter has no trustworthy timestamps.
     pub gpu_ms: Option<f64>,
+    /// How often it ran. The time is of them all, and the counts are of the first.
+    pub turns: u32,
     /// For a compute pass.
     pub workgroups: Option<u64>,
     /// For a draw: vertices in each instance, and instances.
@@ -47,6 +49,7 @@ struct Timed {
     name: String,
     when: When,
     is_draw: bool,
+    turns: u32,
     /// None if the GPU decides.
     amount: Option<Amount>,
     /// The GPU may idle, or do other work, between this and the next.
@@ -102,6 +105,7 @@ impl Timer {
             PassStats {
                 name: pass.name.clone(),
                 when: pass.when,
+                turns: pass.turns,
                 gpu_ms: self
                     .queries
                     .as_ref()
@@ -112,12 +116,15 @@ impl Timer {
                 instances: pass.is_draw.then_some(y),
             }
         };
-        let pieces: Vec<_> = passes.iter().enumerate().map(describe).collect();
-        let join = |pieces: &[PassStats]| PassStats {
-            gpu_ms: pieces.iter().map(|piece| piece.gpu_ms).sum(),
-            ..pieces[0].clone()
-        };
-        Some(pieces.chunk_by(|a, b| a.name == b.name).map(join).collect())
+        // The pieces of a pass, and its turns, count as one.
+        let mut joined: Vec<PassStats> = Vec::new();
+        for piece in passes.iter().enumerate().map(describe) {
+            match joined.iter_mut().rfind(|pass| pass.name == piece.name) {
+                Some(pass) => pass.gpu_ms = pass.gpu_ms.zip(piece.gpu_ms).map(|(so_far, more)| so_far + more),
+                None => joined.push(piece),
+            }
+        }
+        Some(joined)
     }
 
     /// Notes a pass that is about to be recorded. Returns where its two timestamps go.
@@ -125,7 +132,7 @@ impl Timer {
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         pass: &Pass,
-        amount: Option<Amount>,
+        step: &Step,
         indirect: Option<(&wgpu::Buffer, u64)>,
     ) -> Option<(wgpu::QuerySet, u32)> {
         let slot = self.passes.len() as u64;
@@ -135,8 +142,8 @@ impl Timer {
         if let Some((buffer, offset)) = indirect.filter(|_| self.divides) {
             encoder.copy_buffer_to_buffer(buffer, offset, &self.resolved, (SLOTS + slot) * SLOT_BYTES, 12);
         }
-        let is_draw = pass.raster().is_some();
-        self.passes.push(Timed { name: pass.name.clone(), when: pass.when, is_draw, amount, ends_slice: false });
+        let (is_draw, turns, amount) = (pass.raster().is_some(), step.turn.runs_after + 1, step.amount);
+        self.passes.push(Timed { name: pass.name.clone(), when: pass.when, is_draw, turns, amount, ends_slice: false });
         Some((self.queries.clone()?, 2 * slot as u32))
     }
 

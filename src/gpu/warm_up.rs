@@ -102,15 +102,16 @@ fn dummy_resources(gpu: &Gpu, recipe: &Recipe) -> Result<Vec<Object>, Diagnostic
             scene.fields.pack(&scene.fields.blocks[block], &inputs, &mut bytes);
             buffer(&bytes)
         }
-        Source::Current(index) | Source::Previous(index) => {
+        Source::Current(index) | Source::Previous(index) | Source::LastTurn { resource: index, .. } => {
             let resource = &scene.plan.resources[index];
             // The machine code depends on whether a texture's sides are powers of two.
             let shrink = |side: u32| side.min(if side.is_power_of_two() { 2 } else { 3 });
             let size = match resource.kind {
                 ResourceKind::Image { .. } => sizes[index],
+                _ if resource.kind.is_cube() => [shrink(sizes[index][0]), shrink(sizes[index][1]), 6],
                 _ => sizes[index].map(shrink),
             };
-            Allocated::new(gpu, resource, size).current
+            Allocated::new(gpu, resource, size).current.seen_as(binding.layout, None, 0)
         }
     };
     let recording = recipe.script.as_ref().map(|_| buffer(&[0; 4 * header::RUNS as usize]));

@@ -2,7 +2,7 @@
 
 use naga::back::glsl;
 use naga::{Expression, ImageClass, MathFunction, TypeInner};
-use wgpu::{BindingType, Limits};
+use wgpu::{BindingType, Limits, TextureViewDimension};
 
 use crate::diagnostic::Diagnostic;
 use crate::jobs::on_compiler_stack;
@@ -37,6 +37,17 @@ fn check_pass(scene: &Scene, pass: &Pass) -> Result<(), Diagnostic> {
             (Source::Uniform(_), _) => format!("`{name}` is larger than the {most} bytes that WebGL2 is sure to allow"),
             (_, BindingType::Buffer { .. }) => no_storage(name),
             (_, BindingType::StorageTexture { .. }) if pass.raster().is_some() => no_storage(name),
+            (_, BindingType::Texture { view_dimension: TextureViewDimension::CubeArray, .. }) => {
+                format!("`{name}` is an array of cubes, and WebGL2 has none")
+            }
+            (source, BindingType::Texture { view_dimension, .. })
+                if source
+                    .resource()
+                    .and_then(|it| scene.plan.resources[it].kind.view())
+                    .is_some_and(|it| it != view_dimension) =>
+            {
+                format!("on WebGL2, `{name}` can read an array only as an array, and a cube only as a cube")
+            }
             _ => continue,
         };
         return Err(shader.error(shader.module.global_variables.get_span(bound.variable), message));

@@ -108,7 +108,7 @@ impl Fields {
         let prefixed =
             prefixes.map(|prefix| format!("{prefix}_{}", node.name)).filter(|name| plain_name(name) != "frametime");
         prefixed.chain([node.name.clone()]).find_map(|spelling| {
-            let feed = Feed::named(&spelling).filter(|feed| feed.fits(shape))?;
+            let feed = Feed::named(&spelling).filter(|&feed| feed.fits(shape) && feed != Feed::Turn)?;
             (shape.rows == 2 || !Name::new(&spelling).ends_with_any(&SIZES_AS_PAIRS)).then_some((spelling, feed))
         })
     }

@@ -50,6 +50,8 @@ pub enum Feed {
     DeltaTime,
     Frame,
     FrameRate,
+    /// Of a `Repeat`. Only whoever runs the passes knows it, so here it is 0.
+    Turn,
     Date,
     Resolution,
     ScreenWidth,
@@ -98,7 +100,7 @@ impl Feed {
         match self {
             Time | DeltaTime | Frame | FrameRate | ScreenWidth | ScreenHeight | Aspect => shape.count() == 1,
             MouseX | MouseY | MouseDown | MouseWheel | WheelDelta | MouseZoom => shape.count() == 1,
-            CameraFov | CameraLens => shape.count() == 1,
+            CameraFov | CameraLens | Turn => shape.count() == 1,
             Key(_) => shape.columns == 1,
             MouseShadertoy | ClickPosition | DragPosition | DragDelta | Wasd => shape.columns == 1 && shape.rows > 1,
             Resolution | Mouse | MouseUv | MouseClip | MouseGl | MouseGlUv => shape.columns == 1 && shape.rows > 1,
@@ -174,6 +176,7 @@ impl Feed {
             Self::ScreenHeight => vec![height],
             Self::Aspect => vec![width / height],
             Self::FrameRate => vec![TICKS_PER_SECOND],
+            Self::Turn => vec![0.0],
             // The same input gives the same pixels on any day.
             Self::Date => vec![2000.0, 0.0, 1.0, inputs.time],
             Self::Audio => inputs.sound.levels(inputs.time).map(f64::from).to_vec(),

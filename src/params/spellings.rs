@@ -14,6 +14,7 @@ const SPELLINGS: &[(Feed, &str)] = &[
     (Feed::DeltaTime, "delta_time time_delta dt delta_t|seconds|secs frame_time"),
     (Feed::Frame, "frame frame_count|index|idx|number|num|counter|id"),
     (Feed::FrameRate, "frame_rate fps"),
+    (Feed::Turn, "turn"),
     (Feed::Date, "date"),
     (Feed::Audio, "audio audio|sound_levels"),
     (Feed::Resolution, "resolution res screen window canvas viewport target|render|output|view_size|resolution \

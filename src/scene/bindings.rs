@@ -6,6 +6,7 @@ use wgpu::{BindingType, ShaderStages, TextureFormat, TextureSampleType, TextureV
 
 use super::plan::{Binding, Pass, Resource, ResourceKind, Source};
 use super::planner::Planner;
+use super::selection::Selection;
 use crate::diagnostic::Diagnostic;
 use crate::shader::Shader;
 
@@ -39,7 +40,12 @@ pub fn format_name(format: TextureFormat) -> String {
 }
 
 impl Planner<'_> {
-    pub fn bindings(&mut self, entry_points: &[usize]) -> Result<Vec<Binding>, Diagnostic> {
+    /// Adds a selection for each that names a level or a layer.
+    pub fn bindings(
+        &mut self,
+        entry_points: &[usize],
+        selections: &mut Vec<Selection>,
+    ) -> Result<Vec<Binding>, Diagnostic> {
         let shader = self.shader;
         let mut bindings = Vec::new();
         for (handle, variable) in shader.module.global_variables.iter() {
@@ -58,7 +64,11 @@ impl Planner<'_> {
             if variable.binding.is_none() || stages.is_empty() {
                 continue;
             }
-            let (source, layout) = self.source_and_layout(handle, &fail)?;
+            let (source, layout, selection) = self.source_and_layout(handle, &fail)?;
+            let selection = selection.map(|selection| {
+                selections.push(selection);
+                selections.len() - 1
+            });
             let writes = may_write(layout);
             if writes && stages.contains(ShaderStages::VERTEX) {
                 let problem = fail("a vertex stage cannot use writable storage".into());
@@ -70,7 +80,7 @@ impl Planner<'_> {
             // A variable that may write but does not leaves the resource unchanged.
             let writes = writes && usage.intersects(GlobalUse::WRITE | GlobalUse::ATOMIC);
             let reads = usage.intersects(GlobalUse::READ | GlobalUse::ATOMIC);
-            bindings.push(Binding { variable: handle, source, layout, stages, writes, reads });
+            bindings.push(Binding { variable: handle, source, selection, layout, stages, writes, reads });
         }
         entry_points.iter().try_for_each(|&entry| self.check_filtering(entry, &bindings))?;
         Ok(bindings)
@@ -80,34 +90,42 @@ impl Planner<'_> {
         &mut self,
         handle: Handle<GlobalVariable>,
         fail: &dyn Fn(String) -> Diagnostic,
-    ) -> Result<(Source, BindingType), Diagnostic> {
+    ) -> Result<(Source, BindingType, Option<Selection>), Diagnostic> {
         let buffer = |ty| BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
         if let Some(block) = self.fields.blocks.iter().position(|block| block.variable == handle) {
-            return Ok((Source::Uniform(block), buffer(wgpu::BufferBindingType::Uniform)));
+            return Ok((Source::Uniform(block), buffer(wgpu::BufferBindingType::Uniform), None));
         }
-        let (index, previous) = self.resource_of(handle)?;
-        let variable = &self.shader.module.global_variables[handle];
-        let resource = &mut self.resources[index];
-        resource.keeps_previous |= previous;
-        let layout = match (variable.space, &self.shader.module.types[variable.ty].inner, &resource.kind) {
+        let reference = self.current.bind.iter().find(|(bound, _)| *bound == handle).map(|(_, to)| to.clone());
+        let (index, previous) = match &reference {
+            Some(reference) => self.bound_resource(reference)?,
+            None => self.resource_of(handle)?,
+        };
+        let source = if previous { Source::Previous(index) } else { Source::Current(index) };
+        let (variable, resource) = (&self.shader.module.global_variables[handle], &self.resources[index]);
+        let ty = &self.shader.module.types[variable.ty].inner;
+        let is_stored = matches!(ty, TypeInner::Image { class: ImageClass::Storage { access, .. }, .. }
+            if access.contains(StorageAccess::STORE));
+        let selection = reference.as_ref().map(|reference| self.selection(reference, source, is_stored)).transpose()?;
+        let has_layer = selection.as_ref().is_some_and(|selection| selection.layer.is_some());
+        let layout = match (variable.space, ty, &resource.kind) {
             (_, TypeInner::BindingArray { .. }, _) => Err("Sward does not fill binding arrays".into()),
             (AddressSpace::Storage { access }, _, ResourceKind::Buffer { .. }) => {
                 Ok(buffer(wgpu::BufferBindingType::Storage { read_only: !access.contains(StorageAccess::STORE) }))
             }
-            (_, &TypeInner::Image { dim, arrayed, class }, &ResourceKind::Texture { format, dimension, .. }) => {
-                let view = match dimension {
-                    wgpu::TextureDimension::D1 => TextureViewDimension::D1,
-                    wgpu::TextureDimension::D2 => TextureViewDimension::D2,
-                    wgpu::TextureDimension::D3 => TextureViewDimension::D3,
-                };
-                texture_layout(dim, arrayed, class, format, view)
+            (
+                _,
+                &TypeInner::Image { dim, arrayed, class },
+                &ResourceKind::Texture { format, view, is_filtered, .. },
+            ) => {
+                let layout = texture_layout(dim, arrayed, class, format, seen_as(view, dim, has_layer));
+                layout.map(|layout| if is_filtered { filterable(layout) } else { layout })
             }
             (_, &TypeInner::Image { dim, arrayed, class }, &ResourceKind::Input { texture, view }) if !previous => {
                 texture_layout(dim, arrayed, class, texture.format(), view)
             }
             (_, &TypeInner::Image { dim, arrayed, class }, ResourceKind::Image(image)) if !previous => match class {
                 ImageClass::Storage { .. } => Err("an image can be sampled, but not used as storage".into()),
-                _ => texture_layout(dim, arrayed, class, image.0.format, image.0.view),
+                _ => texture_layout(dim, arrayed, class, image.0.format, seen_as(image.0.view, dim, has_layer)),
             },
             (_, TypeInner::Sampler { .. }, ResourceKind::Sampler(sampling)) if !previous => {
                 Ok(BindingType::Sampler(sampling.binding_type()))
@@ -117,9 +135,14 @@ impl Planner<'_> {
             }
             _ => Err("the two are different kinds of resource".into()),
         };
-        let layout =
-            layout.map_err(|cause: String| fail(format!("this cannot bind to `{}`: {cause}", resource.name)))?;
-        Ok((if previous { Source::Previous(index) } else { Source::Current(index) }, layout))
+        let layout = layout.map_err(|cause: String| match &reference {
+            Some(reference) => {
+                let name = variable.name.as_deref().unwrap_or_default();
+                reference.error(self.file, format!("`{name}` cannot bind to `{}`: {cause}", resource.name))
+            }
+            None => fail(format!("this cannot bind to `{}`: {cause}", resource.name)),
+        })?;
+        Ok((source, layout, selection.filter(|selection| !selection.is_whole())))
     }
 
     fn check_filtering(&self, entry: usize, bindings: &[Binding]) -> Result<(), Diagnostic> {
@@ -131,11 +154,31 @@ impl Planner<'_> {
             {
                 let span = self.shader.module.global_variables.get_span(pair.image);
                 let problem = self.shader.error(span, "this texture's format cannot be sampled with a linear filter");
-                return Err(problem.hint("use rgba16float, `Sampler(filter: Nearest)` or `textureLoad`"));
+                return Err(problem.hint(
+                    "use rgba16float, `Texture(filterable: true)`, `Sampler(filter: Nearest)` or `textureLoad`",
+                ));
             }
         }
         Ok(())
     }
+}
+
+/// What a variable may take a texture for. The faces of a cube are layers too.
+fn seen_as(view: TextureViewDimension, variable: ImageDimension, is_one_layer: bool) -> TextureViewDimension {
+    match view {
+        _ if is_one_layer => TextureViewDimension::D2,
+        TextureViewDimension::Cube | TextureViewDimension::CubeArray if variable == ImageDimension::D2 => {
+            TextureViewDimension::D2Array
+        }
+        view => view,
+    }
+}
+
+fn filterable(mut layout: BindingType) -> BindingType {
+    if let BindingType::Texture { sample_type, .. } = &mut layout {
+        *sample_type = TextureSampleType::Float { filterable: true };
+    }
+    layout
 }
 
 fn texture_layout(
@@ -146,9 +189,12 @@ fn texture_layout(
     view_dimension: TextureViewDimension,
 ) -> Result<BindingType, String> {
     if super::substitutes::view_dimension(dim, arrayed) != view_dimension {
-        let is_layered = arrayed || dim == ImageDimension::Cube;
-        let cause =
-            if is_layered { "only the test image can be a cube or an array" } else { "they differ in dimensions" };
+        let cause = match view_dimension {
+            TextureViewDimension::D2Array if dim == ImageDimension::D2 => {
+                "it has layers; declare an array, or `bind` this to one, as in `NAME.layer(0)`"
+            }
+            _ => "they differ in dimensions",
+        };
         return Err(cause.into());
     }
     let mismatch = || Err(format!("its format is {}", format_name(format)));
@@ -193,21 +239,38 @@ fn may_write(layout: BindingType) -> bool {
     }
 }
 
-/// Within one pass, a resource that may be written can have no other use.
+/// Within one pass, a resource that may be written can have no other use. Where both uses name a level, or both a
+/// layer, [`Pass::select`] compares those.
 pub fn check_hazards(pass: &Pass, resources: &[Resource]) -> Result<(), Diagnostic> {
     let current = pass.bindings.iter().filter_map(|binding| match binding.source {
-        Source::Current(index) => Some((index, may_write(binding.layout))),
+        Source::Current(index) => Some((index, may_write(binding.layout), binding.selection)),
         _ => None,
     });
-    let uses: Vec<_> = (current.chain(pass.attachments().map(|index| (index, true))))
-        .chain(pass.indirect().map(|indirect| (indirect.buffer, false)))
+    let uses: Vec<_> = (current.chain(pass.attachments().zip(0..).map(|(index, at)| (index, true, Some(at)))))
+        .chain(pass.indirect().map(|indirect| (indirect.buffer, false, None)))
+        .map(|(index, written, selection)| (index, written, selection.map(|at| &pass.selections[at])))
         .collect();
-    match uses.iter().find(|(index, written)| *written && uses.iter().filter(|(other, _)| other == index).count() > 1) {
-        Some((index, _)) => {
-            let name = &resources[*index].name;
+    for (at, &(index, _, own)) in uses.iter().enumerate().filter(|(_, (_, written, _))| *written) {
+        let may_lie_apart = |other: Option<&Selection>| match (own, other) {
+            (Some(own), Some(other)) => {
+                other.level.is_some()
+                    || (other.may_write && own.level.is_some())
+                    || (own.layer.is_some() && other.layer.is_some())
+            }
+            // A storage variable that names no level has the first.
+            (None, Some(other)) => other.level.as_ref().is_some_and(|level| level.constant() != Some(0.0)),
+            (_, None) => false,
+        };
+        let mut others = uses.iter().enumerate().filter(|(other, (resource, ..))| *other != at && *resource == index);
+        if others.any(|(_, (.., other))| !may_lie_apart(*other)) {
+            let Resource { name, kind, .. } = &resources[index];
             let problem = pass.place.error(format!("`{}` both reads and writes `{name}`", pass.name));
-            Err(problem.hint(format!("read `{name}_previous`, last tick's copy, instead")))
+            return Err(problem.hint(match (kind.most_levels(), pass.repeat) {
+                (2.., _) => format!("`bind` each variable to a level of its own, as in `{name}.level(0)`"),
+                (_, Some(_)) => format!("read `{name}_previous`, the last turn's result, instead"),
+                (_, None) => format!("read `{name}_previous`, last tick's copy, instead"),
+            }));
         }
-        None => Ok(()),
     }
+    Ok(())
 }

@@ -10,7 +10,7 @@ use crate::shader::tokens::{Kind, Token, tokens};
 
 /// Also bounds how deep the parser recurses.
 const MAX_FORMULA_BYTES: usize = 400;
-pub const FUNCTIONS: [&str; 5] = ["min", "max", "ceil", "floor", "sqrt"];
+pub const FUNCTIONS: [&str; 7] = ["min", "max", "ceil", "floor", "sqrt", "pow", "log2"];
 
 #[derive(Clone, Debug)]
 pub struct Count {
@@ -23,9 +23,12 @@ pub struct Count {
 enum Term {
     Constant(DVec3),
     Screen,
+    Turn,
     Field(usize),
     /// The size of an earlier resource.
     Resource(usize),
+    /// The same, where the third number counts layers.
+    Layered(usize),
     Component(Box<Count>, usize),
     Tuple(Vec<Count>),
     Unary(fn(f64) -> f64, Box<Count>),
@@ -38,6 +41,14 @@ pub struct Scope<'a> {
     pub inputs: &'a Inputs<'a>,
     /// The sizes of the resources so far.
     pub sizes: &'a [[u32; 3]],
+    /// Of the innermost `Repeat`.
+    pub turn: u32,
+}
+
+impl<'a> Scope<'a> {
+    pub fn new(fields: &'a Fields, inputs: &'a Inputs<'a>, sizes: &'a [[u32; 3]]) -> Self {
+        Self { fields, inputs, sizes, turn: 0 }
+    }
 }
 
 impl Count {
@@ -61,6 +72,14 @@ impl Count {
         Self { term: Term::Resource(index), parts }
     }
 
+    pub fn layered(index: usize) -> Self {
+        Self { term: Term::Layered(index), parts: 3 }
+    }
+
+    pub fn turn() -> Self {
+        Self { term: Term::Turn, parts: 1 }
+    }
+
     /// `lookup` gives the meaning of a name.
     pub fn parse(formula: &[String], lookup: &dyn Fn(&str) -> Result<Self, Diagnostic>) -> Result<Self, Diagnostic> {
         let parse_part = |text: &String| {
@@ -77,9 +96,7 @@ impl Count {
         let mut parts = formula.iter().take(4).map(parse_part).collect::<Result<Vec<_>, _>>()?;
         match parts.len() {
             1 => Ok(parts.remove(0)),
-            2 | 3 if parts.iter().all(|part| part.parts == 1) => {
-                Ok(Self { parts: parts.len(), term: Term::Tuple(parts) })
-            }
+            2 | 3 if parts.iter().all(|part| part.parts == 1) => Ok(Self::tuple(parts)),
             _ => Err(Diagnostic::error("a size has one, two or three single numbers")),
         }
     }
@@ -87,6 +104,26 @@ impl Count {
     /// A single number repeated along each axis: a square or a cube.
     pub fn spread(self, parts: usize) -> Self {
         if self.parts == 1 { Self { term: Term::Tuple(vec![self; parts]), parts } } else { self }
+    }
+
+    /// Its first two numbers, and then the layers: six for each cube.
+    pub fn with_layers(self, layers: Self, is_cube: bool) -> Self {
+        let layers = if is_cube { Self::unary(|cubes| 6.0 * cubes.ceil().max(1.0), layers) } else { layers };
+        Self::tuple(vec![self.clone().component(0), self.component(1), layers])
+    }
+
+    /// Its value, if nothing can change that.
+    pub fn constant(&self) -> Option<f64> {
+        match &self.term {
+            Term::Constant(value) => Some(value.x),
+            Term::Unary(function, inner) => inner.constant().map(function),
+            Term::Binary(function, pair) => Some(function(pair[0].constant()?, pair[1].constant()?)),
+            _ => None,
+        }
+    }
+
+    pub fn follows_turn(&self) -> bool {
+        matches!(self.term, Term::Turn) || self.operands().iter().any(Self::follows_turn)
     }
 
     pub fn value(&self, scope: &Scope) -> f64 {
@@ -103,12 +140,18 @@ impl Count {
 
     /// Adds the fields that it reads.
     pub fn fields(&self, found: &mut Vec<usize>) {
+        if let Term::Field(index) = self.term {
+            found.push(index);
+        }
+        self.operands().iter().for_each(|operand| operand.fields(found));
+    }
+
+    fn operands(&self) -> &[Self] {
         match &self.term {
-            Term::Field(index) => found.push(*index),
-            Term::Component(inner, _) | Term::Unary(_, inner) => inner.fields(found),
-            Term::Tuple(parts) => parts.iter().for_each(|part| part.fields(found)),
-            Term::Binary(_, pair) => pair.iter().for_each(|part| part.fields(found)),
-            Term::Constant(_) | Term::Screen | Term::Resource(_) => {}
+            Term::Component(inner, _) | Term::Unary(_, inner) => std::slice::from_ref(inner),
+            Term::Tuple(parts) => parts,
+            Term::Binary(_, pair) => &pair[..],
+            _ => &[],
         }
     }
 
@@ -123,7 +166,8 @@ impl Count {
                 let value = scope.fields.all[*index].live_value(scope.inputs);
                 lanes(&|axis| value[axis])
             }
-            Term::Resource(index) => lanes(&|axis| scope.sizes[*index][axis].into()),
+            Term::Turn => DVec3::splat(scope.turn.into()),
+            Term::Resource(index) | Term::Layered(index) => lanes(&|axis| scope.sizes[*index][axis].into()),
             Term::Component(inner, axis) => DVec3::splat(inner.evaluate(scope)[*axis]),
             Term::Tuple(parts) => lanes(&|axis| parts[axis].value(scope)),
             Term::Unary(function, inner) => inner.evaluate(scope).map(function),
@@ -132,6 +176,22 @@ impl Count {
                 lanes(&|axis| function(left[axis], right[axis]))
             }
         }
+    }
+
+    fn component(self, axis: usize) -> Self {
+        Self { term: Term::Component(Box::new(self), axis), parts: 1 }
+    }
+
+    fn tuple(parts: Vec<Self>) -> Self {
+        Self { parts: parts.len(), term: Term::Tuple(parts) }
+    }
+
+    /// The size of a mip level of a texture of this size.
+    fn level(self, level: Self) -> Self {
+        let shrinks_depth = f64::from(!matches!(self.term, Term::Layered(_)));
+        let axes = Self { term: Term::Constant(DVec3::new(1.0, 1.0, shrinks_depth)), parts: self.parts };
+        let levels = Self::binary(|axis, level| axis * level.ceil(), axes, level);
+        Self::binary(|side, level| (side / level.exp2()).floor().max(1.0), self, levels)
     }
 
     fn unary(function: fn(f64) -> f64, inner: Self) -> Self {
@@ -156,7 +216,7 @@ impl<'a, Tokens: Iterator<Item = Token<'a>>> Parser<'_, Tokens> {
     }
 
     fn product(&mut self) -> Result<Count, Diagnostic> {
-        self.chain(&[("*", |a, b| a * b), ("/", |a, b| a / b)], Self::atom)
+        self.chain(&[("*", |a, b| a * b), ("/", |a, b| a / b), ("%", f64::rem_euclid)], Self::atom)
     }
 
     fn chain(
@@ -192,6 +252,8 @@ impl<'a, Tokens: Iterator<Item = Token<'a>>> Parser<'_, Tokens> {
             "ceil" => Count::unary(f64::ceil, self.sum_until(")")?),
             "floor" => Count::unary(f64::floor, self.sum_until(")")?),
             "sqrt" => Count::unary(f64::sqrt, self.sum_until(")")?),
+            "pow" => Count::binary(f64::powf, self.sum_until(",")?, self.sum_until(")")?),
+            "log2" => Count::unary(f64::log2, self.sum_until(")")?),
             _ => {
                 let problem = Diagnostic::error(format!("there is no function `{name}`"));
                 return Err(problem.suggest(name, FUNCTIONS));
@@ -204,14 +266,28 @@ impl<'a, Tokens: Iterator<Item = Token<'a>>> Parser<'_, Tokens> {
         while let Some(token) = self.tokens.next_if(|token| path.ends_with(['.', '[']) || ".[]".contains(token.text)) {
             path.push_str(token.text);
         }
-        (self.lookup)(&path).or_else(|problem| {
-            let component = path.rsplit_once('.').and_then(|(whole, axis)| {
-                let (whole, axis) =
-                    ((self.lookup)(whole).ok()?, ["x", "y", "z"].iter().position(|name| *name == axis)?);
-                (axis < whole.parts).then(|| Count { term: Term::Component(Box::new(whole), axis), parts: 1 })
-            });
-            component.ok_or(problem)
-        })
+        let (whole, last) = path.rsplit_once('.').unwrap_or_default();
+        if matches!(last, "level" | "layer") && self.eat("(") {
+            return self.part_of((self.lookup)(whole)?, last, true);
+        }
+        (self.lookup)(&path)
+            .or_else(|problem| (self.lookup)(whole).ok().and_then(|whole| axis(whole, last)).ok_or(problem))
+    }
+
+    /// The size of a level or a layer, after the bracket that opens its number.
+    fn part_of(&mut self, size: Count, kind: &str, is_first: bool) -> Result<Count, Diagnostic> {
+        let number = self.sum_until(")")?;
+        let part = match kind {
+            "level" => size.level(number),
+            _ => Count::tuple(vec![size.clone().component(0), size.component(1)]),
+        };
+        if !self.eat(".") {
+            return Ok(part);
+        }
+        match self.tokens.next().map_or("", |token| token.text) {
+            next @ ("level" | "layer") if next != kind && is_first && self.eat("(") => self.part_of(part, next, false),
+            next => axis(part, next).ok_or_else(|| Diagnostic::error(format!("unexpected `.{next}`"))),
+        }
     }
 
     fn sum_until(&mut self, closing: &str) -> Result<Count, Diagnostic> {
@@ -222,4 +298,9 @@ impl<'a, Tokens: Iterator<Item = Token<'a>>> Parser<'_, Tokens> {
     fn eat(&mut self, symbol: &str) -> bool {
         self.tokens.next_if(|token| token.text == symbol).is_some()
     }
+}
+
+fn axis(whole: Count, name: &str) -> Option<Count> {
+    let axis = ["x", "y", "z"].iter().position(|axis| *axis == name)?;
+    (axis < whole.parts).then(|| whole.component(axis))
 }

@@ -1,5 +1,7 @@
 //! Image files, decoded and given their mipmaps.
 
+mod layers;
+
 use std::borrow::Cow;
 use std::collections::HashMap;
 use std::io::Cursor;
@@ -17,14 +19,14 @@ const MAX_SIDE: u32 = 8192;
 pub struct Image {
     pub width: u32,
     pub height: u32,
-    /// Or depth. Only the test image has more than one, or is anything but 2D.
+    /// Or depth.
     pub layers: u32,
     pub view: TextureViewDimension,
     /// What a shader binds it as.
     pub format: TextureFormat,
     is_srgb: bool,
     pub levels: u32,
-    /// Every mip level, largest first.
+    /// Layer by layer, every mip level, largest first.
     pub texels: Vec<u8>,
 }
 

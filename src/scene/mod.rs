@@ -11,14 +11,20 @@ pub mod mesh;
 mod passes;
 pub mod plan;
 mod planner;
+mod rebinding;
+pub mod repeat;
 mod resources;
 pub mod sampler;
+pub mod schedule;
 mod screen_vertex;
+pub mod selection;
 mod sizes;
 mod sound;
 mod state;
 mod substitutes;
+mod swapping;
 pub mod table;
+mod textures;
 mod variables;
 
 use std::path::{Path, PathBuf};
@@ -30,8 +36,8 @@ use self::assets::Assets;
 pub use self::bindings::{format_name, resource_name};
 pub use self::plan::Plan;
 use self::planner::Planner;
-pub use self::resources::texture_format_names;
 pub use self::sound::{OwnSound, sound_path};
+pub use self::textures::texture_format_names;
 use crate::assumption::Assumption;
 use crate::diagnostic::Diagnostic;
 use crate::jobs::on_compiler_stack;
@@ -123,6 +129,8 @@ impl Scene {
                 fields = Fields::reflect(&shader, &mut Vec::new())?;
             }
 
+            repeat::feed_turn(&manifest, &mut fields);
+
             let mut assets = Assets::default();
             let planner = Planner {
                 shader: &shader,
@@ -134,6 +142,8 @@ impl Scene {
                 assets: &mut assets,
                 previous_assets: previous.map(|scene| &scene.assets),
                 resources: Vec::new(),
+                repeats: Vec::new(),
+                current: Default::default(),
                 is_inferred,
                 warnings: &mut warnings,
                 assumptions: &mut assumptions,
@@ -184,7 +194,8 @@ impl Scene {
     /// Whether the picture changes as the clock runs.
     pub fn is_animated(&self, values: &Values) -> bool {
         let feeds_back = |(index, resource): (usize, &plan::Resource)| {
-            resource.keeps_previous && self.plan.is_written(index, When::Frame)
+            (resource.keeps_previous && self.plan.is_written(index, When::Frame))
+                || (resource.turn_copies > 0 && self.is_feedback(index))
         };
         self.plan.has_ticks()
             || self.is_fed(values, Feed::follows_clock)

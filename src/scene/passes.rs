@@ -5,49 +5,92 @@ use naga::{BuiltIn, EntryPoint, ShaderStage};
 use super::bindings::{format_name, scalar_kind};
 use super::count::Count;
 use super::mesh::{self, Mesh};
-use super::plan::{Asset, Dispatch, Indirect, Pass, Place, Raster, Resource, ResourceKind, Work};
+use super::plan::{Asset, Dispatch, Indirect, Pass, Place, Raster, Resource, ResourceKind, Source, Work};
 use super::planner::Planner;
+use super::selection::{MAX_SELECTIONS, Selection, whole_name};
 use super::{screen_vertex, substitutes};
 use crate::assumption::Assumption;
 use crate::diagnostic::Diagnostic;
-use crate::manifest::{Blend, ComputeEntry, Depth, IndirectEntry, Name, PassEntry, RasterEntry, When};
-use crate::params::{Scalar, Shape};
+use crate::manifest::{Blend, ComputeEntry, Depth, Formula, IndirectEntry, Name, RasterEntry, When};
+use crate::params::{Feed, Scalar, Shape};
 use crate::ron_file::Located;
 use crate::shader::reads::uniform_reads;
 use crate::shader::{Varying, inputs, outputs};
 use crate::sources;
 
+/// A pass that leaves `when` as it is takes that of its `Repeat`.
+fn inherited(own: When, repeat: Option<When>) -> When {
+    repeat.filter(|_| own == When::Frame).unwrap_or(own)
+}
+
 impl<'a> Planner<'a> {
-    pub fn pass(&mut self, entry: &PassEntry, earlier: &[Pass]) -> Result<Pass, Diagnostic> {
-        let (name, when, enabled) = match entry {
-            PassEntry::Compute(compute) => (Some(&compute.entry), compute.when, &compute.enabled),
-            PassEntry::Screen(raster) => (raster.fragment.as_ref(), raster.when, &raster.enabled),
-            PassEntry::Draw(raster) => (raster.vertex.as_ref(), raster.when, &raster.enabled),
-        };
-        let name = name.ok_or_else(|| {
+    pub fn compute_pass(
+        &mut self,
+        entry: &ComputeEntry,
+        when: Option<When>,
+        earlier: &[Pass],
+    ) -> Result<Pass, Diagnostic> {
+        self.enter(&entry.bind, &entry.overrides)?;
+        let (work, entry_points) = self.compute(entry, &self.place_of_pass(&entry.entry))?;
+        self.pass(&entry.entry, inherited(entry.when, when), &entry.enabled, (work, entry_points, Vec::new()), earlier)
+    }
+
+    pub fn raster_pass(
+        &mut self,
+        entry: &RasterEntry,
+        covers_screen: bool,
+        when: Option<When>,
+        earlier: &[Pass],
+    ) -> Result<Pass, Diagnostic> {
+        let name = if covers_screen { &entry.fragment } else { &entry.vertex }.as_ref().ok_or_else(|| {
             let number = earlier.len() + 1;
             Diagnostic::error(format!("pass {number}: `Screen` needs `fragment`, and `Draw` needs `vertex`"))
                 .in_file(&self.file.path)
         })?;
-        let place = self.place_of_pass(name);
-        let (work, entry_points) = match entry {
-            PassEntry::Compute(compute) => self.compute(compute, &place)?,
-            PassEntry::Screen(raster) => self.raster(raster, true, &place)?,
-            PassEntry::Draw(raster) => self.raster(raster, false, &place)?,
-        };
-        let enabled = enabled.as_ref().map(|enabled| self.single(enabled)).transpose()?;
+        self.enter(&entry.bind, &entry.overrides)?;
+        let (work, entry_points) = self.raster(entry, covers_screen, &self.place_of_pass(name))?;
+        let colours = entry.targets.iter().map(|target| self.target(target, false));
+        let targets = colours.chain(entry.depth_target.iter().map(|target| self.target(target, true)));
+        let selections = targets.map(|target| Ok(target?.1)).collect::<Result<_, Diagnostic>>()?;
+        let pass =
+            self.pass(name, inherited(entry.when, when), &entry.enabled, (work, entry_points, selections), earlier)?;
+        if pass.draws_to_screen() && pass.when != When::Frame {
+            return Err(pass.place.error("only a `Frame` pass can draw to the screen").hint("give it `targets`"));
+        }
+        Ok(pass)
+    }
+
+    fn pass(
+        &mut self,
+        name: &Name,
+        when: When,
+        enabled: &Option<Located<Formula>>,
+        (work, entry_points, mut selections): (Work, Vec<usize>, Vec<Selection>),
+        earlier: &[Pass],
+    ) -> Result<Pass, Diagnostic> {
         let numbered = (2..).map(|number| format!("{} {number}", name.value));
         let mut names = std::iter::once(name.value.clone()).chain(numbered);
-        Ok(Pass {
+        let mut pass = Pass {
             name: names.find(|name| earlier.iter().all(|pass| pass.name != *name)).unwrap_or_default(),
-            bindings: self.bindings(&entry_points)?,
-            fields: self.fields_read(&entry_points, &work, enabled.as_ref()),
+            enabled: enabled.as_ref().map(|enabled| self.single(enabled)).transpose()?,
+            bindings: self.bindings(&entry_points, &mut selections)?,
+            overrides: self.current.overrides.clone(),
+            fields: Vec::new(),
+            repeat: self.current.repeat,
+            follows_turn: false,
+            place: self.place_of_pass(name),
+            selections,
             when,
-            enabled,
             work,
             entry_points,
-            place,
-        })
+        };
+        if pass.selections.len() > MAX_SELECTIONS {
+            return Err(pass.place.error(format!("a pass is limited to {MAX_SELECTIONS} targets, levels and layers")));
+        }
+        pass.fields = self.fields_read(&pass);
+        pass.follows_turn = pass.fields.iter().any(|&field| self.fields.all[field].feed == Some(Feed::Turn))
+            || pass.selections.iter().flat_map(Selection::counts).any(Count::follows_turn);
+        Ok(pass)
     }
 
     /// Its name in `scene.ron`, or else in the shader.
@@ -58,11 +101,11 @@ impl<'a> Planner<'a> {
         }
     }
 
-    fn fields_read(&self, entry_points: &[usize], work: &Work, enabled: Option<&Count>) -> Vec<usize> {
+    fn fields_read(&self, pass: &Pass) -> Vec<usize> {
         let module = &self.shader.module;
         let mut found = Vec::new();
         let mut reads: Vec<_> =
-            entry_points.iter().flat_map(|&entry| uniform_reads(module, &module.entry_points[entry])).collect();
+            pass.entry_points.iter().flat_map(|&entry| uniform_reads(module, &module.entry_points[entry])).collect();
         reads.sort_by_key(|(variable, bytes)| (*variable, bytes.start, bytes.end));
         reads.dedup();
         for (variable, bytes) in reads {
@@ -74,12 +117,7 @@ impl<'a> Planner<'a> {
                 found.extend(first_at(bytes.start)..first_at(bytes.end));
             }
         }
-        let counts = match work {
-            Work::Compute(Dispatch::Threads(count) | Dispatch::Workgroups(count)) => vec![count],
-            Work::Compute(Dispatch::Indirect(_)) => vec![],
-            Work::Raster(raster) => vec![&raster.vertices, &raster.instances],
-        };
-        counts.into_iter().chain(enabled).for_each(|count| count.fields(&mut found));
+        pass.counts().for_each(|count| count.fields(&mut found));
         found.sort_unstable();
         found.dedup();
         found
@@ -97,7 +135,7 @@ impl<'a> Planner<'a> {
     fn compute(&mut self, compute: &ComputeEntry, place: &Place) -> Result<(Work, Vec<usize>), Diagnostic> {
         let (index, entry) = self.entry_point(&compute.entry, ShaderStage::Compute)?;
         // Declares the resources that have no entry, so that a size can name them.
-        self.bindings(&[index])?;
+        self.bindings(&[index], &mut Vec::new())?;
         let dispatch = match (&compute.threads, &compute.workgroups, &compute.indirect) {
             (Some(threads), None, None) => Dispatch::Threads(self.size(threads)?),
             (None, Some(workgroups), None) => Dispatch::Workgroups(self.size(workgroups)?),
@@ -182,8 +220,17 @@ impl<'a> Planner<'a> {
                 .map(|entry| self.indirect(entry, if mesh.is_some() { 5 } else { 4 }))
                 .transpose()?,
             attributes,
-            targets: raster.targets.iter().map(|name| self.target(name, false)).collect::<Result<_, _>>()?,
-            depth_target: raster.depth_target.as_ref().map(|name| self.target(name, true)).transpose()?,
+            targets: raster
+                .targets
+                .iter()
+                .map(|name| Ok(self.target(name, false)?.0))
+                .collect::<Result<_, Diagnostic>>()?,
+            depth_target: raster
+                .depth_target
+                .as_ref()
+                .map(|name| self.target(name, true))
+                .transpose()?
+                .map(|(index, _)| index),
             depth: Depth::Off,
             returns_depth,
             blend: raster.blend,
@@ -197,9 +244,6 @@ impl<'a> Planner<'a> {
         if !has_depth && (planned.depth != Depth::Off || returns_depth) {
             return Err(place.error("this pass uses depth, so it needs a `depth_target`"));
         }
-        if planned.draws_to_screen() && raster.when != When::Frame {
-            return Err(place.error("only a `Frame` pass can draw to the screen").hint("give it `targets`"));
-        }
         self.check_results(&planned, &results, place)?;
         Ok((
             Work::Raster(Box::new(planned)),
@@ -207,15 +251,19 @@ impl<'a> Planner<'a> {
         ))
     }
 
-    fn target(&self, name: &Name, is_depth: bool) -> Result<usize, Diagnostic> {
-        let index = self.resource(name)?;
-        match self.resources[index].kind {
-            ResourceKind::Texture { format, .. } if format.has_depth_aspect() == is_depth => Ok(index),
-            _ => Err(name.error(
-                self.file,
-                format!("`{}` is not a {} `Texture`", name.value, if is_depth { "depth" } else { "colour" }),
-            )),
+    fn target(&self, reference: &Name, is_depth: bool) -> Result<(usize, Selection), Diagnostic> {
+        let name = reference.map(|reference| whole_name(reference).to_owned());
+        let (index, name) = (self.resource(&name)?, name.value);
+        let (kind, selection) = (&self.resources[index].kind, self.selection(reference, Source::Current(index), true)?);
+        if !matches!(kind, ResourceKind::Texture { format, .. } if format.has_depth_aspect() == is_depth) {
+            let aspect = if is_depth { "depth" } else { "colour" };
+            return Err(selection.place.error(format!("`{name}` is not a {aspect} `Texture`")));
         }
+        if kind.is_layered() && selection.layer.is_none() {
+            let problem = selection.place.error(format!("a pass draws to only one layer of `{name}`"));
+            return Err(problem.hint(format!("write `{name}.layer(0)`, or `{name}.layer(turn)` in a `Repeat`")));
+        }
+        Ok((index, selection))
     }
 
     /// Each target needs a result with its kind and number of channels.

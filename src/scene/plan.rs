@@ -7,7 +7,9 @@ use wgpu::TextureFormat;
 use super::count::Count;
 use super::image::Image;
 use super::mesh::Mesh;
+use super::repeat::Repeat;
 use super::sampler::Sampling;
+use super::selection::Selection;
 use crate::diagnostic::Diagnostic;
 use crate::manifest::{Blend, Cull, Depth, InputTexture, Topology, When};
 use crate::params::Camera;
@@ -17,7 +19,10 @@ pub const MAX_PASSES: usize = 128;
 #[derive(Debug)]
 pub struct Plan {
     pub resources: Vec<Resource>,
+    /// Each once, however often it runs.
     pub passes: Vec<Pass>,
+    /// Each before those inside it.
+    pub repeats: Vec<Repeat>,
     pub camera: Camera,
     pub background: [f64; 3],
     /// The scene promises that its background never shows.
@@ -39,10 +44,12 @@ pub struct Output {
 pub struct Resource {
     pub name: String,
     pub kind: ResourceKind,
-    /// Elements of a buffer, or texels along each axis.
+    /// Elements of a buffer, or texels along each axis. The layers of a `Texture` are its third.
     pub size: Count,
-    /// Whether a `_previous` variable reads it.
+    /// Whether it is read as it was before the tick or frame.
     pub keeps_previous: bool,
+    /// One for each depth of `Repeat`, down to the deepest that reads its last turn.
+    pub turn_copies: usize,
     /// Where it is declared, for problems that show only when it is allocated.
     pub place: Place,
 }
@@ -57,9 +64,14 @@ pub enum ResourceKind {
     },
     Texture {
         format: TextureFormat,
-        dimension: wgpu::TextureDimension,
+        view: wgpu::TextureViewDimension,
         usage: wgpu::TextureUsages,
         clear: Option<[f64; 4]>,
+        /// At most; a small one has fewer.
+        levels: u32,
+        makes_mipmaps: bool,
+        /// Its floats are 32-bit ones, which a linear sampler may read all the same.
+        is_filtered: bool,
     },
     Image(Asset<Image>),
     /// The app fills it before each tick or frame that reads it.
@@ -74,10 +86,14 @@ pub enum ResourceKind {
 impl ResourceKind {
     /// Equality, but for how it is cleared.
     pub fn same_storage(&self, other: &Self) -> bool {
-        let uncleared = |kind: &Self| match kind.clone() {
-            Self::Buffer { head, stride, .. } => Self::Buffer { head, stride, clear: false },
-            Self::Texture { format, dimension, usage, .. } => Self::Texture { format, dimension, usage, clear: None },
-            other => other,
+        let uncleared = |kind: &Self| {
+            let mut kind = kind.clone();
+            match &mut kind {
+                Self::Buffer { clear, .. } => *clear = false,
+                Self::Texture { clear, .. } => *clear = None,
+                _ => {}
+            }
+            kind
         };
         uncleared(self) == uncleared(other)
     }
@@ -119,8 +135,16 @@ pub struct Pass {
     pub entry_points: Vec<usize>,
     /// In the order of their binding numbers, all in group 0.
     pub bindings: Vec<Binding>,
+    /// One for each of its [attachments](Self::attachments), and then those that its bindings refer to.
+    pub selections: Vec<Selection>,
+    /// By name: what it has in place of the fields' values.
+    pub overrides: Vec<(String, f64)>,
     /// The fields that its code and its counts read, sorted.
     pub fields: Vec<usize>,
+    /// The innermost that it lies in.
+    pub repeat: Option<usize>,
+    /// Whether what is bound differs from turn to turn.
+    pub follows_turn: bool,
     pub place: Place,
 }
 
@@ -172,6 +196,8 @@ impl Raster {
 pub struct Binding {
     pub variable: naga::Handle<naga::GlobalVariable>,
     pub source: Source,
+    /// Among the pass's selections, if it names a level or a layer.
+    pub selection: Option<usize>,
     pub layout: wgpu::BindingType,
     pub stages: wgpu::ShaderStages,
     pub writes: bool,
@@ -184,6 +210,11 @@ pub enum Source {
     Uniform(usize),
     Current(usize),
     Previous(usize),
+    /// As it was when the turn began, of the `Repeat` that lies inside `depth` others.
+    LastTurn {
+        resource: usize,
+        depth: usize,
+    },
 }
 
 /// A place in a file, kept for a problem that may come later.
@@ -226,6 +257,16 @@ impl Pass {
         self.raster().is_some_and(Raster::draws_to_screen)
     }
 
+    /// All its arithmetic.
+    pub fn counts(&self) -> impl Iterator<Item = &Count> {
+        let own = match &self.work {
+            Work::Compute(Dispatch::Threads(count) | Dispatch::Workgroups(count)) => [Some(count), None],
+            Work::Compute(Dispatch::Indirect(_)) => [None, None],
+            Work::Raster(raster) => [Some(&raster.vertices), Some(&raster.instances)],
+        };
+        own.into_iter().flatten().chain(&self.enabled).chain(self.selections.iter().flat_map(Selection::counts))
+    }
+
     /// The textures that it draws to.
     pub fn attachments(&self) -> impl Iterator<Item = usize> {
         self.raster().into_iter().flat_map(|raster| raster.targets.iter().copied().chain(raster.depth_target))
@@ -253,9 +294,15 @@ impl Pass {
 
 impl Binding {
     pub fn resource(&self) -> Option<usize> {
-        match self.source {
-            Source::Current(index) | Source::Previous(index) => Some(index),
-            Source::Uniform(_) => None,
+        self.source.resource()
+    }
+}
+
+impl Source {
+    pub fn resource(self) -> Option<usize> {
+        match self {
+            Self::Current(resource) | Self::Previous(resource) | Self::LastTurn { resource, .. } => Some(resource),
+            Self::Uniform(_) => None,
         }
     }
 }

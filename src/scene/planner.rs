@@ -4,12 +4,13 @@ use std::path::Path;
 
 use super::assets::Assets;
 use super::count::Count;
-use super::plan::{Asset, MAX_PASSES, Place, Plan, Resource};
+use super::plan::{Asset, MAX_PASSES, Pass, Place, Plan, Resource, Source};
+use super::repeat::Repeat;
 use super::{LoadOptions, bindings};
 use crate::assumption::Assumption;
 use crate::diagnostic::Diagnostic;
-use crate::manifest::{Formula, Manifest, Name};
-use crate::params::Fields;
+use crate::manifest::{Formula, Manifest, Name, PassEntry, When};
+use crate::params::{Feed, Fields};
 use crate::ron_file::Located;
 use crate::shader::Shader;
 use crate::sources::{Reader, SourceFile};
@@ -27,27 +28,41 @@ pub struct Planner<'a> {
     pub assets: &'a mut Assets,
     pub previous_assets: Option<&'a Assets>,
     pub resources: Vec<Resource>,
+    pub repeats: Vec<Repeat>,
+    pub current: Current,
     /// Whether the passes were worked out from the shader alone.
     pub is_inferred: bool,
     pub warnings: &'a mut Vec<Diagnostic>,
     pub assumptions: &'a mut Vec<Assumption>,
 }
 
+/// Of the pass that is being planned.
+#[derive(Default)]
+pub struct Current {
+    pub repeat: Option<usize>,
+    /// What its `bind` gives each variable.
+    pub bind: Vec<(naga::Handle<naga::GlobalVariable>, Name)>,
+    pub overrides: Vec<(String, f64)>,
+}
+
 impl Planner<'_> {
     pub fn plan(mut self) -> Result<Plan, Diagnostic> {
         let manifest = self.manifest;
-        let entries = manifest.passes.as_deref().unwrap_or_default();
-        if entries.len() > MAX_PASSES || manifest.resources.0.len() > MAX_RESOURCES {
+        let written = manifest.all_passes().iter().filter(|pass| !matches!(pass, PassEntry::Repeat(_))).count();
+        if written > MAX_PASSES || manifest.resources.0.len() > MAX_RESOURCES {
             let message = format!("a scene is limited to {MAX_PASSES} passes and {MAX_RESOURCES} resources");
             return Err(Diagnostic::error(message).in_file(&self.file.path));
         }
         self.declare_resources()?;
         let mut passes = Vec::new();
-        for entry in entries {
-            let pass = self.pass(entry, &passes)?;
-            bindings::check_hazards(&pass, &self.resources)?;
-            passes.push(pass);
+        self.passes(manifest.passes.as_deref().unwrap_or_default(), None, &mut passes)?;
+        self.current = Current::default();
+        for bound in passes.iter().flat_map(|pass| &pass.bindings) {
+            if let Source::Previous(index) = bound.source {
+                self.resources[index].keeps_previous = true;
+            }
         }
+        self.suggest_repeat(&passes);
         self.check_resources_are_used(&passes)?;
         let camera = manifest.camera.clone().unwrap_or_default();
         let plan = Plan {
@@ -58,6 +73,7 @@ impl Planner<'_> {
             output: (manifest.output.as_ref().and_then(|name| self.resource(name).ok()))
                 .map(|resource| super::plan::Output { resource, keeps_shape: manifest.output_keeps_shape }),
             resources: self.resources,
+            repeats: self.repeats,
             passes,
         };
         if !plan.passes.iter().any(|pass| pass.draws_to_screen()) {
@@ -65,6 +81,29 @@ impl Planner<'_> {
             return Err(problem.hint("add a `Screen` or `Draw` pass without `targets`, or name a texture as `output`"));
         }
         Ok(plan)
+    }
+
+    /// Adds them. `when` is that of the `Repeat` around them, if that says.
+    pub fn passes(
+        &mut self,
+        entries: &[PassEntry],
+        when: Option<When>,
+        passes: &mut Vec<Pass>,
+    ) -> Result<(), Diagnostic> {
+        for entry in entries {
+            let pass = match entry {
+                PassEntry::Compute(compute) => self.compute_pass(compute, when, passes)?,
+                PassEntry::Screen(raster) => self.raster_pass(raster, true, when, passes)?,
+                PassEntry::Draw(raster) => self.raster_pass(raster, false, when, passes)?,
+                PassEntry::Repeat(repeat) => {
+                    self.repeat(repeat, when, passes)?;
+                    continue;
+                }
+            };
+            bindings::check_hazards(&pass, &self.resources)?;
+            passes.push(pass);
+        }
+        Ok(())
     }
 
     pub fn assume(&mut self, subject: &str, english: impl Into<String>, korean: impl Into<String>) {
@@ -95,8 +134,16 @@ impl Planner<'_> {
         if name == "screen" {
             return Ok(Count::screen());
         }
-        if let Some(index) = self.resources.iter().position(|resource| resource.name == name) {
-            return Ok(Count::resource(index, self.resources[index].size.parts));
+        if name == "turn" && self.current.repeat.is_some() {
+            return Ok(Count::turn());
+        }
+        if let Some((index, resource)) = self.resources.iter().enumerate().find(|(_, resource)| resource.name == name) {
+            let parts = resource.size.parts;
+            let has_layers = resource.kind.is_layered() && parts == 3;
+            return Ok(if has_layers { Count::layered(index) } else { Count::resource(index, parts) });
+        }
+        if let Some((_, value)) = self.current.overrides.iter().find(|(known, _)| known == name) {
+            return Ok(Count::number(*value));
         }
         let constants = || {
             self.shader
@@ -117,11 +164,15 @@ impl Planner<'_> {
             let fields = self.fields.nodes.iter().map(|node| node.name.as_str()).filter(|name| !name.starts_with('['));
             let resources = self.resources.iter().map(|resource| resource.name.as_str());
             let problem = Diagnostic::error(format!("`{name}` is no field, numeric constant or earlier resource"));
+            if name == "turn" {
+                return Err(problem.hint("only the passes inside a `Repeat` have a turn"));
+            }
             return Err(problem
                 .suggest(name, fields.chain(resources).chain(constants().map(|(name, _)| name)).chain(["screen"])));
         }
         let node = self.fields.find(name)?;
         match &self.fields.all[node.fields.clone()] {
+            [field] if field.feed == Some(Feed::Turn) => Ok(Count::turn()),
             [field] if field.shape.columns == 1 => Ok(Count::field(node.fields.start, field.shape.rows.min(3))),
             _ => Err(Diagnostic::error(format!("`{name}` is {}, not a number or a vector", node.type_name))),
         }

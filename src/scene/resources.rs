@@ -1,7 +1,6 @@
 //! Resources: what `scene.ron` says of them, completed by how the shader declares them.
 
-use naga::{GlobalVariable, Handle, ImageClass, ImageDimension, TypeInner};
-use wgpu::{TextureDimension, TextureFormat, TextureUsages};
+use naga::{GlobalVariable, Handle, ImageClass, TypeInner};
 
 use super::bindings::{self, SHOWN, resource_name};
 use super::count::Count;
@@ -10,25 +9,8 @@ use super::plan::{Asset, Pass, Place, Resource, ResourceKind};
 use super::planner::Planner;
 use super::sampler::Sampling;
 use crate::diagnostic::Diagnostic;
-use crate::manifest::{Formula, Name, PassEntry, ResourceEntry};
+use crate::manifest::{Formula, ResourceEntry};
 use crate::ron_file::Located;
-use crate::sources;
-
-#[rustfmt::skip]
-const FORMATS: &[TextureFormat] = {
-    use TextureFormat::*;
-    &[
-        R8Unorm, R8Snorm, R8Uint, R8Sint, Rg8Unorm, Rg8Snorm, Rg8Uint, Rg8Sint,
-        Rgba8Unorm, Rgba8UnormSrgb, Rgba8Snorm, Rgba8Uint, Rgba8Sint, Bgra8Unorm,
-        R16Float, R16Uint, R16Sint, Rg16Float, Rg16Uint, Rg16Sint, Rgba16Float, Rgba16Uint, Rgba16Sint,
-        R32Float, R32Uint, R32Sint, Rg32Float, Rg32Uint, Rg32Sint, Rgba32Float, Rgba32Uint, Rgba32Sint,
-        Rgb10a2Unorm, Depth16Unorm, Depth32Float,
-    ]
-};
-
-pub fn texture_format_names() -> impl Iterator<Item = String> {
-    FORMATS.iter().copied().map(bindings::format_name)
-}
 
 impl<'a> Planner<'a> {
     pub fn declare_resources(&mut self) -> Result<(), Diagnostic> {
@@ -64,7 +46,7 @@ impl<'a> Planner<'a> {
         let entry = match self.shader.module.types[variable.ty].inner {
             TypeInner::Sampler { .. } => ResourceEntry::Sampler(Default::default()),
             TypeInner::Image { .. } if self.types_of(name).any(is_storage) => {
-                ResourceEntry::Texture { size: None, format: None, clear: None }
+                ResourceEntry::Texture(Default::default())
             }
             ref ty @ TypeInner::Image { .. } => {
                 let (kind, size) = self.substitute_texture(name, ty, &place)?;
@@ -91,7 +73,7 @@ impl<'a> Planner<'a> {
     }
 
     /// A resource that is declared under a variable's whole name wins over reading a suffix into it.
-    fn split_name(&self, variable: &'a GlobalVariable) -> (&'a str, bool) {
+    pub fn split_name(&self, variable: &'a GlobalVariable) -> (&'a str, bool) {
         let name = variable.name.as_deref().unwrap_or_default();
         match (self.manifest.declares(name), self.is_inferred) {
             (true, _) => (name, false),
@@ -100,35 +82,35 @@ impl<'a> Planner<'a> {
         }
     }
 
-    fn resource_variables(&self) -> impl Iterator<Item = &'a GlobalVariable> + use<'a> {
+    pub fn resource_variables(&self) -> impl Iterator<Item = &'a GlobalVariable> + use<'a> {
         let variables = self.shader.module.global_variables.iter().map(|(_, variable)| variable);
         variables.filter(|variable| variable.binding.is_some() && variable.space != naga::AddressSpace::Uniform)
     }
 
     /// The types under which the shader declares a resource.
-    fn types_of(&self, name: &str) -> impl Iterator<Item = &'a TypeInner> {
-        let types = &self.shader.module.types;
+    pub fn types_of(&self, name: &str) -> impl Iterator<Item = &'a TypeInner> {
+        let (types, bound) = (&self.shader.module.types, self.variables_bound_to(name));
+        let is_bound = move |variable: &GlobalVariable| bound.contains(&variable.name.as_deref().unwrap_or_default());
         self.resource_variables()
-            .filter(move |variable| self.split_name(variable).0 == name)
+            .filter(move |variable| self.split_name(variable).0 == name || is_bound(variable))
             .map(|variable| &types[variable.ty].inner)
     }
 
     pub fn add_resource(&mut self, name: &str, kind: ResourceKind, size: Count, place: Place) -> usize {
-        self.resources.push(Resource { name: name.to_owned(), kind, size, keeps_previous: false, place });
+        let name = name.to_owned();
+        self.resources.push(Resource { name, kind, size, keeps_previous: false, turn_copies: 0, place });
         self.resources.len() - 1
     }
 
     fn declare(&mut self, name: &str, entry: &ResourceEntry, place: Place) -> Result<usize, Diagnostic> {
         let (kind, size) = match entry {
             ResourceEntry::Buffer { count, clear } => self.buffer(name, count.as_ref(), *clear, &place)?,
-            ResourceEntry::Texture { size, format, clear } => {
-                self.declare_inputs_of_size(size.as_ref())?;
-                self.texture(name, size.as_ref(), format.as_ref(), *clear, &place)?
+            ResourceEntry::Texture(texture) => {
+                self.declare_inputs_of_size(texture.size.as_ref())?;
+                self.texture(name, texture, &place)?
             }
+            ResourceEntry::Image(image) => image_resource(self.declared_image(name, image, &place)?),
             &ResourceEntry::Input(texture) => super::input_textures::resource(texture, self.types_of(name).next()),
-            ResourceEntry::Image { file, srgb } => {
-                image_resource(self.image(&sources::relative_to(&self.file.path, file), *srgb, &self.place(file))?)
-            }
             ResourceEntry::Sampler(entry) => {
                 let compares = self.types_of(name).any(|ty| matches!(ty, TypeInner::Sampler { comparison: true }));
                 let sampling = Sampling::new(entry, compares).map_err(|cause| place.error(cause))?;
@@ -173,69 +155,6 @@ impl<'a> Planner<'a> {
             }
         };
         Ok((ResourceKind::Buffer { head, stride, clear }, size))
-    }
-
-    fn texture(
-        &self,
-        name: &str,
-        size: Option<&Located<Formula>>,
-        format: Option<&Name>,
-        clear: Option<[f64; 4]>,
-        place: &Place,
-    ) -> Result<(ResourceKind, Count), Diagnostic> {
-        let rasters = self.manifest.passes.iter().flatten().filter_map(|pass| match pass {
-            PassEntry::Screen(raster) | PassEntry::Draw(raster) => Some(raster),
-            PassEntry::Compute(_) => None,
-        });
-        let is_depth_target =
-            rasters.clone().flat_map(|raster| &raster.depth_target).any(|target| target.value == name);
-        let is_target =
-            is_depth_target || rasters.flat_map(|raster| &raster.targets).any(|target| target.value == name);
-        let storage = self.types_of(name).find_map(|ty| match ty {
-            TypeInner::Image { class: ImageClass::Storage { format, .. }, .. } => {
-                Some(wgpu_naga_bridge::map_storage_format_from_naga(*format))
-            }
-            _ => None,
-        });
-        let format = match format {
-            Some(written) => {
-                let name = written.to_lowercase().replace('-', "");
-                *FORMATS.iter().find(|format| bindings::format_name(**format) == name).ok_or_else(|| {
-                    let problem = written.error(self.file, format!("`{}` is not a texture format", written.value));
-                    problem.suggest(written, texture_format_names())
-                })?
-            }
-            None if is_depth_target => TextureFormat::Depth32Float,
-            None => storage.unwrap_or(TextureFormat::Rgba16Float),
-        };
-
-        let mut usage = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC | TextureUsages::COPY_DST;
-        usage.set(TextureUsages::STORAGE_BINDING, storage.is_some());
-        usage.set(TextureUsages::RENDER_ATTACHMENT, is_target);
-        let allowed = format.guaranteed_format_features(wgpu::Features::empty()).allowed_usages;
-        if is_target && !allowed.contains(TextureUsages::RENDER_ATTACHMENT) {
-            return Err(place.error(format!("{} cannot be drawn to", bindings::format_name(format))));
-        }
-        if clear.is_some() && !is_target {
-            return Err(place.error("`clear` applies to a texture that a pass draws to"));
-        }
-
-        let size = size.map_or(Ok(Count::screen()), |size| self.size(size))?;
-        let declared = self.types_of(name).find_map(|ty| match ty {
-            TypeInner::Image { dim: ImageDimension::D1, .. } => Some((TextureDimension::D1, 1)),
-            TypeInner::Image { dim: ImageDimension::D3, .. } => Some((TextureDimension::D3, 3)),
-            _ => None,
-        });
-        let (dimension, parts) = declared.unwrap_or((TextureDimension::D2, 2));
-        let size = size.spread(parts);
-        if size.parts != parts || (is_target && parts != 2) {
-            let role = if is_target { ", and a target is 2D" } else { "" };
-            return Err(
-                place.error(format!("`{name}` is a {parts}D texture with a size of {} numbers{role}", size.parts))
-            );
-        }
-        let clear = if format.has_depth_aspect() { Some([1.0; 4]) } else { clear };
-        Ok((ResourceKind::Texture { format, dimension, usage, clear }, size))
     }
 }
 

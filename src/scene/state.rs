@@ -36,7 +36,10 @@ impl Scene {
             binding.source == Source::Current(index)
                 && (binding.reads || matches!(binding.layout, StorageTexture { access: ReadWrite, .. }))
         });
-        adds_to_it || changes_in_place || pass.writes().all(|written| written != index)
+        let reads_last_turn = pass.bindings.iter().any(|binding| {
+            binding.reads && matches!(binding.source, Source::LastTurn { resource, .. } if resource == index)
+        });
+        adds_to_it || changes_in_place || reads_last_turn || pass.writes().all(|written| written != index)
     }
 
     pub fn has_feedback(&self) -> bool {
@@ -64,9 +67,9 @@ impl Scene {
         let (Plan { resources, passes, .. }, fields) = (&self.plan, &self.fields);
         let mut sizes = Vec::new();
         for resource in resources {
-            sizes.push(resource.size.size(&Scope { fields, inputs, sizes: &sizes }));
+            sizes.push(resource.size.size(&Scope::new(fields, inputs, &sizes)));
         }
-        let scope = Scope { fields, inputs, sizes: &sizes };
+        let scope = Scope::new(fields, inputs, &sizes);
         let mut numbers: Vec<_> = state.iter().flat_map(|&index| sizes[index]).map(u64::from).collect();
         for pass in passes.iter().filter(|pass| pass.writes().any(|written| state.contains(&written))) {
             numbers.extend(pass.uses().flat_map(|index| sizes[index]).map(u64::from));

@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use glam::{Vec2, Vec3};
 use naga::{ImageClass, ImageDimension, ScalarKind, TypeInner};
-use wgpu::{TextureDimension, TextureFormat, TextureUsages, TextureViewDimension};
+use wgpu::{TextureFormat, TextureUsages, TextureViewDimension};
 
 use super::count::Count;
 use super::image::Image;
@@ -153,9 +153,11 @@ impl Planner<'_> {
         let format = match class {
             ImageClass::Depth { .. } => {
                 self.assume(name, "all 0, since nothing is bound to it", "연결된 것이 없어 모두 0입니다");
-                let (format, dimension) = (TextureFormat::Depth32Float, TextureDimension::D2);
+                let (format, view) = (TextureFormat::Depth32Float, TextureViewDimension::D2);
                 let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC;
-                return Ok((ResourceKind::Texture { format, dimension, usage, clear: None }, Count::screen()));
+                let (clear, makes_mipmaps, is_filtered) = Default::default();
+                let kind = ResourceKind::Texture { format, view, usage, clear, levels: 1, makes_mipmaps, is_filtered };
+                return Ok((kind, Count::screen()));
             }
             ImageClass::Sampled { kind: ScalarKind::Uint, .. } => TextureFormat::Rgba8Uint,
             ImageClass::Sampled { kind: ScalarKind::Sint, .. } => TextureFormat::Rgba8Sint,

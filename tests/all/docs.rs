@@ -67,3 +67,47 @@ fn the_keys_example_moves_its_dot() {
     let picture = sandbox.render(&["a.wgsl", "--size", "20x20", "--keys", "Up,D,Space"]);
     assert_eq!([picture[(15, 5)].0, picture[(10, 10)].0], [[255; 3], [0; 3]]);
 }
+
+fn many_passes(index: usize) -> (Sandbox, Rig) {
+    let page = include_str!("../../docs/many-passes.md");
+    let sandbox =
+        Sandbox::with(&[("main.wgsl", blocks(page, "wgsl")[index]), ("scene.ron", blocks(page, "ron")[index])]);
+    let rig = Rig::new(&sandbox.path("main.wgsl"));
+    assert_eq!(rig.program.scene.warnings, []);
+    assert_eq!(sward::gpu::needs_webgpu(&rig.program.scene), None);
+    (sandbox, rig)
+}
+
+#[test]
+fn the_fluids_turns_take_one_entry_and_keep_it_from_piling_up() {
+    let (sandbox, mut rig) = many_passes(0);
+    assert_eq!(sandbox.read("scene.ron").matches("relax").count(), 1);
+    assert_eq!(rig.program.scene.plan.repeats[0].swapped.len(), 1, "no turn takes a copy");
+    let mut outflow = |turns: f64| {
+        rig.set("turns", &[turns]);
+        rig.restart();
+        assert!(rig.draw(0.1).pixels().any(|pixel| pixel.0[0] > 60));
+        let flow: Vec<[half::f16; 4]> = (rig.texture("flow").bytes.as_chunks::<8>().0.iter())
+            .map(|texel| [0, 2, 4, 6].map(|at| half::f16::from_le_bytes([texel[at], texel[at + 1]])))
+            .collect();
+        let change =
+            |at: usize, step: usize, axis: usize| flow[at + step][axis].to_f32() - flow[at - step][axis].to_f32();
+        (320..flow.len() - 320).map(|at| (change(at, 1, 0) + change(at, 320, 1)).powi(2)).sum::<f32>()
+    };
+    let (none, twenty) = (outflow(0.0), outflow(20.0));
+    assert!(twenty < none / 20.0, "{twenty} and {none}");
+}
+
+#[test]
+fn five_levels_of_bloom_take_ten_lines_and_spread_the_light() {
+    let (sandbox, mut rig) = many_passes(1);
+    assert!(sandbox.read("scene.ron").trim().lines().count() <= 10);
+    assert_eq!(sandbox.read("main.wgsl").matches("@fragment").count(), 3, "two, and that of the lamps");
+    rig.size = [160, 90];
+    let mut lit = |strength| {
+        rig.set("strength", &[strength]);
+        rig.draw(1.0).pixels().filter(|pixel| pixel.0.iter().any(|&channel| channel > 50)).count()
+    };
+    let (plain, bloomed) = (lit(0.0), lit(0.3));
+    assert!(plain > 100 && bloomed > 2 * plain, "{plain} and {bloomed}");
+}

@@ -14,7 +14,7 @@ fn inspect(playground: &mut Runtime, inspection: Inspection) {
 }
 
 fn texel(source: &wgpu::TextureView, at: [u32; 3]) -> Vec<f64> {
-    texel_value(&Preview::new(gpu()).probe(source, at).wait().unwrap().bytes, source.texture().format())
+    texel_value(&Preview::new(gpu()).probe(source, at, 0).wait().unwrap().bytes, source.texture().format())
 }
 
 fn painted(source: &wgpu::TextureView, look: Look, size: [u32; 2]) -> image::RgbImage {
@@ -142,19 +142,26 @@ fn every_kind_of_texture_reads_exactly() {
 fn a_preview_maps_the_range_and_marks_what_is_not_finite() {
     let (_sandbox, playground) = textures();
     let source = |name| playground.player().instance().resource(name).unwrap().texture().unwrap();
-    let survey = Survey::read(&Preview::new(gpu()).survey(source("floats"), 0).wait().unwrap().bytes);
+    let survey = Survey::read(&Preview::new(gpu()).survey(source("floats"), 0, 0).wait().unwrap().bytes);
     assert_eq!((survey.nans, survey.infinities), (1, 1));
     assert_eq!(survey.range(Channels::Colour.mask(4)), Some([-1.0, 2.0]));
     assert_eq!(survey.range(Channels::Only(1).mask(4)), Some([0.0, 3.0 * 0.1]));
 
-    let red =
-        painted(source("floats"), Look { channels: Channels::Only(0), ranges: [[-1.0, 2.0]; 4], slice: 0 }, [4, 4]);
+    let red = painted(
+        source("floats"),
+        Look { channels: Channels::Only(0), ranges: [[-1.0, 2.0]; 4], ..Look::default() },
+        [4, 4],
+    );
     assert_eq!([0, 1, 2, 3].map(|x| red[(x, 3)].0), [[0; 3], [85; 3], [170; 3], [255; 3]]);
     let all = painted(source("floats"), Look::default(), [4, 4]);
     assert_eq!([all[(2, 3)].0, all[(3, 3)].0], [[0, 255, 255], [255, 0, 255]]);
     assert_eq!(painted(source("floats"), Look::default(), [1, 1])[(0, 0)].0, [255, 0, 255], "shrinking hides no NaN");
-    let slice =
-        Look { channels: Channels::Only(2), ranges: [[0.0, 1.0], [0.0, 1.0], [-3.0, 0.0], [0.0, 1.0]], slice: 2 };
+    let slice = Look {
+        channels: Channels::Only(2),
+        ranges: [[0.0, 1.0], [0.0, 1.0], [-3.0, 0.0], [0.0, 1.0]],
+        slice: 2,
+        level: 0,
+    };
     assert_eq!(painted(source("volume"), slice, [4, 4])[(0, 0)].0, [85; 3]);
 }
 

@@ -167,18 +167,22 @@ pub struct Rig {
 
 impl Rig {
     pub fn new(shader: &Path) -> Self {
+        Self::on(gpu(), shader)
+    }
+
+    pub fn on(gpu: &Gpu, shader: &Path) -> Self {
         Self {
-            program: build(shader),
+            program: build(gpu, shader),
             values: Values::new(),
             size: [16, 16],
             camera: None,
-            player: Player::new(gpu().clone(), Pace::Exact),
+            player: Player::new(gpu.clone(), Pace::Exact),
         }
     }
 
     /// Builds the files anew, and keeps the instance.
     pub fn reload(&mut self) {
-        self.program = build(&self.program.scene.shader.source.files[0].path);
+        self.program = build(self.player.gpu(), &self.program.scene.shader.source.files[0].path);
     }
 
     /// Forgets all that was simulated.
@@ -195,7 +199,7 @@ impl Rig {
         let inputs = Inputs::still(&self.values, camera, time, self.size);
         self.player.use_only(self.program.clone());
         self.player.draw(inputs).unwrap();
-        read_picture(gpu(), self.player.picture().unwrap())
+        read_picture(self.player.gpu(), self.player.picture().unwrap())
     }
 
     pub fn buffer<T: bytemuck::Pod>(&self, name: &str) -> Vec<T> {
@@ -211,7 +215,7 @@ impl Rig {
     }
 }
 
-fn build(shader: &Path) -> Arc<Program> {
+fn build(gpu: &Gpu, shader: &Path) -> Arc<Program> {
     let scene = SceneRef::of_file(shader).load().unwrap_or_else(|problem| panic!("{problem}"));
-    Program::build(gpu(), Arc::new(scene), BuildOptions::default()).unwrap_or_else(|problem| panic!("{problem}"))
+    Program::build(gpu, Arc::new(scene), BuildOptions::default()).unwrap_or_else(|problem| panic!("{problem}"))
 }

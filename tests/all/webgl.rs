@@ -25,7 +25,7 @@ fn open(backends: Option<wgpu::Backends>) -> Gpu {
 }
 
 /// The usual back end, and where it is sure to be installed the one that a browser's WebGL2 goes through.
-fn limited_gpus() -> impl Iterator<Item = Gpu> {
+pub fn limited_gpus() -> impl Iterator<Item = Gpu> {
     std::iter::once(webgl().clone()).chain(cfg!(target_os = "linux").then(|| open(Some(wgpu::Backends::GL))))
 }
 
@@ -204,9 +204,9 @@ fn the_inspector_measures_without_compute() {
         let mut player = play(&gpu, &scene, Pace::Exact).unwrap();
         player.draw(Inputs::still(&Values::new(), scene.plan.camera, 0.0, [4, 4])).unwrap();
         let (map, mut preview) = (player.instance().resource("map").unwrap().texture().unwrap(), Preview::new(&gpu));
-        let texel = texel_value(&preview.probe(map, [3, 2, 0]).wait().unwrap().bytes, map.texture().format());
+        let texel = texel_value(&preview.probe(map, [3, 2, 0], 0).wait().unwrap().bytes, map.texture().format());
         assert!(texel.iter().zip([0.2, 0.2, 0.0, 1.0]).all(|(a, b)| (a - b).abs() < 1e-3), "{texel:?}");
-        let [low, high] = Survey::read(&preview.survey(map, 0).wait().unwrap().bytes).ranges[0].unwrap();
+        let [low, high] = Survey::read(&preview.survey(map, 0, 0).wait().unwrap().bytes).ranges[0].unwrap();
         assert!(low == 0.0 && (high - 7.0 / 15.0).abs() < 1e-3, "{low} {high}");
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::names::{Names, ancestor, is_const};
+use super::names::{Names, ancestor, is_bound, is_const};
 use super::paths::{Segment, paths, written};
 use super::{Mention, Named, SceneFile, lesson, note, preset_place, ron, ron_words};
 use crate::analysis::{Analysis, Completion, Completions, Kind, Symbol};
@@ -131,6 +131,10 @@ fn in_shader(names: &Names, of: &Named, before: &[Segment]) -> Vec<Completion> {
         (Named::Local, None) => {
             [Kind::Local, Kind::Function].map(|kind| symbols(&|symbol| symbol.kind == kind)).concat()
         }
+        (Named::Variable, None) => symbols(&is_bound),
+        (Named::Resource, Some(_)) => ["level", "layer"]
+            .map(|name| Completion::new(name, Kind::Function).inserting(&format!("{name}("), ")"))
+            .into(),
         (Named::Resource, None) => resources(),
         (Named::NewResource, None) => {
             let is_declared = |name: &str| names.resources.iter().any(|at| at.file.text[at.bytes.clone()] == *name);
@@ -139,7 +143,10 @@ fn in_shader(names: &Names, of: &Named, before: &[Segment]) -> Vec<Completion> {
         (Named::Field, None) => fields(names, &[]),
         (Named::Formula, None) => {
             let function = |name| Completion::new(name, Kind::Function).inserting(&format!("{name}("), ")");
-            let own = [Completion::new("screen", Kind::Keyword)].into_iter().chain(FUNCTIONS.map(function));
+            let own = ["screen", "turn"]
+                .map(|word| Completion::new(word, Kind::Keyword))
+                .into_iter()
+                .chain(FUNCTIONS.map(function));
             [fields(names, &[]), symbols(&is_const), resources(), own.collect()].concat()
         }
         _ => Vec::new(),

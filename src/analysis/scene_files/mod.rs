@@ -55,6 +55,10 @@ enum Named {
     Field,
     Formula,
     Resource,
+    /// A resource, perhaps with `_previous`, a level and a layer. It is cut into mentions of those.
+    Reference,
+    /// A key of `bind`.
+    Variable,
     /// A key of `resources`.
     NewResource,
     Preset,

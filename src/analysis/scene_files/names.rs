@@ -80,6 +80,7 @@ impl Names {
                 let outer = self.global(first);
                 Meaning { symbols: [vec![outer], in_function(outer)].concat(), ..Meaning::default() }
             }
+            Named::Variable => only(self.global(first)),
             Named::Formula if first == "screen" => Meaning::default(),
             Named::Resource | Named::NewResource => Meaning { is_resource: true, ..only(self.variable_of(first)) },
             Named::Formula if self.is_resource(first) => self.meaning(&Named::Resource, path),

@@ -60,7 +60,7 @@ fn mistake(kind: SceneFile, file: &SourceFile, Mention { bytes, of }: &Mention, 
             Expected::Choices(all) => Some(error(format!("unknown choice `{name}`")).suggest(name, all)),
             Expected::Other => None,
         },
-        Named::Entry(_) if names.global(name).is_none() => {
+        Named::Entry(_) | Named::Variable if names.global(name).is_none() => {
             Some(error(format!("the shader declares no `{name}`")).suggest(name, symbols()))
         }
         Named::Resource if !names.is_resource(name) => {
@@ -68,7 +68,7 @@ fn mistake(kind: SceneFile, file: &SourceFile, Mention { bytes, of }: &Mention, 
         }
         Named::Formula => {
             let is_known = |name: &str| {
-                ["screen", ""].contains(&name)
+                ["screen", "turn", ""].contains(&name)
                     || FUNCTIONS.contains(&name)
                     || names.named(name).next().is_some()
                     || names.is_resource(name)

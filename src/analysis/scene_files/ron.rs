@@ -6,6 +6,7 @@ use super::{Mention, Named, SceneFile, ron_words};
 use crate::manifest::Manifest;
 use crate::params::Camera;
 use crate::ron_file::{self, Expected};
+use crate::scene::selection::whole_name;
 use crate::shader::tokens::{Kind, tokens};
 
 /// Nothing that is valid has a longer way to a value.
@@ -42,10 +43,13 @@ pub fn mentions(text: &str) -> Vec<Mention> {
         let of = match token {
             Token::Word(_) => Some(Named::Word(opening.clone(), offset)),
             Token::Text if is_map && opening.len() == opened => ron_words::key_in_map(outer),
-            Token::Text => ron_words::value_of(if opening.len() == opened { outer } else { key }),
+            Token::Text => ron_words::value_of(if opening.len() == opened || is_map { outer } else { key }),
             Token::Other(_) => None,
         };
-        mentions.extend(of.map(|of| Mention { bytes: bytes.clone(), of }));
+        match of {
+            Some(Named::Reference) => mentions.extend(parts_of_reference(text, bytes.clone())),
+            of => mentions.extend(of.map(|of| Mention { bytes: bytes.clone(), of })),
+        }
         match *token {
             _ if opening.len() > MAX_OPENING => break,
             Token::Word(word) if is_before(":") => (key, opening) = (word, opening + word + ":"),
@@ -66,6 +70,16 @@ pub fn mentions(text: &str) -> Vec<Mention> {
         }
     }
     mentions
+}
+
+/// Its resource, and the counts of its level and its layer.
+fn parts_of_reference(text: &str, bytes: Range<usize>) -> impl Iterator<Item = Mention> {
+    let (reference, start) = (&text[bytes.clone()], bytes.start);
+    let whole = whole_name(reference);
+    let name = whole.strip_suffix("_previous").unwrap_or(whole);
+    let counts = reference[whole.len()..].find('(').map(|bracket| start + whole.len() + bracket + 1..bytes.end);
+    std::iter::once(Mention { bytes: start..start + name.len(), of: Named::Resource })
+        .chain(counts.map(|bytes| Mention { bytes, of: Named::Formula }))
 }
 
 /// What may follow an opening, as the file's own parser says.

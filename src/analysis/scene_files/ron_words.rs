@@ -17,9 +17,11 @@ pub fn value_of(key: &str) -> Option<Named> {
         "history" | "enabled" | "threads" | "workgroups" | "vertices" | "instances" | "count" | "size" => {
             Named::Formula
         }
-        "output" | "indirect" | "targets" | "depth_target" => Named::Resource,
+        "times" | "layers" | "levels" | "overrides" => Named::Formula,
+        "output" | "indirect" => Named::Resource,
+        "targets" | "depth_target" | "bind" => Named::Reference,
         "mesh" => Named::File(FileKind::Mesh),
-        "file" => Named::File(FileKind::Image),
+        "file" | "files" => Named::File(FileKind::Image),
         "format" => Named::OneOf(texture_format_names().collect()),
         _ => return None,
     })
@@ -29,7 +31,8 @@ pub fn value_of(key: &str) -> Option<Named> {
 pub fn key_in_map(map: &str) -> Option<Named> {
     match map {
         "resources" => Some(Named::NewResource),
-        "values" | "keyframes" => Some(Named::Field),
+        "values" | "keyframes" | "overrides" => Some(Named::Field),
+        "bind" => Some(Named::Variable),
         _ => None,
     }
 }
@@ -57,6 +60,10 @@ const WORDS: &[(&str, &str, &str)] = &[
     ("Compute", "Runs a compute stage. It takes `entry`, and one of `threads`, `workgroups` or `indirect`.", "컴퓨트 단계를 실행합니다. `entry`와 함께 `threads`, `workgroups`, `indirect` 중 하나를 적습니다."),
     ("Screen", "Runs `fragment` once for each pixel of its target.", "대상의 픽셀마다 `fragment`를 한 번 실행합니다."),
     ("Draw", "Draws with `vertex` and `fragment`. It takes `vertices`, `mesh` or `indirect`.", "`vertex`와 `fragment`로 그립니다. `vertices`, `mesh`, `indirect` 중 하나가 필요합니다."),
+    ("Repeat", "Runs its `passes` so many `times`. Inside it, `NAME_previous` is the last turn's result, and `turn` counts from 0.", "`passes`를 `times`번 실행합니다. 그 안에서 `NAME_previous`는 직전 회의 결과이고, `turn`은 0부터 셉니다."),
+    ("times", "How many turns it takes: a count, which follows its fields.", "반복 횟수입니다. 필드가 바뀌면 따라 바뀝니다."),
+    ("bind", "By variable: another resource for this pass, or a part of one, as in `\"bloom.level(turn)\"` or `\"sky.layer(2)\"`.", "이 패스에서 변수에 연결할 리소스입니다. `\"bloom.level(turn)\"`, `\"sky.layer(2)\"`처럼 일부만 고를 수도 있습니다."),
+    ("overrides", "By name: the value that an `override` has in this pass.", "이 패스에서 `override`가 가질 값을 이름별로 적습니다."),
     ("entry", "The entry point that runs.", "실행할 진입점입니다."),
     ("vertex", "A `@vertex` function.", "`@vertex` 함수입니다."),
     ("fragment", "A `@fragment` function.", "`@fragment` 함수입니다."),
@@ -92,6 +99,12 @@ const WORDS: &[(&str, &str, &str)] = &[
     ("clear", "Clears it in each tick or frame that writes it: `true` for a buffer, `(r, g, b, a)` for a texture.", "기록하는 틱이나 프레임마다 먼저 지웁니다. 버퍼는 `true`, 텍스처는 `(r, g, b, a)`를 적습니다."),
     ("size", "In texels. One number is a square or a cube. The default is that of the screen.", "텍셀 단위의 크기입니다. 수 하나는 정사각형이나 정육면체이고, 기본값은 화면 크기입니다."),
     ("format", "The default is that of its storage variable, or else `rgba16float`.", "기본값은 스토리지 변수의 포맷이고, 없으면 `rgba16float`입니다."),
+    ("layers", "Makes it an array of so many.", "이만큼의 레이어를 가진 배열로 만듭니다."),
+    ("cube", "Makes it a cube, with the faces +x, -x, +y, -y, +z and -z as layers. One image is taken as a panorama.", "큐브로 만듭니다. 레이어는 +x, -x, +y, -y, +z, -z 면이고, 이미지가 하나면 파노라마로 봅니다."),
+    ("levels", "How many mip levels it has, each half the size of the one before.", "밉 레벨의 수입니다. 레벨마다 크기가 절반이 됩니다."),
+    ("mipmaps", "Makes the smaller levels anew whenever the first is written.", "첫 레벨에 기록할 때마다 작은 레벨들을 다시 만듭니다."),
+    ("filterable", "Lets a linear sampler read 32-bit floats. They are 16-bit on an adapter that cannot filter them.", "32비트 실수도 선형 샘플러로 읽게 합니다. 이를 지원하지 않는 어댑터에서는 16비트가 됩니다."),
+    ("files", "In place of `file`: the layers of an array, or the six faces of a cube.", "`file` 대신 배열의 레이어나 큐브의 여섯 면을 적습니다."),
     ("file", "A PNG, JPEG, HDR or EXR beside the scene.", "장면 옆에 있는 PNG, JPEG, HDR, EXR 파일입니다."),
     ("srgb", "Decodes the image to linear light when it is sampled.", "샘플링할 때 이미지를 선형 색 공간으로 바꿉니다."),
     ("filter", "Whether texels are blended. The default is `Linear`.", "텍셀을 보간할지 정합니다. 기본값은 `Linear`입니다."),

@@ -89,7 +89,7 @@ impl Job {
         let latest = if plan.has_ticks() && plan.history.is_none() { LONGEST_REPLAY } else { f64::INFINITY };
         let first = settings.still(&scene, self.work.time.min(latest), self.size);
         let resources = plan.resources.iter().zip(scene.sizes(&first.inputs(), &self.gpu.device.limits())?);
-        let bytes: u64 = resources.map(|(one, size)| one.kind.bytes(size) << u8::from(one.keeps_previous)).sum();
+        let bytes: u64 = resources.map(|(one, size)| one.bytes(size)).sum();
         if bytes > MAX_BYTES {
             return Err(Diagnostic::error(format!("this work needs {} MiB of GPU memory", bytes >> 20)));
         }

@@ -128,7 +128,7 @@ impl<'a> Pictures<'a> {
     /// As the inspector first shows such numbers.
     fn colour(&mut self, source: &wgpu::TextureView, is_texture: bool) -> Result<&wgpu::TextureView, Diagnostic> {
         let (texture, mut look) = (source.texture(), Look::default());
-        let survey = Survey::read(&self.preview.survey(source, 0).wait()?.bytes);
+        let survey = Survey::read(&self.preview.survey(source, 0, 0).wait()?.bytes);
         look.widen(&survey, texture.format().components(), is_texture);
         let sides = [texture.width(), texture.height()].map(f64::from);
         let scale = (f64::from(SIZE[0]) / sides[0]).min(f64::from(SIZE[1]) / sides[1]);

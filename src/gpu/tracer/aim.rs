@@ -11,6 +11,7 @@ use crate::params::Inputs;
 use crate::scene::Scene;
 use crate::scene::count::Scope;
 use crate::scene::plan::{Pass, Plan, ResourceKind, Source};
+use crate::scene::selection::level_size;
 use crate::trace::{Invocation, Target};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -35,8 +36,8 @@ impl Aim {
         }
         let (scene, plan) = (&program.scene, &program.scene.plan);
         let sizes = scene.sizes(inputs, &gpu.device.limits())?;
-        let scope = Scope { fields: &scene.fields, inputs, sizes: &sizes };
-        let steps = (0..plan.passes.len()).filter_map(|pass| Step::new(gpu, program, pass, &scope).transpose());
+        let scope = Scope::new(&scene.fields, inputs, &sizes);
+        let steps = (0..plan.passes.len()).filter_map(|pass| Step::last(gpu, program, pass, &scope).transpose());
         let enabled = steps.collect::<Result<Vec<_>, _>>()?;
         let mut candidates = enabled.clone();
         if let Some(name) = &target.pass {
@@ -118,7 +119,10 @@ impl Aim {
         if own.raster().is_none() {
             let painted = own.writes().find(|&written| plan.resources[written].kind.format().is_some());
             let painted = output.map(|output| output.resource).or(painted);
-            let size = size_of(painted.ok_or_else(|| lacks_stage(Some(&own.name), ShaderStage::Fragment))?);
+            let painted = painted.ok_or_else(|| lacks_stage(Some(&own.name), ShaderStage::Fragment))?;
+            let stored = own.bindings.iter().find(|bound| bound.writes && bound.resource() == Some(painted));
+            let size =
+                level_size(scope.sizes[painted], last.subresource(stored.and_then(|bound| bound.selection)).level);
             return Ok(Self { texture_size: Some(size), ..Self::alone(ShaderStage::Compute, last, pixel(size)) });
         }
         let is_beside = |other: &Pass| {
@@ -130,8 +134,9 @@ impl Aim {
             return Err(lacks_stage(Some(&own.name), ShaderStage::Fragment));
         }
         let recording: Vec<_> = (0..plan.passes.len()).filter(|&other| is_beside(&plan.passes[other])).collect();
-        let passes = enabled
-            .iter()
+        let targets = own.attachments().count();
+        let passes = (enabled.iter())
+            .filter(|step| step.turn.subresources[..targets] == last.turn.subresources[..targets])
             .map(|step| step.pipeline)
             .filter(|other| *other <= last.pipeline && recording.contains(other));
         Ok(Self {
@@ -153,6 +158,7 @@ impl Aim {
             let reads_lost = pass.bindings.iter().filter(|bound| bound.reads).any(|bound| match bound.source {
                 Source::Uniform(_) => false,
                 Source::Current(resource) => is_lost(resource),
+                Source::LastTurn { .. } => true,
                 Source::Previous(resource) => {
                     order(pass.when)
                         < order(if plan.is_written(resource, When::Tick) { When::Tick } else { When::Frame })
@@ -183,7 +189,14 @@ impl Aim {
     pub(super) fn kept_depth(&self, plan: &Plan) -> Option<usize> {
         let first = *self.passes.first().filter(|_| self.stage == ShaderStage::Fragment)?;
         let depth = plan.passes[first].raster()?.depth_target?;
-        let mut earlier = plan.passes_run(plan.passes[first].when).take_while(|&(index, _)| index < first);
+        // For another level or layer, it is cleared again.
+        let is_whole = plan.passes[first].selections.iter().all(|it| it.is_whole() || !it.may_write);
+        let until = if is_whole {
+            plan.taking_turns_with(first).end - usize::from(plan.passes[first].repeat.is_none())
+        } else {
+            0
+        };
+        let mut earlier = plan.passes_run(plan.passes[first].when).take_while(|&(index, _)| index < until);
         let is_cleared = matches!(plan.resources[depth].kind, ResourceKind::Texture { clear: Some(_), .. });
         (!is_cleared || earlier.any(|(_, pass)| pass.attachments().any(|target| target == depth))).then_some(depth)
     }

@@ -66,22 +66,23 @@ impl Job {
         (twin.resources, twin.recording) = (instance.resources.clone(), Some(kept.buffer.clone()));
         twin.adopt(&job);
         twin.costs.follow_inputs(program, &inputs);
-        twin.uniforms.write(gpu, &program.scene, when, &inputs);
-        twin.bind_groups = (0..program.passes.len()).map(|pipeline| twin.bind_group(&job, pipeline)).collect();
+        let mut steps = Vec::new();
+        for pipeline in (0..program.passes.len()).filter(|&it| aim.passes.contains(&program.passes[it].index)) {
+            let step = Step::last(gpu, program, pipeline, &job.scope(&inputs))?;
+            steps.push(step.ok_or_else(|| aim::switched_off(&program.pass(pipeline).name))?);
+        }
+        twin.write_uniforms(gpu, program, when, &inputs, &steps);
+        twin.bind_groups.clear();
 
         let (mut spare, mut encoder) =
             (std::mem::take(&mut kept.copies), gpu.device.create_command_encoder(&Default::default()));
         let (mut passes, mut size) = (Vec::new(), request.size);
-        for (pipeline, built) in
-            program.passes.iter().enumerate().filter(|(_, built)| aim.passes.contains(&built.index))
-        {
-            let pass = program.pass(pipeline);
-            let step =
-                Step::new(gpu, program, pipeline, &job.scope(&inputs))?.ok_or_else(|| aim::switched_off(&pass.name))?;
+        for step in steps {
+            let pass = program.pass(step.pipeline);
             let tap = order.taps.iter().find(|tap| tap.is_at(&pass.name, Side::Before));
             let (mut resources, mut originals) = (instance.resources.clone(), Vec::new());
             crate::gpu::input_textures::write_apart(gpu, plan, &mut resources, when, &inputs);
-            for index in aim.changing(plan, built.index) {
+            for index in aim.changing(plan, step.turn.pass) {
                 let resource = &plan.resources[index];
                 let source = tap.and_then(|tap| tap.copy_of(&resource.name)).unwrap_or(&instance.resources[index]);
                 let mut copy = || {
@@ -95,7 +96,7 @@ impl Job {
                 }
             }
             twin.resources.clone_from(&resources);
-            twin.bind_groups[pipeline] = twin.bind_group(&job, pipeline);
+            twin.bind(gpu, program, &step);
             size = step.target;
             // Only one pixel is drawn, which is all that a slice has to reckon with.
             passes.push(Prepared { step: Step { target: [1, 1], ..step }, resources, originals, mesh: None });
@@ -136,7 +137,8 @@ impl Job {
             let Self { aim, program, passes, sweep: Some(sweep), .. } = self else { return Ok(None) };
             let kept_depth = aim
                 .kept_depth(&program.scene.plan)
-                .and_then(|depth| passes.first()?.resources[depth].current.texture());
+                .and_then(|_| kept.twin.bound(program, &passes.first()?.step)?.targets.last().cloned());
+            let kept_depth = kept_depth.as_ref();
             let setup = Setup { program, passes, stage: aim.stage, pixel: [aim.place[0], aim.place[1]], kept_depth };
             let Some(words) = sweep.advance(kept, &setup)? else { return Ok(None) };
             if self.aim.stage != ShaderStage::Fragment || self.found.is_some() || self.find_fragment(kept, &words)? {
@@ -229,7 +231,7 @@ impl Job {
         for Prepared { resources, originals, .. } in self.passes.iter().filter(|_| self.sweep.is_some()) {
             originals
                 .iter()
-                .for_each(|(index, original)| original.current.copy_to(&resources[*index].current, &mut encoder));
+                .for_each(|(index, original)| original.current.copy_to(gpu, &resources[*index].current, &mut encoder));
         }
         gpu.queue.submit([encoder.finish()]);
         self.sweep = Some(Sweep::new(work));

@@ -140,6 +140,6 @@ fn dispatch(
     let [x, y, z] = part.0.clone().map(|range| range.len() as u32);
     let mut pass = encoder.begin_compute_pass(&Default::default());
     pass.set_pipeline(pipeline);
-    pass.set_bind_group(0, &twin.bind_groups[step.pipeline], &[]);
+    pass.set_bind_group(0, twin.bound(setup.program, step).map(|bound| &bound.group), &[]);
     pass.dispatch_workgroups(x, y, z);
 }

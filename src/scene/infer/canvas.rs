@@ -8,7 +8,7 @@ use naga::{BuiltIn, ImageClass, ScalarKind, TypeInner};
 use super::entries::Entry;
 use crate::assumption::Assumption;
 use crate::diagnostic::Diagnostic;
-use crate::manifest::{Depth, Formula, Manifest, PassEntry, RasterEntry, ResourceEntry};
+use crate::manifest::{Depth, Formula, Manifest, PassEntry, RasterEntry, ResourceEntry, TextureEntry};
 use crate::names::Name;
 use crate::params::{Feed, Fields};
 use crate::scene::bindings::{SHOWN, resource_name, scalar_kind};
@@ -37,7 +37,7 @@ pub fn declare(entry: Entry, fields: &Fields, texture: &str, manifest: &mut Mani
         let assumption = Assumption::new(texture, "as large as the picture", "그림과 같은 크기입니다");
         return Some(assumption).filter(|_| !manifest.declares(texture));
     };
-    let entry = ResourceEntry::Texture { size: Some(size.into()), format: None, clear: None };
+    let entry = ResourceEntry::Texture(TextureEntry { size: Some(size.into()), ..Default::default() });
     super::declare(manifest, texture, entry).then(|| {
         Assumption::new(texture, format!("takes its size from {source}"), format!("{source}에서 크기를 가져옵니다"))
     })

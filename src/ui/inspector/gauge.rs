@@ -29,8 +29,8 @@ pub struct Gauge {
     /// A texture's channels may hold unrelated things, and widen apart. A vector's components do not.
     pub has_unrelated_channels: bool,
     preview: Option<Preview>,
-    /// Of a texture, a slice and the playground's frame.
-    survey: Latest<(wgpu::TextureView, u32, u64), Option<Survey>>,
+    /// Of a texture, a slice and a level, and the playground's frame.
+    survey: Latest<(wgpu::TextureView, [u32; 2], u64), Option<Survey>>,
 }
 
 impl Gauge {
@@ -40,10 +40,10 @@ impl Gauge {
 
     /// Keeps up with what a texture holds in its first so many channels.
     pub fn follow(&mut self, ui: &Ui, cx: &Cx, source: &wgpu::TextureView, channels: usize) {
-        let slice = self.look.slice;
-        self.survey.ask((source.clone(), slice, cx.runtime.frames()), || {
+        let Look { slice, level, .. } = self.look;
+        self.survey.ask((source.clone(), [slice, level], cx.runtime.frames()), || {
             let preview = self.preview.get_or_insert_with(|| Preview::new(cx.runtime.gpu()));
-            controls::read_back(preview.survey(source, slice), |read| Survey::read(&read.bytes))
+            controls::read_back(preview.survey(source, slice, level), |read| Survey::read(&read.bytes))
         });
         controls::poll_again(ui, self.survey.is_busy());
         let Some(survey) = self.found() else { return };

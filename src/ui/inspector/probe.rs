@@ -34,11 +34,13 @@ impl Reading {
     }
 }
 
-/// A texture, a texel of it, and the playground's frame.
-type Question = (wgpu::TextureView, [u32; 3], u64);
+/// A texture, a texel of it, its level, and the playground's frame.
+type Question = (wgpu::TextureView, [u32; 3], u32, u64);
 
 #[derive(Default)]
 pub struct Probe {
+    /// The mip level that it reads.
+    pub level: u32,
     preview: Option<Preview>,
     value: Latest<Question, Option<Vec<f64>>>,
     unrounded: Unrounded,
@@ -75,12 +77,12 @@ impl Probe {
         texel: [u32; 3],
     ) -> Option<([u32; 3], Vec<f64>)> {
         let format = source.texture().format();
-        self.value.ask((source.clone(), texel, runtime.frames()), || {
+        self.value.ask((source.clone(), texel, self.level, runtime.frames()), || {
             let preview = self.preview.get_or_insert_with(|| Preview::new(runtime.gpu()));
-            controls::read_back(preview.probe(source, texel), move |read| texel_value(&read.bytes, format))
+            controls::read_back(preview.probe(source, texel, self.level), move |read| texel_value(&read.bytes, format))
         });
         controls::poll_again(ui, self.value.is_busy());
-        let ((_, texel, _), value) = self.value.get().filter(|((read, ..), _)| read == source)?;
+        let ((_, texel, ..), value) = self.value.get().filter(|((read, ..), _)| read == source)?;
         Some((*texel, value.clone()?))
     }
 

@@ -85,7 +85,8 @@ impl ResourceView {
         match (object, index) {
             (Some(Object::Texture(source)), _) => {
                 let (_, view) = self.texture.get_or_insert_with(|| (subject.clone(), TextureView::new(&source)));
-                view.show(ui, cx, &source, writer, chooser);
+                let kind = index.map(|index| &scene.plan.resources[index].kind);
+                view.show(ui, cx, (&source, kind), writer, chooser);
             }
             (Some(Object::Buffer(buffer)), Some(index)) => {
                 self.buffer.show(ui, cx, &scene.tables(index), &buffer, writer, chooser)

@@ -5,17 +5,19 @@ use egui::{Color32, Pos2, Rect, Response, ScrollArea, Sense, Slider, StrokeKind,
 
 use super::controls;
 use super::gauge::{Gauge, Ranging};
-use super::probe::{self, Probe, Reading};
+use super::probe::{Probe, Reading};
 use super::writer::Writer;
 use crate::gpu::{Crop, Look, texel_scalar};
 use crate::scene::format_name;
-use crate::ui::{Cx, debugger};
+use crate::scene::plan::ResourceKind;
+use crate::ui::{Cx, debugger, widgets};
 
 const CONTROLS_WIDTH: f32 = 236.0;
 /// A texture that is a line or a strip is stretched to this.
 const THINNEST: f32 = 32.0;
 const FEWEST_TEXELS: f32 = 4.0;
 const SCROLL_PER_ZOOM: f32 = 200.0;
+const FACES: [&str; 6] = ["+x", "−x", "+y", "−y", "+z", "−z"];
 const WHOLE: Rect = Rect::from_min_max(Pos2::ZERO, Pos2::new(1.0, 1.0));
 
 pub struct TextureView {
@@ -42,13 +44,16 @@ impl TextureView {
         &mut self,
         ui: &mut Ui,
         cx: &mut Cx,
-        source: &wgpu::TextureView,
+        (source, kind): (&wgpu::TextureView, Option<&ResourceKind>),
         writer: Option<Writer>,
         chooser: impl FnOnce(&mut Ui),
     ) {
         let texture = source.texture();
-        let (channels, slices) = (texture.format().components().into(), texture.depth_or_array_layers());
-        self.gauge.look.slice = self.gauge.look.slice.min(slices - 1);
+        let (channels, look) = (texture.format().components().into(), &mut self.gauge.look);
+        look.level = look.level.min(texture.mip_level_count() - 1);
+        let shown = texture.size().mip_level_size(look.level, texture.dimension());
+        look.slice = look.slice.min(shown.depth_or_array_layers - 1);
+        self.probe.level = look.level;
         self.gauge.follow(ui, cx, source, channels);
 
         let texels = Vec2::from(Crop::whole(texture).size);
@@ -65,10 +70,13 @@ impl TextureView {
 
         let controls = |ui: &mut Ui| {
             ui.horizontal_wrapped(chooser);
+            let wgpu::Extent3d { width, height, depth_or_array_layers: slices } = shown;
             let depth = if slices > 1 { format!(" × {slices}") } else { String::new() };
-            controls::note(ui, &format!("{} × {}{depth} · {}", texels.x, texels.y, format_name(texture.format())));
-            if slices > 1 {
-                ui.add(Slider::new(&mut self.gauge.look.slice, 0..=slices - 1).text(cx.tr("Slice", "단면")));
+            controls::note(ui, &format!("{width} × {height}{depth} · {}", format_name(texture.format())));
+            let Look { slice, level, .. } = &mut self.gauge.look;
+            choose_slice(ui, cx, kind, slice, slices);
+            if texture.mip_level_count() > 1 {
+                ui.add(Slider::new(level, 0..=texture.mip_level_count() - 1).text(cx.tr("Level", "밉 레벨")));
             }
             self.gauge.show(ui, cx, &Reading::CHANNELS[..channels]);
             if self.window == WHOLE {
@@ -91,13 +99,14 @@ impl TextureView {
     fn picture(&mut self, ui: &mut Ui, cx: &mut Cx, source: &wgpu::TextureView, writer: Option<Writer>, rect: Rect) {
         let response = ui.interact(rect, ui.make_persistent_id("texture"), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| WidgetInfo::labeled(egui::Role::Image, true, cx.tr("Texture", "텍스처")));
-        let texels = Vec2::from(Crop::whole(source.texture()).size);
+        let (texture, look) = (source.texture(), self.gauge.look);
+        let wgpu::Extent3d { width, height, .. } = texture.size().mip_level_size(look.level, texture.dimension());
+        let (size, texels) = ([width, height], vec2(width as f32, height as f32));
         self.steer(ui, &response, texels);
 
         let crop =
             Crop { origin: (self.window.min.to_vec2() * texels).into(), size: (self.window.size() * texels).into() };
         let pixels = <[f32; 2]>::from(rect.size() * ui.pixels_per_point()).map(|side| side.round() as u32);
-        let look = self.gauge.look;
         let wanted = Some((source.clone(), cx.runtime.frames(), look, crop, pixels));
         let preview = self.gauge.preview(cx);
         if wanted != self.drawn {
@@ -109,8 +118,11 @@ impl TextureView {
         }
         ui.painter().rect_stroke(rect, 0.0, ui.visuals().window_stroke, StrokeKind::Outside);
 
-        let (to_texture, size) = (RectTransform::from_to(rect, self.window), [texels.x as u32, texels.y as u32]);
-        let texel_at = |pointer: Pos2| probe::texel_at(source, (to_texture * pointer).to_vec2(), look.slice);
+        let to_texture = RectTransform::from_to(rect, self.window);
+        let texel_at = |pointer: Pos2| {
+            let at = ((to_texture * pointer).to_vec2() * texels).min(texels - Vec2::splat(1.0));
+            [at.x as u32, at.y as u32, look.slice]
+        };
         if let Some(place) = writer.and_then(|writer| writer.traced_place(cx, size, look.slice)) {
             debugger::paint_mark(
                 &ui.painter_at(rect),
@@ -137,5 +149,27 @@ impl TextureView {
             let corner = (held - share(pointer) * side).clamp(Pos2::ZERO, Pos2::new(1.0 - side, 1.0 - side));
             self.window = Rect::from_min_size(corner, Vec2::splat(side));
         }
+    }
+}
+
+/// A face of a cube, a layer of an array, or a slice of a 3D texture.
+fn choose_slice(ui: &mut Ui, cx: &Cx, kind: Option<&ResourceKind>, slice: &mut u32, slices: u32) {
+    if slices == 6 && kind.is_some_and(ResourceKind::is_cube) {
+        ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().item_spacing.x = 2.0;
+            for (face, name) in (0..).zip(FACES) {
+                if widgets::tab(ui, *slice == face, name)
+                    .on_hover_text(cx.tr("A face of the cube", "큐브의 면"))
+                    .clicked()
+                {
+                    *slice = face;
+                    ui.ctx().request_repaint();
+                }
+            }
+        });
+    } else if slices > 1 {
+        let is_layered = kind.is_some_and(ResourceKind::is_layered);
+        let name = if is_layered { cx.tr("Layer", "레이어") } else { cx.tr("Slice", "단면") };
+        ui.add(Slider::new(slice, 0..=slices - 1).text(name));
     }
 }

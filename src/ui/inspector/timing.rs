@@ -9,6 +9,7 @@ use super::wipe::side_name;
 use crate::gpu::{Object, PassStats};
 use crate::manifest::When;
 use crate::runtime::Runtime;
+use crate::scene::count::Count;
 use crate::ui::Cx;
 use crate::ui::theme::palette;
 
@@ -24,6 +25,7 @@ const PIXELS: Noun = ["pixel", "pixels", "픽셀"];
 const DRAWS: Noun = ["draw", "draws", "드로우"];
 const INSTANCES: Noun = ["instance", "instances", "인스턴스"];
 const VERTICES: Noun = ["vertex", "vertices", "정점"];
+const TURNS: Noun = ["turn", "turns", "반복"];
 const WORKGROUPS: Noun = ["workgroup", "workgroups", "워크그룹"];
 
 pub fn show(ui: &mut Ui, cx: &Cx) {
@@ -110,7 +112,9 @@ fn work(cx: &Cx, side: &Runtime, stats: &PassStats) -> (String, String) {
     let target_size = |index: usize| {
         let target =
             side.player().instance().resource(&side.scene()?.plan.resources[index].name).and_then(Object::texture)?;
-        Some([target.texture().width(), target.texture().height()])
+        let level = pass?.selections.first()?.level.as_ref().and_then(Count::constant).unwrap_or(0.0);
+        let size = target.texture().size().mip_level_size(level as u32, wgpu::TextureDimension::D2);
+        Some([size.width, size.height])
     };
     let (short, long) = match (covering, stats.vertices.zip(stats.instances)) {
         (Some(pass), _) => {
@@ -126,6 +130,10 @@ fn work(cx: &Cx, side: &Runtime, stats: &PassStats) -> (String, String) {
             let workgroups = counted(cx, stats.workgroups.unwrap_or(0), WORKGROUPS);
             (workgroups.clone(), workgroups)
         }
+    };
+    let (short, long) = match counted(cx, stats.turns.into(), TURNS) {
+        turns if stats.turns > 1 => (turns.clone(), format!("{turns} × {long}")),
+        _ => (short, long),
     };
     (short, if stats.when == When::Tick { format!("{long}, {}", cx.tr("each tick", "틱마다")) } else { long })
 }

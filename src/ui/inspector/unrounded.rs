@@ -41,7 +41,7 @@ impl Unrounded {
                 return Box::new(|| Some(None));
             };
             let (preview, format) = (self.preview.get_or_insert_with(|| Preview::new(gpu)), drawn.texture().format());
-            controls::read_back(preview.probe(&drawn, pixel), move |read| texel_value(&read.bytes, format))
+            controls::read_back(preview.probe(&drawn, pixel, 0), move |read| texel_value(&read.bytes, format))
         });
         controls::poll_again(ui, self.value.is_busy());
         let ((_, pixel, _), value) = self.value.get().filter(|((drawn_by, ..), _)| *drawn_by == program)?;

@@ -57,7 +57,7 @@ impl<'a> Writer<'a> {
         let Work::Compute(dispatch) = &self.pass.work else { return None };
         let inputs = &cx.playground.inputs();
         let sizes = &self.scene.sizes(inputs, &cx.runtime.gpu().device.limits()).ok()?;
-        let scope = Scope { fields: &self.scene.fields, inputs, sizes };
+        let scope = Scope::new(&self.scene.fields, inputs, sizes);
         let group = self.scene.shader.module.entry_points[*self.pass.entry_points.first()?].workgroup_size;
         let threads = match dispatch {
             Dispatch::Threads(threads) => threads.size(&scope),

@@ -1,0 +1,108 @@
+//! What a step runs on. It is made when the step first runs, and kept.
+
+use wgpu::{BindingType, TextureViewDimension};
+
+use super::resource::{Object, view_of};
+use super::step::Step;
+use super::{Gpu, Instance, Program};
+use crate::manifest::When;
+use crate::params::Inputs;
+use crate::scene::plan::{Binding, Source};
+use crate::scene::selection::{Subresource, Subresources};
+
+/// For each pipeline, one for each turn that differs from the others.
+#[derive(Default)]
+pub(super) struct BindGroups(Vec<Vec<Option<Bound>>>);
+
+pub(super) struct Bound {
+    subresources: Subresources,
+    pub group: wgpu::BindGroup,
+    /// Its attachments; or, for a compute pass that is drawn, what it stores to.
+    pub targets: Vec<wgpu::TextureView>,
+}
+
+impl BindGroups {
+    /// When anything in them is replaced.
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+}
+
+/// The turn whose uniforms a step reads, and its place among those of its pipeline.
+fn place(program: &Program, step: &Step) -> (u32, usize) {
+    let turn = if program.pass(step.pipeline).follows_turn { step.turn.number } else { 0 };
+    (turn, 2 * turn as usize + usize::from(step.turn.is_swapped))
+}
+
+impl Instance {
+    /// Before these steps are bound. Takes effect at the start of the next submit.
+    pub(super) fn write_uniforms(&mut self, gpu: &Gpu, program: &Program, when: When, inputs: &Inputs, steps: &[Step]) {
+        if self.uniforms.write(gpu, program, when, inputs, steps) {
+            self.bind_groups.clear();
+        }
+    }
+
+    /// None before [`Self::bind`].
+    pub(super) fn bound(&self, program: &Program, step: &Step) -> Option<&Bound> {
+        self.bind_groups.0.get(step.pipeline)?.get(place(program, step).1)?.as_ref()
+    }
+
+    /// Before a step is recorded.
+    pub(super) fn bind(&mut self, gpu: &Gpu, program: &Program, step: &Step) {
+        if self.bound(program, step).is_some_and(|bound| bound.subresources == step.turn.subresources) {
+            return;
+        }
+        let (group, targets) = (self.bind_group(gpu, program, step), self.targets(program, step));
+        self.bind_groups.0.resize_with(program.passes.len(), Vec::new);
+        let (own, (_, index)) = (&mut self.bind_groups.0[step.pipeline], place(program, step));
+        own.resize_with(own.len().max(index + 1), || None);
+        own[index] = Some(Bound { subresources: step.turn.subresources, group, targets });
+    }
+
+    fn object(&self, program: &Program, step: &Step, source: Source) -> Option<&Object> {
+        Some(self.resources[source.resource()?].object(program.scene.plan.source_in(&step.turn, source)))
+    }
+
+    fn targets(&self, program: &Program, step: &Step) -> Vec<wgpu::TextureView> {
+        let (pass, drawn) = (program.pass(step.pipeline), program.passes[step.pipeline].drawn);
+        let view = |(index, Subresource { level, layer })| {
+            let texture = self.object(program, step, Source::Current(index))?.texture()?.texture();
+            Some(view_of(texture, TextureViewDimension::D2, Some(level.into()), layer.into()))
+        };
+        let drawn = drawn.map(|drawn| (drawn.target, step.subresource(drawn.selection)));
+        pass.attachments().zip(step.turn.subresources).chain(drawn).filter_map(view).collect()
+    }
+
+    fn bind_group(&self, gpu: &Gpu, program: &Program, step: &Step) -> wgpu::BindGroup {
+        let (index, (turn, _)) = (step.pipeline, place(program, step));
+        let (built, pass) = (&program.passes[index], program.pass(index));
+        let object = |bound: &Binding| {
+            let (object, Subresource { level, layer }) =
+                (self.object(program, step, bound.source)?, step.subresource(bound.selection));
+            if let (BindingType::StorageTexture { .. }, Object::Texture(view), true) =
+                (bound.layout, object, gpu.is_webgl())
+            {
+                // A pass that is drawn reads the size in place of the storage texture.
+                let size = view.texture().size().mip_level_size(level.into(), wgpu::TextureDimension::D2);
+                return Some(Object::Buffer(gpu.uniform_buffer(bytemuck::cast_slice(&[
+                    size.width,
+                    size.height,
+                    1,
+                    0,
+                ]))));
+            }
+            let has_level = bound.selection.is_some_and(|selection| pass.selections[selection].level.is_some());
+            Some(object.seen_as(bound.layout, has_level.then_some(level.into()), layer.into()))
+        };
+        let objects: Vec<_> = pass.bindings.iter().map(object).collect();
+        let own = pass.bindings.iter().zip(&objects).filter_map(|(bound, object)| match bound.source {
+            Source::Uniform(block) => self.uniforms.binding(pass.when, block, turn),
+            _ => object.as_ref().map(Object::binding),
+        });
+        let recording = self.recording.as_ref().map(wgpu::Buffer::as_entire_binding);
+        let placement = self.placements[index].as_ref().map(|(buffer, _)| buffer.as_entire_binding());
+        let clock = self.watchdog.as_ref().filter(|_| !built.loops.is_empty()).map(|watchdog| watchdog.clock(index));
+        let numbers = built.compiled.numbers.as_ref().map(wgpu::Buffer::as_entire_binding);
+        built.compiled.bind(gpu, own.chain(recording).chain(placement).chain(clock).chain(numbers))
+    }
+}

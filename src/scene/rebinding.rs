@@ -1,0 +1,91 @@
+//! A pass's `bind` and `overrides`, by which one entry point serves many passes.
+
+use super::bindings::resource_name;
+use super::planner::Planner;
+use super::selection::whole_name;
+use crate::diagnostic::Diagnostic;
+use crate::manifest::{Formula, Name, PassEntry};
+use crate::ron_file::{Entries, Located};
+
+impl<'a> Planner<'a> {
+    /// Before a pass is planned.
+    pub fn enter(&mut self, bind: &Entries<Name>, overrides: &Entries<Located<Formula>>) -> Result<(), Diagnostic> {
+        self.current.bind.clear();
+        self.current.overrides.clear();
+        let twice = |name: &Name| name.error(self.file, format!("`{}` is given twice", name.value));
+        for (name, reference) in &bind.0 {
+            let variable = self.resource_variable(name)?;
+            if self.current.bind.iter().any(|(other, _)| *other == variable) {
+                return Err(twice(name));
+            }
+            self.current.bind.push((variable, reference.clone()));
+        }
+        for (name, formula) in &overrides.0 {
+            let value = self.override_value(name, formula)?;
+            if self.current.overrides.iter().any(|(other, _)| *other == name.value) {
+                return Err(twice(name));
+            }
+            self.current.overrides.push((name.value.clone(), value));
+        }
+        Ok(())
+    }
+
+    fn resource_variable(&self, name: &Name) -> Result<naga::Handle<naga::GlobalVariable>, Diagnostic> {
+        let is_it = |variable: &naga::GlobalVariable| variable.name.as_ref() == Some(name);
+        let found = self.shader.module.global_variables.iter().find(|(_, variable)| is_it(variable));
+        found.map(|(handle, _)| handle).filter(|_| self.resource_variables().any(is_it)).ok_or_else(|| {
+            let message = format!("the shader has no texture, sampler or storage buffer `{}`", name.value);
+            let known = self.resource_variables().filter_map(|variable| variable.name.as_deref());
+            name.error(self.file, message).suggest(name, known)
+        })
+    }
+
+    fn override_value(&self, name: &Name, formula: &Located<Formula>) -> Result<f64, Diagnostic> {
+        let overrides = || self.fields.all.iter().filter(|field| field.is_override());
+        let field = overrides().find(|field| field.path == name.value).ok_or_else(|| {
+            let problem = name.error(self.file, format!("the shader has no `override {}`", name.value));
+            problem.suggest(name, overrides().map(|field| &field.path))
+        })?;
+        let value = self.single(formula)?.constant().ok_or_else(|| {
+            let problem = formula.error(self.file, "an override is compiled in, so it takes only numbers and `const`s");
+            problem.hint("read what changes, such as `turn`, from a uniform")
+        })?;
+        field
+            .shape
+            .scalar
+            .check(value)
+            .map_err(|cause| formula.error(self.file, format!("`{}`: {cause}", name.value)))?;
+        Ok(value)
+    }
+
+    /// The resource that a value of `bind` names, and whether it means its `_previous`.
+    fn bound_name<'r>(&self, reference: &'r str) -> (&'r str, bool) {
+        let name = whole_name(reference);
+        if self.manifest.declares(name) { (name, false) } else { resource_name(name) }
+    }
+
+    /// The same as an index. A resource that needs no entry is declared here, if no pass has used it yet.
+    pub fn bound_resource(&mut self, reference: &Name) -> Result<(usize, bool), Diagnostic> {
+        let (name, previous) = self.bound_name(reference);
+        let mut variables = self.shader.module.global_variables.iter();
+        let own = variables.find(|(_, variable)| {
+            let is_resource = variable.binding.is_some() && variable.space != naga::AddressSpace::Uniform;
+            is_resource && self.split_name(variable).0 == name
+        });
+        let index = match own {
+            Some((handle, _)) => self.resource_of(handle)?.0,
+            None => self.resource(&reference.map(|_| name.to_owned()))?,
+        };
+        Ok((index, previous))
+    }
+
+    /// The variables that some pass binds to a resource.
+    pub fn variables_bound_to(&self, resource: &str) -> Vec<&'a str> {
+        let bound = self.manifest.all_passes().into_iter().flat_map(|pass| match pass {
+            PassEntry::Compute(compute) => &compute.bind.0[..],
+            PassEntry::Screen(raster) | PassEntry::Draw(raster) => &raster.bind.0[..],
+            PassEntry::Repeat(_) => &[],
+        });
+        bound.filter(|(_, reference)| self.bound_name(reference).0 == resource).map(|(name, _)| name.as_str()).collect()
+    }
+}
