@@ -25,9 +25,7 @@ impl Trace {
 
     /// A step, and the turns and calls that it is in.
     fn around(&self, at: usize) -> impl Iterator<Item = usize> {
-        std::iter::successors(self.step(at).map(|(at, _)| at), |&step| {
-            self.steps[step].turn.or(self.steps[step].caller)
-        })
+        std::iter::successors(self.step(at).map(|(at, _)| at), |&step| self.steps[step].parent())
     }
 
     /// All the turns of the same run of a loop as this one.

@@ -24,9 +24,9 @@ impl<'a> Code<'a> {
     }
 
     pub fn add(&mut self, expression: Expression) -> Value {
-        let needs_emit = !expression.needs_pre_emit();
+        let is_emitted = needs_emit(&expression);
         let value = self.expressions.append(expression, Span::UNDEFINED);
-        if needs_emit {
+        if is_emitted {
             self.push(Statement::Emit(Range::new_from_bounds(value, value)));
         }
         value
@@ -104,6 +104,13 @@ impl<'a> Code<'a> {
     }
 }
 
+/// A result is made by its statement, and a literal or a variable is there from the start.
+pub fn needs_emit(expression: &Expression) -> bool {
+    use Expression::{AtomicResult, CallResult, WorkGroupUniformLoadResult};
+    let is_result = matches!(expression, CallResult(_) | AtomicResult { .. } | WorkGroupUniformLoadResult { .. });
+    !is_result && !expression.needs_pre_emit()
+}
+
 pub fn add_type(module: &mut Module, inner: TypeInner) -> Handle<Type> {
     module.types.insert(Type { name: None, inner }, Span::UNDEFINED)
 }
@@ -141,58 +148,4 @@ pub fn end_with_return(function: &mut Function) {
         let value = ty.map(|ty| code.add(Expression::ZeroValue(ty)));
         code.push(Statement::Return { value });
     }
-}
-
-/// For Direct3D: makes the built-ins that naga corrects right wherever a shader hands their struct on.
-pub fn expose_built_ins(module: &mut Module) {
-    use naga::BuiltIn::{InstanceIndex, NumWorkGroups, VertexIndex};
-    let is_corrected = |member: &naga::StructMember| {
-        matches!(member.binding, Some(naga::Binding::BuiltIn(VertexIndex | InstanceIndex | NumWorkGroups)))
-    };
-    for entry in 0..module.entry_points.len() {
-        let mut types =
-            module.entry_points[entry].function.arguments.iter().map(|argument| &module.types[argument.ty].inner);
-        if types.any(|ty| matches!(ty, TypeInner::Struct { members, .. } if members.iter().any(is_corrected))) {
-            wrap_entry(module, entry, |_| {}, |_, result| result);
-        }
-    }
-}
-
-/// Moves an entry point's body into a function and calls that, so that `after` runs whichever
-/// `return` it leaves by. `after` is given the result, and gives back what to return.
-pub fn wrap_entry(
-    module: &mut Module,
-    entry: usize,
-    before: impl FnOnce(&mut Function),
-    after: impl FnOnce(&mut Function, Option<Value>) -> Option<Value>,
-) {
-    let outer = &mut module.entry_points[entry].function;
-    let mut inner = std::mem::take(outer);
-    outer.name = inner.name.take();
-    outer.arguments.clone_from(&inner.arguments);
-    outer.result.clone_from(&inner.result);
-    for argument in &mut inner.arguments {
-        argument.binding = None;
-    }
-    if let Some(result) = &mut inner.result {
-        result.binding = None;
-    }
-    let (types, returns) =
-        (inner.arguments.iter().map(|argument| argument.ty).collect::<Vec<_>>(), inner.result.is_some());
-    let function = module.functions.append(inner, Span::UNDEFINED);
-
-    before(outer);
-    let mut code = Code::at_end_of(outer);
-    let pass_on = |(ty, index): (Handle<Type>, u32)| {
-        let whole = code.add(Expression::FunctionArgument(index));
-        let TypeInner::Struct { members, .. } = &module.types[ty].inner else { return whole };
-        // For Direct3D, naga corrects some built-ins where an entry point itself reads them, and nowhere else.
-        let components = (0..members.len() as u32).map(|member| code.index(whole, member)).collect();
-        code.add(Expression::Compose { ty, components })
-    };
-    let arguments = types.into_iter().zip(0..).map(pass_on).collect();
-    let result = returns.then(|| code.expressions.append(Expression::CallResult(function), Span::UNDEFINED));
-    code.push(Statement::Call { function, arguments, result });
-    let value = after(outer, result);
-    outer.body.push(Statement::Return { value }, Span::UNDEFINED);
 }

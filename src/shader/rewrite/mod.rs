@@ -17,10 +17,10 @@ mod variables;
 pub(crate) mod walk;
 mod wrapper;
 
-pub use code::expose_built_ins;
 pub use cost::{inlined_size, stage_steps};
 pub use show::show;
 pub use variables::{ShowError, Variable, find, variables};
+pub use wrapper::expose_built_ins;
 
 /// Drops all that cannot change what the entry points compute, so that an edit to anything else
 /// leaves the module equal. The names of entry points and global variables stay.

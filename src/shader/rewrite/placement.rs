@@ -3,11 +3,12 @@
 //! WebGPU has no base workgroup, so the entry point reads one from a buffer of two `vec4u`.
 
 use naga::{
-    AddressSpace, BinaryOperator as Op, Binding, BuiltIn, Expression, Function, Handle, Module, ResourceBinding,
-    Scalar, ShaderStage, Statement, StructMember, Type, TypeInner, VectorSize,
+    AddressSpace, BinaryOperator as Op, Binding, BuiltIn, Expression, Handle, Module, ResourceBinding, Scalar,
+    ShaderStage, StructMember, Type, TypeInner, VectorSize,
 };
 
 use super::code::{self, Code, Global, Value};
+use super::wrapper::Wrapper;
 
 /// The buffer's contents: the first workgroup, the stride of the rows, the size of the whole, and its rows again.
 pub type Placement = [u32; 8];
@@ -25,15 +26,10 @@ pub fn place_workgroups(module: &mut Module, binding: ResourceBinding) -> bool {
     let Some(entry) = module.entry_points.first().filter(|entry| entry.stage == ShaderStage::Compute) else {
         return false;
     };
-    if !crate::shader::inputs(module, entry).iter().any(|input| is_placed(Some(input.binding))) {
+    if crate::shader::inputs(module, entry).iter().all(|input| placed(input.binding).is_none()) {
         return false;
     }
-    let (workgroup_size, arguments) = (entry.workgroup_size, entry.function.arguments.clone());
-    let members_of = |ty: Handle<Type>| match &module.types[ty].inner {
-        TypeInner::Struct { members, .. } => members.clone(),
-        _ => Vec::new(),
-    };
-    let members: Vec<_> = arguments.iter().map(|argument| members_of(argument.ty)).collect();
+    let workgroup_size = entry.workgroup_size;
     let quad = code::vec4_type(module, Scalar::U32);
     let member = |offset| StructMember { name: None, ty: quad, binding: None, offset };
     let pair = code::add_type(module, TypeInner::Struct { members: vec![member(0), member(16)], span: 32 });
@@ -43,35 +39,23 @@ pub fn place_workgroups(module: &mut Module, binding: ResourceBinding) -> bool {
         workgroup_size,
     };
 
-    let mut placed = Vec::new();
-    let place_arguments = |function: &mut Function| {
-        let code = &mut Code::at_end_of(function);
-        for (index, (argument, members)) in (0..).zip(arguments.iter().zip(&members)) {
-            let value = code.add(Expression::FunctionArgument(index));
-            if members.is_empty() {
-                placed.push(placer.place(code, value, argument.binding.as_ref()));
-                continue;
-            }
-            let place_member = |(index, member): (u32, &StructMember)| {
-                let value = code.index(value, index);
-                placer.place(code, value, member.binding.as_ref())
-            };
-            let components = (0..).zip(members).map(place_member).collect();
-            placed.push(code.add(Expression::Compose { ty: argument.ty, components }));
-        }
-    };
-    code::wrap_entry(module, 0, place_arguments, |_, result| result);
-    for statement in module.entry_points[0].function.body.iter_mut() {
-        if let Statement::Call { arguments, .. } = statement {
-            arguments.clone_from(&placed);
-        }
-    }
+    let mut wrapper = Wrapper::new(module, 0);
+    wrapper.call(|wrapper, ty, binding| {
+        let built_in = placed(binding)?;
+        let value = wrapper.input(ty, binding.clone());
+        Some(placer.place(&mut wrapper.code(), value, built_in))
+    });
+    wrapper.finish(Vec::new());
     true
 }
 
-fn is_placed(binding: Option<&Binding>) -> bool {
+/// The built-in, if it depends on where its workgroup lies.
+fn placed(binding: &Binding) -> Option<BuiltIn> {
     use BuiltIn::{GlobalInvocationId, NumWorkGroups, WorkGroupId};
-    matches!(binding, Some(Binding::BuiltIn(GlobalInvocationId | NumWorkGroups | WorkGroupId)))
+    match *binding {
+        Binding::BuiltIn(built_in @ (GlobalInvocationId | NumWorkGroups | WorkGroupId)) => Some(built_in),
+        _ => None,
+    }
 }
 
 struct Placer {
@@ -81,8 +65,7 @@ struct Placer {
 }
 
 impl Placer {
-    fn place(&self, code: &mut Code, value: Value, binding: Option<&Binding>) -> Value {
-        let Some(&Binding::BuiltIn(built_in)) = binding.filter(|_| is_placed(binding)) else { return value };
+    fn place(&self, code: &mut Code, value: Value, built_in: BuiltIn) -> Value {
         let along = |axis: u32| {
             let (id, size) = (code.index(value, axis), self.workgroup_size[axis as usize]);
             match built_in {

@@ -10,6 +10,7 @@ use naga::{
 
 use super::code::{self, Code, Global, Value};
 use super::walk;
+use super::wrapper::{Output, Wrapper};
 
 /// Why a compute stage cannot be drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -250,36 +251,20 @@ pub fn draw_texels(module: &mut Module) {
         });
     }
 
-    let position = FunctionArgument {
-        name: None,
-        ty: code::vec4_type(module, Scalar::F32),
-        binding: Some(Binding::BuiltIn(BuiltIn::Position { invariant: false })),
-    };
+    let floats = code::vec4_type(module, Scalar::F32);
     let entry = &mut module.entry_points[0];
     let workgroup_size = std::mem::take(&mut entry.workgroup_size);
-    let mut thread = std::mem::take(&mut entry.function);
     (entry.stage, entry.workgroup_size_overrides) = (ShaderStage::Fragment, None);
-    entry.function.arguments = vec![position];
-    let binding = Some(code::location(0, naga::Interpolation::Perspective));
-    entry.function.result = Some(naga::FunctionResult { ty: colour, binding });
-
-    let mut code = Code::at_end_of(&mut entry.function);
-    let ids = Ids::new(&mut code, triple, workgroup_size);
-    let argument = |argument: &mut FunctionArgument| match &module.types[argument.ty].inner {
-        TypeInner::Struct { members, .. } => {
-            let components = members.iter().map(|member| ids.of(member.binding.as_ref())).collect();
-            code.add(Expression::Compose { ty: argument.ty, components })
-        }
-        _ => ids.of(argument.binding.take().as_ref()),
-    };
-    let arguments = thread.arguments.iter_mut().map(argument).collect();
-    let function = module.functions.append(thread, Span::UNDEFINED);
-    code.push(Statement::Call { function, arguments, result: None });
+    let mut wrapper = Wrapper::new(module, 0);
+    let position = wrapper.input(floats, Binding::BuiltIn(BuiltIn::Position { invariant: false }));
+    let ids = Ids::new(&mut wrapper.code(), position, triple, workgroup_size);
+    wrapper.call(|_, _, binding| Some(ids.of(binding)));
+    let mut code = wrapper.code();
     let condition = code.get(is_written);
     let reject = code.nested(|code| code.push(Statement::Kill));
     code.push(Statement::If { condition, accept: Block::new(), reject });
-    let value = Some(code.get(texel));
-    code.push(Statement::Return { value });
+    let (binding, value) = (code::location(0, naga::Interpolation::Perspective), code.get(texel));
+    wrapper.finish(vec![Output { ty: colour, binding, value }]);
 }
 
 /// The built-ins of the thread that a fragment stands for.
@@ -291,9 +276,7 @@ struct Ids {
 }
 
 impl Ids {
-    /// The function's first argument is the position.
-    fn new(code: &mut Code, ty: Handle<Type>, workgroup_size: [u32; 3]) -> Self {
-        let position = code.add(Expression::FunctionArgument(0));
+    fn new(code: &mut Code, position: Value, ty: Handle<Type>, workgroup_size: [u32; 3]) -> Self {
         let [x, y] = [0, 1].map(|axis| {
             let expr = code.index(position, axis);
             code.add(Expression::As { expr, kind: ScalarKind::Uint, convert: Some(4) })
@@ -308,11 +291,11 @@ impl Ids {
         Self { global, workgroup, local, index: code.binary(above, Op::Add, column) }
     }
 
-    fn of(&self, binding: Option<&Binding>) -> Value {
+    fn of(&self, binding: &Binding) -> Value {
         match binding {
-            Some(Binding::BuiltIn(BuiltIn::WorkGroupId)) => self.workgroup,
-            Some(Binding::BuiltIn(BuiltIn::LocalInvocationId)) => self.local,
-            Some(Binding::BuiltIn(BuiltIn::LocalInvocationIndex)) => self.index,
+            Binding::BuiltIn(BuiltIn::WorkGroupId) => self.workgroup,
+            Binding::BuiltIn(BuiltIn::LocalInvocationId) => self.local,
+            Binding::BuiltIn(BuiltIn::LocalInvocationIndex) => self.index,
             _ => self.global,
         }
     }

@@ -62,6 +62,22 @@ pub fn rebuild(block: &mut Block, replace: &mut impl FnMut(Statement, naga::Span
     }
 }
 
+/// Has a function call these in place of those that they stand under.
+pub fn redirect_calls(function: &mut Function, callees: &HashMap<Handle<Function>, Handle<Function>>) {
+    let redirect = |callee: &mut Handle<Function>| *callee = *callees.get(callee).unwrap_or(callee);
+    for (_, expression) in function.expressions.iter_mut() {
+        if let Expression::CallResult(callee) = expression {
+            redirect(callee);
+        }
+    }
+    rebuild(&mut function.body, &mut |mut statement, span, block| {
+        if let Statement::Call { function: callee, .. } = &mut statement {
+            redirect(callee);
+        }
+        block.push(statement, span);
+    });
+}
+
 /// The functions that `caller` calls, directly or not.
 pub fn callees(module: &Module, caller: &Function) -> Vec<Handle<Function>> {
     let mut found = indexmap::IndexSet::new();

@@ -32,11 +32,11 @@ pub struct Wrapper<'a> {
 }
 
 impl<'a> Wrapper<'a> {
-    /// The old body becomes a function with the entry point's name.
+    /// The old body becomes a function. It takes the entry point's name, unless it is a wrapper itself, which has none.
     pub fn new(module: &'a mut Module, entry: usize) -> Self {
         let mut inner = std::mem::take(&mut module.entry_points[entry].function);
         let (arguments, result) = (inner.arguments.clone(), inner.result.clone());
-        inner.name = Some(module.entry_points[entry].name.clone());
+        inner.name = inner.name.map(|_| module.entry_points[entry].name.clone());
         inner.arguments.iter_mut().for_each(|argument| argument.binding = None);
         inner.result.iter_mut().for_each(|result| result.binding = None);
         let inner = module.functions.append(inner, Span::UNDEFINED);
@@ -77,8 +77,7 @@ impl<'a> Wrapper<'a> {
         }
         let (function, returned) = (self.inner, self.result.clone());
         let mut code = self.code();
-        let result =
-            returned.as_ref().map(|_| code.expressions.append(Expression::CallResult(function), Span::UNDEFINED));
+        let result = returned.as_ref().map(|_| code.add(Expression::CallResult(function)));
         code.push(Statement::Call { function, arguments, result });
         match returned.zip(result) {
             None => Vec::new(),
@@ -108,6 +107,24 @@ impl<'a> Wrapper<'a> {
     fn members(&self, ty: Handle<Type>) -> Vec<(Handle<Type>, Binding)> {
         let TypeInner::Struct { members, .. } = &self.module.types[ty].inner else { return Vec::new() };
         members.iter().filter_map(|member| Some((member.ty, member.binding.clone()?))).collect()
+    }
+}
+
+/// For Direct3D, naga corrects some built-ins where an entry point itself reads them, but not in a struct that it hands
+/// on. A wrapper takes each by itself.
+pub fn expose_built_ins(module: &mut Module) {
+    use BuiltIn::{InstanceIndex, NumWorkGroups, VertexIndex};
+    let is_corrected = |member: &StructMember| {
+        matches!(member.binding, Some(Binding::BuiltIn(VertexIndex | InstanceIndex | NumWorkGroups)))
+    };
+    for entry in 0..module.entry_points.len() {
+        let mut types =
+            module.entry_points[entry].function.arguments.iter().map(|argument| &module.types[argument.ty].inner);
+        if types.any(|ty| matches!(ty, TypeInner::Struct { members, .. } if members.iter().any(is_corrected))) {
+            let mut wrapper = Wrapper::new(module, entry);
+            let outputs = wrapper.call(|_, _, _| None);
+            wrapper.finish(outputs);
+        }
     }
 }
 

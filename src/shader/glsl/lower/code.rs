@@ -4,6 +4,7 @@ use naga::{Block, Expression, Function, Handle, Literal, LocalVariable, Range, S
 
 use super::Lowerer;
 use crate::shader::glsl::types::Type;
+use crate::shader::rewrite::code::needs_emit;
 
 pub type Id = Handle<Expression>;
 
@@ -27,7 +28,7 @@ impl Lowerer {
         if self.code.is_unreachable && !expression.needs_pre_emit() {
             return expressions.append(Expression::Literal(Literal::Bool(false)), self.span);
         }
-        let is_emitted = !expression.needs_pre_emit() && !matches!(expression, Expression::CallResult(_));
+        let is_emitted = needs_emit(&expression);
         let added = expressions.append(expression, self.span);
         match body.last_mut() {
             _ if !is_emitted => {}

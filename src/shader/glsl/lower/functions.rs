@@ -179,17 +179,7 @@ impl Lowerer {
             self.functions.states.insert(callee, State::Linked(handle));
             linked.insert(callee, handle);
         }
-        for (_, expression) in function.expressions.iter_mut() {
-            if let Expression::CallResult(callee) = expression {
-                *callee = linked[&*callee];
-            }
-        }
-        walk::rebuild(&mut function.body, &mut |mut statement, span, block| {
-            if let Statement::Call { function: callee, .. } = &mut statement {
-                *callee = linked[&*callee];
-            }
-            block.push(statement, span);
-        });
+        walk::redirect_calls(&mut function, &linked);
         Ok(function)
     }
 }

@@ -19,6 +19,7 @@ pub use self::checks::{PIXEL_CHECK, VERTEX_CHECK, read_mark};
 use super::code::{self, Code, Global, Value};
 use super::cost::{self, Cost, Loop};
 use super::walk;
+use super::wrapper::Wrapper;
 
 /// A tick of the clock is 2^18 steps. An invocation that takes fewer never writes to it.
 const TICK_BITS: u32 = 18;
@@ -171,7 +172,7 @@ impl Guard {
         }
     }
 
-    fn tanks(&self) -> impl Iterator<Item = Global> {
+    fn fuels(&self) -> impl Iterator<Item = Global> {
         std::iter::once(self.fuel).chain(self.workgroup.map(|(fuel, _)| fuel))
     }
 
@@ -184,17 +185,17 @@ impl Guard {
         Loop { turn, is_open }: Loop,
         index: usize,
     ) {
-        let tank = self.workgroup.filter(|_| turn.barriers && is_open).map_or(self.fuel, |(fuel, _)| fuel);
-        let before = code.get(tank);
+        let counter = self.workgroup.filter(|_| turn.barriers && is_open).map_or(self.fuel, |(fuel, _)| fuel);
+        let before = code.get(counter);
         if let Statement::Loop { body, .. } = &mut statement {
-            let toll = code.nested(|code| {
-                let (fuel, price) = (code.get(tank), turn.own_steps.min(FUEL.into()) as u32);
+            let payment = code.nested(|code| {
+                let (fuel, price) = (code.get(counter), turn.own_steps.min(FUEL.into()) as u32);
                 let fuel = code.binary_u32(fuel, Op::Subtract, price);
-                code.set(tank, fuel);
+                code.set(counter, fuel);
                 if !(is_open || (turn.open_loops && self.alarm.is_some())) {
                     return;
                 }
-                let empty = self.is_empty(code, tank);
+                let empty = self.is_empty(code, counter);
                 let leaves = match self.alarm {
                     Some(alarm) if turn.barriers => self.anywhere_in_workgroup(code, alarm, empty),
                     // What this loop works out may decide a barrier, so it must not depend on the fuel.
@@ -203,13 +204,13 @@ impl Guard {
                 };
                 code.when(leaves, |code| code.push(Statement::Break));
             });
-            body.splice(0..0, toll);
+            body.splice(0..0, payment);
         }
         code.block.push(statement, span);
 
         // A loop takes the blame from an inner one only by spending much more than it did.
         if let Some((culprit, most)) = self.blame.filter(|_| is_open) {
-            let after = code.get(tank);
+            let after = code.get(counter);
             let spent = code.binary(before, Op::Subtract, after);
             let half = code.binary_u32(spent, Op::ShiftRight, 1);
             let record = code.get(most);
@@ -222,8 +223,8 @@ impl Guard {
         }
     }
 
-    fn is_empty(&self, code: &mut Code, tank: Global) -> Value {
-        let fuel = code.get(tank);
+    fn is_empty(&self, code: &mut Code, counter: Global) -> Value {
+        let fuel = code.get(counter);
         code.binary_u32(fuel, Op::Less, EMPTY)
     }
 
@@ -247,7 +248,7 @@ impl Guard {
             code.set(alarm, raised);
         });
         let (pointer, loaded) = (code.pointer(alarm), Expression::WorkGroupUniformLoadResult { ty: self.word });
-        let result = code.expressions.append(loaded, Span::UNDEFINED);
+        let result = code.add(loaded);
         code.push(Statement::WorkGroupUniformLoad { pointer, result });
         code.binary_u32(result, Op::Greater, 0)
     }
@@ -266,39 +267,40 @@ impl Guard {
             entry.early_depth_test.get_or_insert(naga::EarlyDepthTest::Force);
         }
         let has_clock = self.abilities.stores && (stage != ShaderStage::Vertex || self.abilities.vertex_stores);
-        let allowance = if has_clock { FUEL } else { FUEL_WITHOUT_CLOCK };
-        let start = |function: &mut Function| {
-            let mut code = Code::at_end_of(function);
-            let seen = match (has_clock, self.abilities.stores) {
-                (true, _) => self.read(&mut code, cost),
-                (false, true) => code.u32(RUNNING),
-                (false, false) => self.read_verdict(&mut code),
-            };
-            code.set(self.seen, seen);
-            let mut running = code.binary_u32(seen, Op::GreaterEqual, RUNNING);
-            if let Some(alarm) = self.alarm {
-                let stopped = code.binary_u32(seen, Op::Less, RUNNING);
-                let stopped = self.anywhere_in_workgroup(&mut code, alarm, stopped);
-                code.when(stopped, |code| code.push(Statement::Return { value: None }));
-            }
-            if cost.derivatives {
-                running = anywhere_in_quad(&mut code, running);
-            }
-            let (full, empty) = (code.u32(EMPTY + allowance), code.u32(EMPTY));
-            let fuel = code.select(running, full, empty);
-            self.tanks().for_each(|tank| code.set(tank, fuel));
-        };
-        code::wrap_entry(module, index, start, |function, result| {
-            if has_clock {
-                self.report(&mut Code::at_end_of(function));
-            }
-            result
-        });
+        let mut wrapper = Wrapper::new(module, index);
+        self.start(&mut wrapper.code(), cost, has_clock);
+        let outputs = wrapper.call(|_, _, _| None);
+        if has_clock {
+            self.report(&mut wrapper.code());
+        }
+        wrapper.finish(outputs);
         match stage {
             _ if has_clock => {}
             ShaderStage::Vertex => self.add_vertex_check(module, index),
             _ => self.add_pixel_check(module, index),
         }
+    }
+
+    /// Reads the clock, and gives the invocation its fuel unless that has run out.
+    fn start(&self, code: &mut Code, cost: Cost, has_clock: bool) {
+        let seen = match (has_clock, self.abilities.stores) {
+            (true, _) => self.read(code, cost),
+            (false, true) => code.u32(RUNNING),
+            (false, false) => self.read_verdict(code),
+        };
+        code.set(self.seen, seen);
+        let mut running = code.binary_u32(seen, Op::GreaterEqual, RUNNING);
+        if let Some(alarm) = self.alarm {
+            let stopped = code.binary_u32(seen, Op::Less, RUNNING);
+            let stopped = self.anywhere_in_workgroup(code, alarm, stopped);
+            code.when(stopped, |code| code.push(Statement::Return { value: None }));
+        }
+        if cost.derivatives {
+            running = anywhere_in_quad(code, running);
+        }
+        let (full, empty) = (code.u32(EMPTY + if has_clock { FUEL } else { FUEL_WITHOUT_CLOCK }), code.u32(EMPTY));
+        let fuel = code.select(running, full, empty);
+        self.fuels().for_each(|counter| code.set(counter, fuel));
     }
 
     fn culprit(&self, code: &mut Code) -> Value {
@@ -345,8 +347,8 @@ impl Guard {
     fn report(&self, code: &mut Code) {
         let seen = code.get(self.seen);
         let mut spent = code.u32(0);
-        for tank in self.tanks() {
-            let (full, left) = (code.u32(EMPTY + FUEL), code.get(tank));
+        for counter in self.fuels() {
+            let (full, left) = (code.u32(EMPTY + FUEL), code.get(counter));
             let burnt = code.binary(full, Op::Subtract, left);
             spent = code.max(spent, burnt);
         }

@@ -2,8 +2,8 @@
 
 use naga::{
     AddressSpace, ArraySize, AtomicFunction, BinaryOperator as Op, Binding, BuiltIn, Expression, Handle, Interpolation,
-    Module, ResourceBinding, Scalar, ScalarKind, ShaderStage, Span, Statement, StorageAccess, StructMember, Type,
-    TypeInner, VectorSize,
+    Module, ResourceBinding, Scalar, ScalarKind, ShaderStage, Statement, StorageAccess, StructMember, Type, TypeInner,
+    VectorSize,
 };
 
 use super::{Recorder, header};
@@ -209,7 +209,7 @@ impl Recorder {
     /// Adds one to a counter, and tells whether it was 0.
     fn is_first(&self, code: &mut Code, ty: Handle<Type>, counter: u32) -> Value {
         let (pointer, value) = (self.word(code, counter), code.u32(1));
-        let result = code.expressions.append(Expression::AtomicResult { ty, comparison: false }, Span::UNDEFINED);
+        let result = code.add(Expression::AtomicResult { ty, comparison: false });
         code.push(Statement::Atomic { pointer, fun: AtomicFunction::Add, value, result: Some(result) });
         code.binary_u32(result, Op::Equal, 0)
     }

@@ -15,7 +15,7 @@ mod writer;
 
 use std::collections::HashMap;
 
-use naga::{Expression, Function, Module, Statement};
+use naga::Module;
 
 pub use self::choose::{Blending, Chosen, choose};
 use self::script::Script;
@@ -62,28 +62,15 @@ impl Recorder {
     pub fn instrument(self, module: &mut Module, source: &Composed) -> Script {
         let mut callees = walk::callees(module, &module.entry_points[self.entry].function);
         callees.sort_unstable();
-        let (mut author, mut copies) = (writer::Author::new(self, source, module), HashMap::new());
-        let redirect = |function: &mut Function, copies: &HashMap<_, _>| {
-            for (_, expression) in function.expressions.iter_mut() {
-                if let Expression::CallResult(callee) = expression {
-                    *callee = *copies.get(callee).unwrap_or(callee);
-                }
-            }
-            walk::rebuild(&mut function.body, &mut |mut statement, span, block| {
-                if let Statement::Call { function: callee, .. } = &mut statement {
-                    *callee = *copies.get(callee).unwrap_or(callee);
-                }
-                block.push(statement, span);
-            });
-        };
+        let (mut writer, mut copies) = (writer::ScriptWriter::new(self, source, module), HashMap::new());
         // A vertex stage may call the same functions, and cannot write to the buffer.
         for callee in callees {
-            let mut copy = author.instrument(module, callee);
-            redirect(&mut copy, &copies);
+            let mut copy = writer.instrument(module, callee);
+            walk::redirect_calls(&mut copy, &copies);
             copies.insert(callee, module.functions.append(copy, naga::Span::UNDEFINED));
         }
-        redirect(&mut module.entry_points[self.entry].function, &copies);
-        author.into_script()
+        walk::redirect_calls(&mut module.entry_points[self.entry].function, &copies);
+        writer.into_script()
     }
 
     /// A pointer to one of the header's words.

@@ -38,7 +38,7 @@ impl Writer<'_, '_> {
 
     /// The call that GLSL's host makes, and all around it, stands at the name of the function that it calls.
     fn own(&self, span: Span) -> Span {
-        let is_hosts = span.to_range().is_some_and(|bytes| self.author.function_spans.contains(&bytes));
+        let is_hosts = span.to_range().is_some_and(|bytes| self.shared.function_spans.contains(&bytes));
         if is_hosts { Span::UNDEFINED } else { span }
     }
 
@@ -71,7 +71,7 @@ impl Writer<'_, '_> {
             return self.function.body.push(statement, written);
         }
         let span = self.own(written);
-        let keyword = self.author.lines.keyword(span);
+        let keyword = self.shared.lines.keyword(span);
         match &mut statement {
             Statement::Store { pointer, value } => self.store(*pointer, *value, span),
             Statement::Block(block) => match self.declared_by(block, span) {
@@ -124,7 +124,7 @@ impl Writer<'_, '_> {
     }
 
     fn call(&mut self, function: Handle<Function>, arguments: &[Value], result: Option<Value>, span: Span) {
-        let callee = self.author.callees.get(&function).cloned();
+        let callee = self.shared.callees.get(&function).cloned();
         if let Some((callee, name)) = callee.as_ref().zip(self.module.functions[function].name.as_ref()) {
             let (sources, cells) = (arguments.to_vec(), Some(callee.cells.parameters));
             self.add(Step { sources, cells, ..Step::named(Kind::Call, span, name) });
@@ -154,7 +154,7 @@ impl Writer<'_, '_> {
     }
 
     fn give(&mut self, value: Option<Value>, span: Span) {
-        let span = if self.author.lines.keyword(span) == "return" { span } else { Span::UNDEFINED };
+        let span = if self.shared.lines.keyword(span) == "return" { span } else { Span::UNDEFINED };
         let (sources, cells) = (Vec::from_iter(value), value.map(|_| self.cells.result));
         let value = value.and_then(|value| self.typed(value));
         self.add(Step { value, sources, cells, ..Step::named(Kind::Return, span, "return") });
@@ -171,13 +171,13 @@ impl Writer<'_, '_> {
     }
 
     fn repeat(&mut self, body: &mut Block, continuing: &mut Block, break_if: Option<Value>, span: Span) {
-        let keyword = self.author.lines.keyword(span);
+        let keyword = self.shared.lines.keyword(span);
         let (site, outer) = (self.add(Step::named(Kind::Loop, span, keyword)), self.within);
         self.end_run();
         self.within = site.or(outer);
         let is_test = |(statement, span): (&Statement, &Span)| {
             let Statement::If { accept, reject, .. } = statement else { return false };
-            accept.is_empty() && matches!(reject[..], [Statement::Break]) && self.author.lines.keyword(*span) != "if"
+            accept.is_empty() && matches!(reject[..], [Statement::Break]) && self.shared.lines.keyword(*span) != "if"
         };
         let start = body.span_iter().position(is_test).map_or(0, |test| test + 1);
         let mut statements = std::mem::take(body).span_into_iter();
@@ -262,6 +262,6 @@ impl Writer<'_, '_> {
     }
 
     fn place(&self, pointer: Value, span: Span) -> Option<Place> {
-        Place::of(self.module, &self.function, self.known.types(), pointer, self.author.lines.letters(span))
+        Place::of(self.module, &self.function, self.known.types(), pointer, self.shared.lines.letters(span))
     }
 }

@@ -20,7 +20,7 @@ use crate::shader::rewrite::code::{Code, Global, Value};
 const CHECKED_NUMBERS: usize = 32;
 
 /// Writes the script, one function after another.
-pub struct Author<'a> {
+pub struct ScriptWriter<'a> {
     recorder: Recorder,
     pub lines: Lines<'a>,
     pub function_spans: HashSet<Range<usize>>,
@@ -43,7 +43,7 @@ pub struct Cells {
     pub result: usize,
 }
 
-impl<'a> Author<'a> {
+impl<'a> ScriptWriter<'a> {
     pub fn new(recorder: Recorder, source: &'a Composed, module: &Module) -> Self {
         let spans = module.functions.iter().filter_map(|(handle, _)| module.functions.get_span(handle).to_range());
         let (callees, sites, script) = Default::default();
@@ -62,7 +62,7 @@ impl<'a> Author<'a> {
         let (known, body) = (Known::new(module, &function), std::mem::take(&mut function.body));
         let (declared, run, unwritten, ends_of_runs, within, last_call, last_component) = Default::default();
         let mut writer = Writer {
-            author: self,
+            shared: self,
             module,
             handle,
             name,
@@ -95,7 +95,7 @@ impl<'a> Author<'a> {
 }
 
 pub struct Writer<'w, 'a> {
-    pub author: &'w mut Author<'a>,
+    pub shared: &'w mut ScriptWriter<'a>,
     pub module: &'w Module,
     pub handle: Handle<Function>,
     name: Arc<str>,
@@ -151,14 +151,14 @@ impl Writer<'_, '_> {
     /// What `write` adds, as a block and a scope of its own.
     pub fn nested(&mut self, write: impl FnOnce(&mut Self)) -> Block {
         let (outer, first, known) =
-            (std::mem::take(&mut self.function.body), self.author.sites.len(), self.known.values.len());
+            (std::mem::take(&mut self.function.body), self.shared.sites.len(), self.known.values.len());
         write(self);
         if !self.run.is_empty() {
             self.end_run();
         }
         self.known.values.truncate(known);
-        let end = self.author.sites.len();
-        for site in self.author.sites[first..].iter_mut().filter(|site| site.scope_end == 0) {
+        let end = self.shared.sites.len();
+        for site in self.shared.sites[first..].iter_mut().filter(|site| site.scope_end == 0) {
             site.scope_end = end;
         }
         std::mem::replace(&mut self.function.body, outer)
@@ -167,13 +167,13 @@ impl Writer<'_, '_> {
     /// Before control goes elsewhere.
     pub fn end_run(&mut self) {
         self.ends_of_runs += 1;
-        let (Author { recorder, script, .. }, run) = (&mut *self.author, std::mem::take(&mut self.run));
+        let (ScriptWriter { recorder, script, .. }, run) = (&mut *self.shared, std::mem::take(&mut self.run));
         recorder.write(&mut Code::at_end_of(&mut self.function), &run, &mut script.runs);
     }
 
     /// Adds a step to the run, and returns its site.
     pub fn add(&mut self, Step { kind, span, place, value, sources, cells }: Step) -> Option<usize> {
-        let at = self.author.lines.find(span);
+        let at = self.shared.lines.find(span);
         if at.is_none() && cells.is_none() {
             return None;
         }
@@ -184,12 +184,12 @@ impl Writer<'_, '_> {
         let numbers: Vec<_> = parts.iter().flat_map(|part| self.numbers(part)).collect();
         let is_checked = at.is_some() && numbers.iter().any(|(kind, ..)| *kind == ScalarKind::Float);
         let site = at.map(|(file, line)| {
-            let (index, module) = (self.author.sites.len(), self.module);
+            let (index, module) = (self.shared.sites.len(), self.module);
             let type_name = value.filter(|_| form != Form::None).map(|(_, ty)| {
                 let pointee = ty.inner_with(&module.types).pointer_base_type();
                 module.to_ctx().type_resolution_to_string(&pointee.unwrap_or(ty))
             });
-            self.author.sites.push(Site {
+            self.shared.sites.push(Site {
                 index,
                 kind,
                 file,
@@ -206,7 +206,7 @@ impl Writer<'_, '_> {
             });
             index
         });
-        let entries = &mut self.author.script.entries;
+        let entries = &mut self.shared.script.entries;
         self.run.push(Pending { entry: entries.len(), words: Vec::new(), largest: None });
         entries.push(Entry { site, cells, ..Entry::default() });
         self.extend_last(&numbers, if is_checked { &sources } else { &[] });
@@ -216,7 +216,7 @@ impl Writer<'_, '_> {
     /// The same for a value that is used again, whose words the host then keeps. Returns their cells.
     pub fn keep(&mut self, step: Step) -> Range<usize> {
         let Some((value, ty)) = step.value.clone() else { return 0..0 };
-        let cells = self.author.allocate(forms::form(self.module, &ty).words() as usize);
+        let cells = self.shared.allocate(forms::form(self.module, &ty).words() as usize);
         self.add(Step { cells: Some(cells.start), ..step });
         // An older name's cells outlast this one's scope.
         self.known.values.entry(value).or_insert(cells.clone());
@@ -227,9 +227,9 @@ impl Writer<'_, '_> {
     pub fn add_component(&mut self, step: Step, vector: Value) {
         let (span, last) = (step.span, self.run.last().map(|pending| pending.entry));
         let is_same = last.is_some_and(|entry| self.last_component == Some((entry, span, vector)));
-        let site = last.filter(|_| is_same).and_then(|entry| self.author.script.entries[entry].site);
+        let site = last.filter(|_| is_same).and_then(|entry| self.shared.script.entries[entry].site);
         if let (Some(site), Some(Part::Fixed(index, letter)), Some(value)) = (site, step.place.path.last(), &step.value)
-            && self.author.sites[site].add_component(*index, letter)
+            && self.shared.sites[site].add_component(*index, letter)
         {
             let numbers = self.numbers(value);
             return self.extend_last(&numbers, &step.sources);
@@ -256,7 +256,7 @@ impl Writer<'_, '_> {
             }
         }
         pending.words.extend(numbers.iter().filter(|(_, word, _)| *word == Word::Written).map(|&(.., bits)| bits));
-        let entry = &mut self.author.script.entries[pending.entry];
+        let entry = &mut self.shared.script.entries[pending.entry];
         entry.words.extend(numbers.iter().map(|&(_, word, _)| word));
         entry.operands.extend(cells);
         entry.is_checked = pending.largest.is_some();
