@@ -43,8 +43,10 @@ impl SourceFile {
         Self { path: path.as_ref().into(), text: text.into() }
     }
 
+    /// OpenGL takes any bytes in a comment, so GLSL is often saved in a local encoding.
     pub fn decode(path: &Path, bytes: &[u8]) -> Result<Self, Diagnostic> {
-        Decoded::new(path, bytes).map(|decoded| decoded.file)
+        let mended = FileKind::Glsl.matches(path).then(|| decode(bytes).0);
+        Decoded::new(path, mended.as_deref().map_or(bytes, str::as_bytes)).map(|decoded| decoded.file)
     }
 
     pub fn error(&self, bytes: Range<usize>, message: impl Into<String>) -> Diagnostic {

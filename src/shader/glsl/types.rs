@@ -7,6 +7,7 @@ use std::rc::Rc;
 use indexmap::IndexMap;
 
 pub const NO_DOUBLES: &str = "WebGPU has no 64-bit numbers; use `float`";
+const IMAGE: &str = "uimage2D";
 
 /// In the order in which one converts to the next, but for `Bool`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -47,6 +48,8 @@ pub enum Type {
     Array(Rc<Type>, usize),
     Struct(Rc<Struct>),
     Sampler(Sampler),
+    /// A `uimage2D`.
+    Image,
 }
 
 /// Each declaration is a type of its own, whatever it holds.
@@ -167,6 +170,7 @@ impl Type {
                 let found = SCALARS.iter().find(|(.., vector)| *vector == &name[..name.len() - 1]);
                 found.map(|(scalar, ..)| scalar.times(size(rows)))
             }
+            _ if name == IMAGE => Some(Self::Image),
             [b's' | b't', ..] => SAMPLERS.iter().find(|(_, own)| *own == name).map(|&(kind, _)| Self::Sampler(kind)),
             _ if name == "void" => Some(Self::Void),
             _ => SCALARS.iter().find(|(_, own, _)| *own == name).map(|(scalar, ..)| scalar.times(1)),
@@ -180,9 +184,9 @@ impl Type {
         let shape = stem.strip_prefix("sampler").or(stem.strip_prefix("image")).unwrap_or_default();
         match () {
             _ if is_double => Some(NO_DOUBLES.into()),
-            _ if shape.starts_with(['1', '2', '3', 'C', 'B']) => {
-                Some(format!("Sward has no `{name}`: it gives GLSL only samplers of colours, such as `sampler2D`"))
-            }
+            _ if shape.starts_with(['1', '2', '3', 'C', 'B']) => Some(format!(
+                "Sward has no `{name}`: it gives GLSL only `uimage2D` and samplers of colours, such as `sampler2D`"
+            )),
             _ => None,
         }
     }
@@ -195,7 +199,7 @@ impl Type {
     pub fn count(&self) -> usize {
         match self {
             Self::Void => 0,
-            Self::Sampler(_) => 1,
+            Self::Sampler(_) | Self::Image => 1,
             Self::Basic(shape) => shape.columns * shape.rows,
             Self::Array(element, length) => element.count().saturating_mul(*length),
             Self::Struct(own) => own.count,
@@ -286,6 +290,7 @@ impl fmt::Display for Type {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Void => out.write_str("void"),
+            Self::Image => out.write_str(IMAGE),
             Self::Basic(Shape { columns: 1, rows, scalar }) => {
                 let (_, alone, vector) = SCALARS.iter().find(|(own, ..)| own == scalar).ok_or(fmt::Error)?;
                 if *rows == 1 { out.write_str(alone) } else { write!(out, "{vector}{rows}") }

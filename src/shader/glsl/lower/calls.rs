@@ -4,6 +4,7 @@ use naga::{BinaryOperator, Expression as Ir, Function, Handle, Span, Statement};
 
 use super::Lowerer;
 use super::code::Id;
+use super::images::Access;
 use super::library::{self, BuiltIn};
 use super::places::Operand;
 use super::scopes::Symbol;
@@ -32,6 +33,7 @@ enum Callee {
     Own(Handle<Function>),
     BuiltIn(&'static BuiltIn),
     Texture(Lookup),
+    Image(Access),
 }
 
 #[derive(Clone)]
@@ -123,6 +125,7 @@ impl Lowerer {
             Callee::Own(function) => self.call_own(function, parameters, &mut values),
             Callee::BuiltIn(built_in) => self.call_built_in(built_in, &mut values)?,
             Callee::Texture(lookup) => self.look_into_texture(lookup, &values)?,
+            Callee::Image(access) => self.access_image(access, &values)?,
         };
         for ((argument, parameter), value) in arguments.into_iter().zip(parameters).zip(values) {
             if parameter.is_out {
@@ -144,6 +147,7 @@ impl Lowerer {
         if let Some(lookup) = lookup {
             known.extend(lookup.signatures(types).into_iter().map(|parameters| (Callee::Texture(lookup), parameters)));
         }
+        known.extend(Access::named(&name.text).map(|access| (Callee::Image(access), access.signature())));
         self.work += known.iter().map(|(_, parameters)| 1 + parameters.len()).sum::<usize>() / 16;
 
         let ranked = known.iter().enumerate().filter_map(|(index, (callee, parameters))| {

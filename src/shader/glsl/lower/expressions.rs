@@ -5,6 +5,7 @@ use naga::{BinaryOperator as Op, Block, Literal, Statement};
 use super::Lowerer;
 use super::places::{Operand, Place};
 use super::scopes::Symbol;
+use super::uniforms::UniformPart;
 use super::values::Value;
 use crate::shader::glsl::problem::{Outcome, Problem};
 use crate::shader::glsl::syntax::tree::{Expression, ExpressionKind as Kind};
@@ -19,6 +20,7 @@ impl Lowerer {
                 let (whole, index) = (this.operand(&operands[0])?, this.value(&operands[1])?);
                 this.index(whole, index)
             }
+            Kind::Choice(operands) if this.is_sampler(&operands[1]) => this.choose_sampler(operands),
             other => this.result(other).map(Operand::Value),
         })
     }
@@ -131,6 +133,30 @@ impl Lowerer {
         };
         let branches = [converted(accept, first), converted(reject, second)];
         Ok(self.merge(&condition, branches))
+    }
+
+    /// Whether it is a uniform that is a sampler, or a choice among such.
+    fn is_sampler(&self, expression: &Expression) -> bool {
+        match &expression.kind {
+            Kind::Name(name) => {
+                matches!(self.scopes.all(&name.text).next(), Some(Symbol::Uniform { ty: Type::Sampler(_), .. }))
+            }
+            Kind::Choice(operands) => self.is_sampler(&operands[1]),
+            _ => false,
+        }
+    }
+
+    /// As an index into an array of samplers does, it leaves the choice to the call.
+    fn choose_sampler(&mut self, [condition, accept, reject]: &[Expression; 3]) -> Outcome<Operand> {
+        let condition = self.condition(condition)?;
+        match [self.operand(accept)?, self.operand(reject)?] {
+            [Operand::Uniform(first), Operand::Uniform(second)] if first.ty == second.ty => {
+                let later = self.binary(Op::Add, second.chosen, Value::int(first.paths.len()))?;
+                let (chosen, paths) = (self.select(condition, first.chosen, later), [first.paths, second.paths].concat());
+                Ok(Operand::Uniform(UniformPart { chosen, paths, ..first }))
+            }
+            [first, second] => Err(self.problem(format!("`?:` cannot choose between {} and {}", first.ty(), second.ty()))),
+        }
     }
 
     /// Runs the first block if the condition holds, or else the second, and gives that one's value.

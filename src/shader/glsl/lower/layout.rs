@@ -61,6 +61,7 @@ impl Lowerer {
     fn lay_out(&mut self, ty: &Type, home: Home) -> Option<IrType> {
         let inner = match *ty {
             Type::Void => return None,
+            Type::Image => TypeInner::Scalar(naga::Scalar::I32),
             Type::Sampler(_) if home == Home::Buffer => return None,
             Type::Sampler(Sampler::Filter) => TypeInner::Sampler { comparison: false },
             Type::Sampler(_) => {

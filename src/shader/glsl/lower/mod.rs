@@ -9,6 +9,7 @@ mod code;
 mod constructors;
 mod expressions;
 mod functions;
+mod images;
 mod layout;
 mod library;
 mod operators;
@@ -62,6 +63,7 @@ struct Lowerer {
     tables: values::Tables,
     functions: functions::Functions,
     uniforms: uniforms::Uniforms,
+    images: Vec<images::Images>,
     formulas: HashMap<&'static str, Rc<Expression>>,
     /// A built-in function's formula is being lowered: see [`library`].
     in_formula: bool,

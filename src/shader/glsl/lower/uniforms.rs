@@ -115,7 +115,12 @@ impl Lowerer {
         Ok(())
     }
 
-    fn bind(&mut self, name: Option<&str>, space: AddressSpace, ty: Handle<naga::Type>) -> Handle<GlobalVariable> {
+    pub(super) fn bind(
+        &mut self,
+        name: Option<&str>,
+        space: AddressSpace,
+        ty: Handle<naga::Type>,
+    ) -> Handle<GlobalVariable> {
         let binding = Some(ResourceBinding { group: 0, binding: self.uniforms.bindings });
         self.uniforms.bindings += 1;
         let (name, memory_decorations) = (name.map(str::to_owned), naga::MemoryDecorations::empty());

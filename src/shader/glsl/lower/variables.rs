@@ -41,6 +41,9 @@ impl Lowerer {
             for (index, member) in declaration.each.iter().enumerate() {
                 let ty = self.with_sizes(base.clone(), &member.sizes)?;
                 self.at(member.name.site, |this| this.check_complete(&ty))?;
+                if *ty.innermost() == Type::Image {
+                    return Err(Problem::new(member.name.written, "an image cannot be a struct's member"));
+                }
                 self.note(name, declaration, index, &ty);
                 if let Some(initializer) = &member.initializer {
                     return Err(Problem::new(initializer.span, "a struct's member cannot have an initializer"));
@@ -115,6 +118,7 @@ impl Lowerer {
             let symbol = self.at(variable.name.site, |this| {
                 let ty = this.with_sizes(base.clone()?, &variable.sizes)?;
                 match declaration.qualifiers.has("uniform") && this.code.result.is_none() {
+                    true if *ty.innermost() == Type::Image => this.declare_images(declaration, &variable.name.text, ty),
                     true => this.declare_uniform(declaration, index, ty),
                     false => this.variable(declaration, variable, ty),
                 }
