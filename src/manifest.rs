@@ -53,6 +53,10 @@ impl Manifest {
         self.resources.0.iter().any(|(declared, _)| declared.value == resource)
     }
 
+    pub fn is_material(&self, name: &str) -> bool {
+        self.resources.0.iter().any(|(own, entry)| own.value == name && matches!(entry, ResourceEntry::Material))
+    }
+
     /// With those inside each `Repeat`, which come after it.
     pub fn all_passes(&self) -> Vec<&PassEntry> {
         fn add<'a>(passes: &'a [PassEntry], all: &mut Vec<&'a PassEntry>) {
@@ -120,9 +124,20 @@ pub struct RasterEntry {
     pub targets: Vec<Name>,
     pub depth_target: Option<Name>,
     pub depth: Option<Depth>,
+    pub depth_bias: DepthBias,
     pub blend: Blend,
     pub topology: Topology,
     pub cull: Cull,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct DepthBias {
+    /// In the least steps of the depth's format.
+    pub constant: i32,
+    pub slope: f32,
+    /// The most that it comes to, unless 0.
+    pub clamp: f32,
 }
 
 #[derive(Debug, Deserialize)]
@@ -143,6 +158,8 @@ pub enum ResourceEntry {
     Texture(TextureEntry),
     Image(ImageEntry),
     Sampler(SamplerEntry),
+    /// A uniform that is filled from the material of what a pass draws.
+    Material,
     Input(InputTexture),
 }
 
@@ -160,6 +177,7 @@ pub struct TextureEntry {
     pub mipmaps: bool,
     /// Lets a linear sampler read 32-bit floats. They are 16-bit on a device that cannot filter them.
     pub filterable: bool,
+    pub samples: Option<u32>,
 }
 
 #[derive(Debug, Default, Deserialize)]

@@ -122,6 +122,11 @@ impl SceneArgs {
         }
         scene.warnings.iter().for_each(|warning| log::warn!("{warning}"));
         let time = self.time.or(in_class.paused_at.filter(|time| (0.0..=MAX_TIME).contains(time))).unwrap_or(0.0);
+        if self.samples == Some(4) && !scene.can_be_smoothed() {
+            log::warn!(
+                "`--samples 4` changes nothing: no pass draws triangles to the screen or to a `Texture(samples: 4)`"
+            );
+        }
         Ok(Loaded {
             settings: self.settings(&place, &scene)?,
             scene: Arc::new(scene),

@@ -3,6 +3,7 @@
 use wgpu::{BindingType, TextureViewDimension};
 
 use super::resource::{Object, view_of};
+use super::samples::{SampleStore, Samples};
 use super::step::Step;
 use super::{Gpu, Instance, Program};
 use crate::manifest::When;
@@ -12,19 +13,23 @@ use crate::scene::selection::{Subresource, Subresources};
 
 /// For each pipeline, one for each turn that differs from the others.
 #[derive(Default)]
-pub(super) struct BindGroups(Vec<Vec<Option<Bound>>>);
+pub(super) struct BindGroups(Vec<Vec<Option<Bound>>>, SampleStore);
 
 pub(super) struct Bound {
     subresources: Subresources,
     pub group: wgpu::BindGroup,
+    /// In place of that, one for each material of its mesh, if it reads them and there are several.
+    pub by_material: Vec<wgpu::BindGroup>,
     /// Its attachments; or, for a compute pass that is drawn, what it stores to.
     pub targets: Vec<wgpu::TextureView>,
+    pub samples: Option<Samples>,
 }
 
 impl BindGroups {
     /// When anything in them is replaced.
     pub fn clear(&mut self) {
         self.0.clear();
+        self.1.clear();
     }
 }
 
@@ -52,11 +57,22 @@ impl Instance {
         if self.bound(program, step).is_some_and(|bound| bound.subresources == step.turn.subresources) {
             return;
         }
-        let (group, targets) = (self.bind_group(gpu, program, step), self.targets(program, step));
+        let (group, targets) = (self.bind_group(gpu, program, step, 0), self.targets(program, step));
+        let materials = program.pass(step.pipeline).bindings.iter().map(|bound| bound.by_material.len()).max();
+        let materials = 0..materials.filter(|&count| count > 1).unwrap_or(0);
+        let by_material = materials.map(|material| self.bind_group(gpu, program, step, material)).collect();
+        let samples = self.bind_groups.1.for_step(gpu, program, step, &targets);
         self.bind_groups.0.resize_with(program.passes.len(), Vec::new);
         let (own, (_, index)) = (&mut self.bind_groups.0[step.pipeline], place(program, step));
         own.resize_with(own.len().max(index + 1), || None);
-        own[index] = Some(Bound { subresources: step.turn.subresources, group, targets });
+        own[index] = Some(Bound { subresources: step.turn.subresources, group, by_material, targets, samples });
+    }
+
+    /// For a step that is bound, and runs without its mesh.
+    pub(super) fn choose_material(&mut self, program: &Program, step: &Step, material: usize) {
+        if let Some(bound) = &mut self.bind_groups.0[step.pipeline][place(program, step).1] {
+            bound.group = bound.by_material.get(material).unwrap_or(&bound.group).clone();
+        }
     }
 
     fn object(&self, program: &Program, step: &Step, source: Source) -> Option<&Object> {
@@ -73,12 +89,13 @@ impl Instance {
         pass.attachments().zip(step.turn.subresources).chain(drawn).filter_map(view).collect()
     }
 
-    fn bind_group(&self, gpu: &Gpu, program: &Program, step: &Step) -> wgpu::BindGroup {
+    fn bind_group(&self, gpu: &Gpu, program: &Program, step: &Step, material: usize) -> wgpu::BindGroup {
         let (index, (turn, _)) = (step.pipeline, place(program, step));
         let (built, pass) = (&program.passes[index], program.pass(index));
         let object = |bound: &Binding| {
+            let source = bound.by_material.get(material).map_or(bound.source, |&index| Source::Current(index));
             let (object, Subresource { level, layer }) =
-                (self.object(program, step, bound.source)?, step.subresource(bound.selection));
+                (self.object(program, step, source)?, step.subresource(bound.selection));
             if let (BindingType::StorageTexture { .. }, Object::Texture(view), true) =
                 (bound.layout, object, gpu.is_webgl())
             {

@@ -19,7 +19,17 @@ impl Draw<'_> {
     /// Each call is made with each of the pipelines.
     pub fn record(&self, pass: &mut wgpu::RenderPass, pipelines: &[&wgpu::RenderPipeline]) {
         let Self { step, part, .. } = *self;
-        pass.set_bind_group(0, self.instance.bound(self.program, step).map(|bound| &bound.group), &[]);
+        let bound = self.instance.bound(self.program, step);
+        pass.set_bind_group(0, bound.map(|bound| &bound.group), &[]);
+        let materials = bound.map(|bound| &bound.by_material).filter(|groups| !groups.is_empty());
+        let materials = materials.zip(self.program.scene.plan.mesh_of(self.program.pass(step.pipeline)));
+        let draw_indexed = |pass: &mut wgpu::RenderPass, indices, base: u32, instances: Range<u32>| {
+            let Some((groups, mesh)) = materials else { return pass.draw_indexed(indices, base as i32, instances) };
+            for part in mesh.0.parts_within(indices) {
+                pass.set_bind_group(0, &groups[part.material], &[]);
+                pass.draw_indexed(part.indices, base as i32, instances.clone());
+            }
+        };
         let mesh = self.program.pass(step.pipeline).raster().and_then(|raster| raster.mesh);
         if let Some(Object::Mesh { vertices, indices }) = mesh.map(|mesh| &self.instance.resources[mesh].current) {
             pass.set_vertex_buffer(0, vertices.slice(..));
@@ -36,7 +46,7 @@ impl Draw<'_> {
                 match (indirect, mesh) {
                     (Some((buffer, offset)), Some(_)) => pass.draw_indexed_indirect(buffer, offset),
                     (Some((buffer, offset)), None) => pass.draw_indirect(buffer, offset),
-                    (None, Some(_)) => pass.draw_indexed(vertices, base as i32, instances),
+                    (None, Some(_)) => draw_indexed(pass, vertices, base, instances),
                     (None, None) => pass.draw(vertices, instances),
                 }
             }

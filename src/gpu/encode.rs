@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use wgpu::{LoadOp, Operations, StoreOp};
 
+use super::bind_groups::Bound;
 use super::draw::Draw;
 use super::marks::Marks;
 use super::pipeline::Pipeline;
@@ -118,6 +119,7 @@ impl<'a> Recorder<'a> {
         let last_on_screen = steps.iter().rposition(|step| program.draws_to_screen(step.pipeline));
         let first_shown = steps.iter().position(|step| program.is_shown_offscreen(step.pipeline));
         let is_last_turn = |piece: &Piece| !shows(piece) && steps[piece.step].turn.runs_after == 0;
+        let has_taps = !taps.is_empty();
         let is_tapped =
             |piece: &Piece, side| is_last_turn(piece) && taps.iter().any(|tap| tap.is_at(&pass(piece).name, side));
         let go_together = |a: &Piece, b: &Piece| {
@@ -147,8 +149,12 @@ impl<'a> Recorder<'a> {
                 batch.iter().for_each(|piece| self.draw_marks(&steps[piece.step], piece.part.as_ref()));
                 // A variable that is shown takes the place of the picture.
                 self.run.screen_is_cleared &= !(Some(first.step) == first_shown && first.is_first());
-                let mut render_pass =
-                    self.begin(Some(steps[first.step]), last.is_last && Some(last.step) == last_on_screen);
+                let resolves = last.is_last
+                    && match program.draws_to_screen(steps[last.step].pipeline) {
+                        true => Some(last.step) == last_on_screen,
+                        false => has_taps || !draws_on(program, steps, last.step),
+                    };
+                let mut render_pass = self.begin(Some(steps[first.step]), resolves);
                 self.run.pixel.iter().for_each(|&[x, y]| render_pass.set_scissor_rect(x, y, 1, 1));
                 // Pixel for pixel.
                 let own_target = pass(first).attachments().next().filter(|_| shows(first));
@@ -159,6 +165,9 @@ impl<'a> Recorder<'a> {
                     render_pass.set_viewport(0.0, 0.0, width as f32, height as f32, 0.0, 1.0);
                 }
                 batch.iter().for_each(|piece| self.draw(&mut render_pass, &steps[piece.step], piece.part.as_ref()));
+                drop(render_pass);
+                let bound = self.instance.bound(program, &steps[last.step]).filter(|_| resolves && !shows(last));
+                bound.iter().flat_map(|bound| &bound.samples).for_each(|it| it.resolve_depth(&mut self.encoder));
             }
             for resource in mipmaps_after(program, steps, last.step).filter(|_| last.is_last) {
                 self.instance.resources[resource].make_mipmaps(self.gpu, &mut self.encoder);
@@ -218,16 +227,21 @@ impl<'a> Recorder<'a> {
         self.run.uncleared = Some(uncleared);
     }
 
-    fn attachments(&mut self, step: &Step) -> Attachments<'a> {
+    fn attachments(&mut self, step: &Step, resolves: bool) -> Attachments<'a> {
         let (program, pass) = (self.program, self.program.pass(step.pipeline));
-        let views = self.instance.bound(program, step).map_or(&[][..], |bound| &bound.targets);
+        let Some(Bound { targets, samples, .. }) = self.instance.bound(program, step) else {
+            return Default::default();
+        };
         let mut parts = pass.attachments().zip(step.turn.subresources);
         let (mut colors, mut depth) = (Vec::new(), None);
-        for view in views {
+        for (view, target) in samples.as_ref().map_or(targets, |samples| &samples.twins).iter().zip(targets) {
             let clear = parts.next().and_then(|part| self.clear_colour(part, step.turn.subresources[0]));
             match view.texture().format().has_depth_aspect() {
                 true => depth = Some(depth_attachment(view, clear.is_some(), StoreOp::Store)),
-                false => colors.push(Some(color(view, None, clear, StoreOp::Store))),
+                false => {
+                    let resolved = (resolves && samples.is_some()).then_some(target);
+                    colors.push(Some(color(view, resolved, clear, StoreOp::Store)));
+                }
             }
         }
         (colors, depth)
@@ -262,11 +276,12 @@ impl<'a> Recorder<'a> {
         (vec![Some(picture)], screen.depth.as_ref().map(|view| depth_attachment(view, is_first, keep)))
     }
 
+    /// `is_last`: its samples, if it has several, are to be resolved.
     fn begin(&mut self, step: Option<Step>, is_last: bool) -> wgpu::RenderPass<'static> {
         let (program, screen) = (self.program, self.run.screen.clone());
         let offscreen = step.filter(|step| !program.draws_to_screen(step.pipeline));
         let (color_attachments, depth_stencil_attachment) = match (offscreen, &screen) {
-            (Some(step), _) => self.attachments(&step),
+            (Some(step), _) => self.attachments(&step, is_last),
             (None, Some(screen)) => self.screen_attachments(screen, is_last),
             (None, None) => Default::default(),
         };
@@ -366,6 +381,14 @@ fn mipmaps_after<'a>(program: &'a Program, steps: &'a [Step], index: usize) -> i
         let kind = &program.scene.plan.resources[written].kind;
         matches!(kind, ResourceKind::Texture { makes_mipmaps: true, .. }) && !goes_on(written)
     })
+}
+
+/// Whether the next step draws to the same targets, so that their samples need not be resolved yet.
+fn draws_on(program: &Program, steps: &[Step], index: usize) -> bool {
+    let parts = |step: &Step| program.pass(step.pipeline).attachments().zip(step.turn.subresources);
+    let next = steps.get(index + 1).filter(|next| !program.is_shown_offscreen(next.pipeline));
+    let samples = |step: &Step| program.passes[step.pipeline].samples;
+    next.is_some_and(|next| samples(next) == samples(&steps[index]) && parts(next).eq(parts(&steps[index])))
 }
 
 /// Every level and layer.

@@ -27,6 +27,7 @@ mod raster_state;
 mod readback;
 mod recipe;
 mod resource;
+mod samples;
 mod shrink;
 mod snapshots;
 mod step;

@@ -13,7 +13,7 @@ use crate::jobs::{on_compiler_stack, parallel_map};
 use crate::manifest::Blend;
 use crate::params::Values;
 use crate::scene::Scene;
-use crate::scene::plan::Pass;
+use crate::scene::plan::{Pass, Raster, Smoothing};
 use crate::shader::naga_mends;
 use crate::shader::rewrite::Variable;
 use crate::shader::rewrite::record::script::Script;
@@ -38,10 +38,20 @@ impl Default for BuildOptions {
 }
 
 impl BuildOptions {
-    /// Multisampling would change nothing in a scene without edges, and would blur a shown variable.
+    /// For whatever in the scene can have several.
     pub fn samples_for(&self, scene: &Scene) -> u32 {
-        let is_smoothed = scene.plan.has_edges() && self.show.is_none();
-        if is_smoothed { self.samples.unwrap_or_else(|| scene.default_samples()) } else { 1 }
+        if scene.can_be_smoothed() { self.samples.unwrap_or_else(|| scene.default_samples()) } else { 1 }
+    }
+
+    /// Multisampling would change nothing on a screen without edges, and would blur a shown variable.
+    pub(super) fn screen_samples(&self, scene: &Scene) -> u32 {
+        if scene.plan.has_edges() && self.show.is_none() { self.samples_for(scene) } else { 1 }
+    }
+
+    /// Of a pass that draws to textures.
+    pub(super) fn target_samples(&self, gpu: &Gpu, scene: &Scene, raster: &Raster) -> u32 {
+        let is_possible = || super::samples::can_resolve_depth(gpu) || !scene.plan.reads_smoothed_depth();
+        if raster.smoothing != Smoothing::Never && is_possible() { self.samples_for(scene) } else { 1 }
     }
 
     /// With a picture of floats, as wide as they can be: core WebGPU can neither blend nor multisample 32-bit ones.
@@ -50,7 +60,7 @@ impl BuildOptions {
         // A variable is never blended.
         let blends =
             self.show.is_none() && rasters.any(|raster| raster.draws_to_screen() && raster.blend != Blend::Replace);
-        let is_narrow = blends || self.samples_for(scene) > 1;
+        let is_narrow = blends || self.screen_samples(scene) > 1;
         Self {
             format: if is_narrow { wgpu::TextureFormat::Rgba16Float } else { wgpu::TextureFormat::Rgba32Float },
             ..self
@@ -74,6 +84,7 @@ pub(super) struct BuiltPass {
     pub index: usize,
     pub compiled: Compiled,
     pub is_placed: bool,
+    pub samples: u32,
     pub drawn: Option<DrawnThreads>,
     pub steps: [u64; 2],
     pub loops: Vec<naga::Span>,
@@ -82,8 +93,9 @@ pub(super) struct BuiltPass {
 
 impl BuiltPass {
     fn new(index: usize, compiled: Compiled, recipe: Recipe) -> Self {
+        let samples = recipe.raster.as_ref().map_or(1, |raster| raster.samples);
         let Recipe { is_placed, drawn, steps, loops, script, .. } = recipe;
-        Self { index, compiled, is_placed, drawn, steps, loops, script }
+        Self { index, compiled, is_placed, samples, drawn, steps, loops, script }
     }
 }
 
@@ -181,8 +193,9 @@ impl Program {
         Ok(shaders.into_inner())
     }
 
+    /// Of the screen.
     pub fn samples(&self) -> u32 {
-        self.options.samples_for(&self.scene)
+        self.options.screen_samples(&self.scene)
     }
 
     pub(super) fn pass(&self, pipeline: usize) -> &Pass {

@@ -2,16 +2,16 @@
 
 use wgpu::{BlendComponent, BlendFactor, BlendOperation, BlendState, ColorWrites};
 
-use super::BuildOptions;
 use super::recipe::Role;
 use super::tracer::NAME_FORMATS;
 use super::view::DEPTH_FORMAT;
+use super::{BuildOptions, Gpu};
 use crate::manifest::{Blend, Cull, Depth, Topology};
 use crate::scene::Scene;
 use crate::scene::plan::Raster;
 use crate::shader::rewrite::record::Blending;
 
-const COVER_TARGET: &str = "@vertex fn cover(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
+pub const COVER_TARGET: &str = "@vertex fn cover(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
     return vec4f(select(vec2f(-1.0), vec2f(3.0), vec2u(index) == vec2u(1, 2)), 0.0, 1.0);
 }";
 
@@ -28,7 +28,7 @@ pub struct RasterState<'a> {
 }
 
 impl<'a> RasterState<'a> {
-    pub fn new(scene: &Scene, raster: &'a Raster, options: &BuildOptions, role: Role) -> Self {
+    pub fn new(gpu: &Gpu, scene: &Scene, raster: &'a Raster, options: &BuildOptions, role: Role) -> Self {
         let format = |index: usize| scene.plan.resources[index].kind.format();
         let blend = blend_state(raster.blend).filter(|_| matches!(role, Role::Plain));
         let target = |format, write_mask| wgpu::ColorTargetState { format, blend, write_mask };
@@ -41,11 +41,13 @@ impl<'a> RasterState<'a> {
                 _ => ColorWrites::COLOR,
             };
             let depth_format = options.has_depth(scene).then_some(DEPTH_FORMAT);
-            (vec![Some(target(options.format, written))], depth_format, options.samples_for(scene))
+            (vec![Some(target(options.format, written))], depth_format, options.screen_samples(scene))
         } else {
             let targets =
                 raster.targets.iter().map(|&index| format(index).map(|format| target(format, ColorWrites::ALL)));
-            (targets.collect(), raster.depth_target.and_then(format), 1)
+            // A trace goes by the middle of the pixel.
+            let samples = if matches!(role, Role::Records(_)) { 1 } else { options.target_samples(gpu, scene, raster) };
+            (targets.collect(), raster.depth_target.and_then(format), samples)
         };
         let records = matches!(role, Role::Records(_));
         if records {
@@ -81,7 +83,11 @@ impl<'a> RasterState<'a> {
                     Depth::Test | Depth::Write => wgpu::CompareFunction::LessEqual,
                 }),
                 stencil: Default::default(),
-                bias: Default::default(),
+                bias: wgpu::DepthBiasState {
+                    constant: raster.depth_bias.constant,
+                    slope_scale: raster.depth_bias.slope,
+                    clamp: raster.depth_bias.clamp,
+                },
             }),
             targets,
             samples,
@@ -120,6 +126,7 @@ impl<'a> RasterState<'a> {
         }
         if let Some(depth) = &mut check.depth {
             (depth.depth_write_enabled, depth.depth_compare) = (Some(false), Some(wgpu::CompareFunction::Always));
+            depth.bias = Default::default();
         }
         check
     }

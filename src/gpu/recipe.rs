@@ -82,7 +82,7 @@ impl<'a> Recipe<'a> {
             pass,
             module: pass_module(gpu, scene, pass, options, role, &mut layout)?,
             layout,
-            raster: pass.raster().map(|raster| RasterState::new(scene, raster, options, role)),
+            raster: pass.raster().map(|raster| RasterState::new(gpu, scene, raster, options, role)),
             is_placed: false,
             drawn: None,
             steps: [0; 2],

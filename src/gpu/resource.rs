@@ -228,6 +228,7 @@ fn create(gpu: &Gpu, resource: &Resource, size: [u32; 3]) -> Object {
                 indices: buffer(bytemuck::cast_slice(&mesh.0.indices), BufferUsages::INDEX),
             }
         }
+        ResourceKind::Constants(bytes) => Object::Buffer(gpu.uniform_buffer(bytes)),
         ResourceKind::Sampler(sampling) => Object::Sampler(device.create_sampler(&sampling.descriptor())),
     }
 }

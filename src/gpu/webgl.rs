@@ -35,6 +35,7 @@ fn check_pass(scene: &Scene, pass: &Pass) -> Result<(), Diagnostic> {
         let message = match (bound.source, bound.layout) {
             (Source::Uniform(block), _) if scene.fields.blocks[block].size() <= most => continue,
             (Source::Uniform(_), _) => format!("`{name}` is larger than the {most} bytes that WebGL2 is sure to allow"),
+            (_, BindingType::Buffer { ty: wgpu::BufferBindingType::Uniform, .. }) => continue,
             (_, BindingType::Buffer { .. }) => no_storage(name),
             (_, BindingType::StorageTexture { .. }) if pass.raster().is_some() => no_storage(name),
             (_, BindingType::Texture { view_dimension: TextureViewDimension::CubeArray, .. }) => {

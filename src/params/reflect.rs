@@ -18,13 +18,22 @@ const MAX_NODES: usize = 200_000;
 
 impl Fields {
     pub fn reflect(shader: &Shader, warnings: &mut Vec<Diagnostic>) -> Result<Self, Diagnostic> {
+        Self::reflect_except(shader, &|_| false, warnings)
+    }
+
+    /// Leaves out the uniforms that something else fills, by their names.
+    pub fn reflect_except(
+        shader: &Shader,
+        is_filled: &dyn Fn(&str) -> bool,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Result<Self, Diagnostic> {
         let mut builder =
             Builder { shader, no_hints: Arc::default(), type_names: HashMap::new(), fields: Self::default(), warnings };
         // In binding order, so that a scene can put its own fields before those of its includes.
         let mut variables: Vec<_> = shader.module.global_variables.iter().collect();
         variables.sort_by_key(|(_, variable)| variable.binding);
         for (handle, variable) in variables {
-            if variable.space == AddressSpace::Uniform {
+            if variable.space == AddressSpace::Uniform && !variable.name.as_deref().is_some_and(is_filled) {
                 let span = shader.module.global_variables.get_span(handle);
                 builder.add_block(handle).map_err(|message| shader.error(span, message))?;
             }

@@ -16,6 +16,7 @@ use crate::diagnostic::{Diagnostic, MAX_REPORTED};
 use crate::params::{Camera, Inputs, PartialCamera, Scalar, Values};
 use crate::ron_file::{self, Entries, Located};
 use crate::scene::Scene;
+pub use crate::scene::check_samples;
 use crate::sources::SourceFile;
 use crate::timeline::FrameRequest;
 
@@ -73,10 +74,6 @@ impl Settings {
 
 pub fn check_render_scale(scale: f32) -> Result<(), String> {
     if RENDER_SCALES.contains(&scale) { Ok(()) } else { Err(format!("the render scale must lie in {RENDER_SCALES:?}")) }
-}
-
-pub fn check_samples(samples: u32) -> Result<(), String> {
-    if matches!(samples, 1 | 4) { Ok(()) } else { Err("a pixel has 1 or 4 samples".into()) }
 }
 
 #[derive(Clone, Debug, Deserialize)]

@@ -64,7 +64,8 @@ impl Planner<'_> {
             if variable.binding.is_none() || stages.is_empty() {
                 continue;
             }
-            let (source, layout, selection) = self.source_and_layout(handle, &fail)?;
+            let by_material = self.by_material(handle, entry_points)?;
+            let (source, layout, selection) = self.source_and_layout(handle, by_material.first().copied(), &fail)?;
             let selection = selection.map(|selection| {
                 selections.push(selection);
                 selections.len() - 1
@@ -80,7 +81,7 @@ impl Planner<'_> {
             // A variable that may write but does not leaves the resource unchanged.
             let writes = writes && usage.intersects(GlobalUse::WRITE | GlobalUse::ATOMIC);
             let reads = usage.intersects(GlobalUse::READ | GlobalUse::ATOMIC);
-            bindings.push(Binding { variable: handle, source, selection, layout, stages, writes, reads });
+            bindings.push(Binding { variable: handle, source, selection, by_material, layout, stages, writes, reads });
         }
         entry_points.iter().try_for_each(|&entry| self.check_filtering(entry, &bindings))?;
         Ok(bindings)
@@ -89,6 +90,7 @@ impl Planner<'_> {
     fn source_and_layout(
         &mut self,
         handle: Handle<GlobalVariable>,
+        of_material: Option<usize>,
         fail: &dyn Fn(String) -> Diagnostic,
     ) -> Result<(Source, BindingType, Option<Selection>), Diagnostic> {
         let buffer = |ty| BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
@@ -96,9 +98,10 @@ impl Planner<'_> {
             return Ok((Source::Uniform(block), buffer(wgpu::BufferBindingType::Uniform), None));
         }
         let reference = self.current.bind.iter().find(|(bound, _)| *bound == handle).map(|(_, to)| to.clone());
-        let (index, previous) = match &reference {
-            Some(reference) => self.bound_resource(reference)?,
-            None => self.resource_of(handle)?,
+        let (index, previous) = match (&reference, of_material) {
+            (Some(reference), _) => self.bound_resource(reference)?,
+            (None, Some(index)) => (index, false),
+            (None, None) => self.resource_of(handle)?,
         };
         let source = if previous { Source::Previous(index) } else { Source::Current(index) };
         let (variable, resource) = (&self.shader.module.global_variables[handle], &self.resources[index]);
@@ -127,6 +130,11 @@ impl Planner<'_> {
                 ImageClass::Storage { .. } => Err("an image can be sampled, but not used as storage".into()),
                 _ => texture_layout(dim, arrayed, class, image.0.format, seen_as(image.0.view, dim, has_layer)),
             },
+            (AddressSpace::Uniform, _, ResourceKind::Constants(_)) => Ok(buffer(wgpu::BufferBindingType::Uniform)),
+            // Another material's may filter.
+            (_, TypeInner::Sampler { .. }, _) if of_material.is_some() => {
+                Ok(BindingType::Sampler(wgpu::SamplerBindingType::Filtering))
+            }
             (_, TypeInner::Sampler { .. }, ResourceKind::Sampler(sampling)) if !previous => {
                 Ok(BindingType::Sampler(sampling.binding_type()))
             }

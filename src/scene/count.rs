@@ -126,6 +126,14 @@ impl Count {
         matches!(self.term, Term::Turn) || self.operands().iter().any(Self::follows_turn)
     }
 
+    pub fn follows_screen(&self, resources: &[super::plan::Resource]) -> bool {
+        match self.term {
+            Term::Screen => true,
+            Term::Resource(index) | Term::Layered(index) => resources[index].size.follows_screen(resources),
+            _ => self.operands().iter().any(|operand| operand.follows_screen(resources)),
+        }
+    }
+
     pub fn value(&self, scope: &Scope) -> f64 {
         self.evaluate(scope).x
     }

@@ -52,6 +52,17 @@ impl Image {
         Ok(Self::with_mipmaps(upright(bytes)?, is_srgb))
     }
 
+    /// The same object each time, so that a reload keeps its texture.
+    pub fn of_one_texel(texel: [u8; 4]) -> Arc<Self> {
+        static MADE: Mutex<Vec<Arc<Image>>> = Mutex::new(Vec::new());
+        let mut made = MADE.lock();
+        made.iter().find(|image| image.texels == texel).cloned().unwrap_or_else(|| {
+            let image = Arc::new(Self::with_mipmaps(image::RgbaImage::from_pixel(1, 1, texel.into()).into(), false));
+            made.push(image.clone());
+            image
+        })
+    }
+
     /// A coloured checkerboard, for a texture that nothing is bound to.
     pub fn test_pattern(view: TextureViewDimension, format: TextureFormat) -> Arc<Self> {
         type Made = HashMap<(TextureViewDimension, TextureFormat), Arc<Image>>;

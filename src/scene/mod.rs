@@ -7,7 +7,9 @@ pub mod count;
 pub mod image;
 mod infer;
 mod input_textures;
+mod materials;
 pub mod mesh;
+mod mesh_inputs;
 mod passes;
 pub mod plan;
 mod planner;
@@ -15,6 +17,7 @@ mod rebinding;
 pub mod repeat;
 mod resources;
 pub mod sampler;
+mod samples;
 pub mod schedule;
 mod screen_vertex;
 pub mod selection;
@@ -36,6 +39,7 @@ use self::assets::Assets;
 pub use self::bindings::{format_name, resource_name};
 pub use self::plan::Plan;
 use self::planner::Planner;
+pub use self::samples::check_samples;
 pub use self::sound::{OwnSound, sound_path};
 pub use self::textures::texture_format_names;
 use crate::assumption::Assumption;
@@ -116,7 +120,7 @@ impl Scene {
                 manifest.fill_from(of_host);
             }
             let mut warnings = shader.warnings.clone();
-            let mut fields = Fields::reflect(&shader, &mut warnings)?;
+            let mut fields = Fields::reflect_except(&shader, &|name| manifest.is_material(name), &mut warnings)?;
             let (is_inferred, mut assumptions) = (manifest.passes.is_none(), shader.assumptions.clone());
             let entry_choices = if is_inferred {
                 infer::passes(&shader, &fields, options, &mut manifest, &mut assumptions)?
@@ -126,7 +130,7 @@ impl Scene {
             let origin = file.clone().unwrap_or_else(|| shader.source.files[0].clone());
             if manifest.output.is_some() {
                 shader = infer::show_output(shader, &mut manifest, &origin)?;
-                fields = Fields::reflect(&shader, &mut Vec::new())?;
+                fields = Fields::reflect_except(&shader, &|name| manifest.is_material(name), &mut Vec::new())?;
             }
 
             repeat::feed_turn(&manifest, &mut fields);
@@ -158,7 +162,7 @@ impl Scene {
             let assumptions = assumptions.into_iter().collect();
             let options = options.clone();
             let sound = OwnSound::Silence;
-            let scene = Self {
+            let mut scene = Self {
                 shader,
                 fields,
                 plan,
@@ -170,6 +174,7 @@ impl Scene {
                 assumptions,
                 assets,
             };
+            scene.plan_samples(&manifest)?;
             Ok(Self { sound: OwnSound::read(reader, &scene, &manifest, &origin, previous)?, ..scene })
         })
     }
@@ -208,10 +213,5 @@ impl Scene {
             return Values::new();
         }
         self.fields.guesses(self.plan.passes.iter().flat_map(|pass| pass.fields.iter().copied()))
-    }
-
-    /// 4 where there are edges to smooth.
-    pub fn default_samples(&self) -> u32 {
-        if self.plan.has_edges() && self.entry_choices.is_empty() { 4 } else { 1 }
     }
 }

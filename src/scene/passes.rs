@@ -4,23 +4,37 @@ use naga::{BuiltIn, EntryPoint, ShaderStage};
 
 use super::bindings::{format_name, scalar_kind};
 use super::count::Count;
-use super::mesh::{self, Mesh};
-use super::plan::{Asset, Dispatch, Indirect, Pass, Place, Raster, Resource, ResourceKind, Source, Work};
+use super::plan::{Dispatch, Indirect, Pass, Place, Raster, ResourceKind, Source, Work};
 use super::planner::Planner;
+use super::screen_vertex;
 use super::selection::{MAX_SELECTIONS, Selection, whole_name};
-use super::{screen_vertex, substitutes};
-use crate::assumption::Assumption;
 use crate::diagnostic::Diagnostic;
-use crate::manifest::{Blend, ComputeEntry, Depth, Formula, IndirectEntry, Name, RasterEntry, When};
-use crate::params::{Feed, Scalar, Shape};
+use crate::manifest::{
+    Blend, ComputeEntry, Depth, DepthBias, Formula, IndirectEntry, Name, RasterEntry, Topology, When,
+};
+use crate::params::{Feed, Shape};
 use crate::ron_file::Located;
 use crate::shader::reads::uniform_reads;
 use crate::shader::{Varying, inputs, outputs};
-use crate::sources;
 
 /// A pass that leaves `when` as it is takes that of its `Repeat`.
 fn inherited(own: When, repeat: Option<When>) -> When {
     repeat.filter(|_| own == When::Frame).unwrap_or(own)
+}
+
+fn check_depth_bias(raster: &Raster) -> Result<(), &'static str> {
+    let bias = raster.depth_bias;
+    if bias == DepthBias::default() {
+        Ok(())
+    } else if !(bias.slope + bias.clamp).is_finite() {
+        Err("`depth_bias` takes finite numbers")
+    } else if raster.depth == Depth::Off || raster.returns_depth {
+        Err("`depth_bias` is for a pass that tests the depth and returns no `frag_depth`")
+    } else if !matches!(raster.topology, Topology::Triangles | Topology::TriangleStrip) {
+        Err("`depth_bias` is only for triangles")
+    } else {
+        Ok(())
+    }
 }
 
 impl<'a> Planner<'a> {
@@ -56,6 +70,10 @@ impl<'a> Planner<'a> {
             self.pass(name, inherited(entry.when, when), &entry.enabled, (work, entry_points, selections), earlier)?;
         if pass.draws_to_screen() && pass.when != When::Frame {
             return Err(pass.place.error("only a `Frame` pass can draw to the screen").hint("give it `targets`"));
+        }
+        if pass.indirect().is_some() && pass.bindings.iter().any(|binding| binding.by_material.len() > 1) {
+            let problem = pass.place.error("an indirect draw can have only one material");
+            return Err(problem.hint("give it `instances` in place of `indirect`, or each material a file of its own"));
         }
         Ok(pass)
     }
@@ -197,6 +215,7 @@ impl<'a> Planner<'a> {
         let returns_depth =
             results.iter().any(|output| matches!(output.binding, naga::Binding::BuiltIn(BuiltIn::FragDepth)));
         let mesh = raster.mesh.as_ref().map(|file| self.mesh(file)).transpose()?;
+        self.current.mesh = mesh;
         let attributes = match vertex {
             Some((_, entry)) if self.is_inferred => self.substitute_attributes(entry),
             Some((_, entry)) => {
@@ -232,7 +251,9 @@ impl<'a> Planner<'a> {
                 .transpose()?
                 .map(|(index, _)| index),
             depth: Depth::Off,
+            depth_bias: raster.depth_bias,
             returns_depth,
+            smoothing: Default::default(),
             blend: raster.blend,
             topology: raster.topology,
             cull: raster.cull,
@@ -244,6 +265,7 @@ impl<'a> Planner<'a> {
         if !has_depth && (planned.depth != Depth::Off || returns_depth) {
             return Err(place.error("this pass uses depth, so it needs a `depth_target`"));
         }
+        check_depth_bias(&planned).map_err(|cause| place.error(cause))?;
         self.check_results(&planned, &results, place)?;
         Ok((
             Work::Raster(Box::new(planned)),
@@ -310,70 +332,5 @@ impl<'a> Planner<'a> {
             }
         }
         Ok(())
-    }
-
-    fn mesh(&mut self, file: &Name) -> Result<usize, Diagnostic> {
-        self.resource(file).or_else(|_| {
-            let (path, place) = (sources::relative_to(&self.file.path, file), self.place(file));
-            let mesh = match substitutes::mesh(file) {
-                Some(mesh) => mesh,
-                None => self.asset((&path, false), &place, |reader, bytes| Mesh::decode(reader, &path, bytes))?,
-            };
-            if mesh.0.lacks_lines {
-                self.assume(
-                    file,
-                    "only its triangles are drawn, not its lines or points",
-                    "선과 점은 빼고 삼각형만 그립니다",
-                );
-            }
-            let indices = Count::number(mesh.0.indices.len() as f64);
-            Ok(self.add_resource(file, ResourceKind::Mesh(mesh), indices, place))
-        })
-    }
-
-    /// Makes up for what a vertex stage reads and the file lacks.
-    fn complete_mesh(&mut self, vertex: &EntryPoint, index: usize) -> Result<(), Diagnostic> {
-        let Resource { name, kind: ResourceKind::Mesh(Asset(mesh)), place, .. } = &mut self.resources[index] else {
-            return Ok(());
-        };
-        let inputs = inputs(&self.shader.module, vertex);
-        let mut read = inputs.iter().filter(|input| input.location().is_some());
-        let reads_colours = read.clone().any(|input| mesh::attribute_named(input.name) == Some(mesh::COLOR));
-        if reads_colours && !mesh.has[mesh::COLOR] {
-            self.assumptions.push(Assumption::new(name, "white, since it has no colours", "색이 없어 흰색으로 둡니다"));
-        }
-        let refuse = |cause| place.error(format!("cannot give `{name}` normals: {cause}"));
-        if read.any(|input| mesh::attribute_named(input.name) == Some(mesh::NORMAL))
-            && let Some(shaded) = mesh.with_flat_normals().map_err(refuse)?
-        {
-            *mesh = shaded;
-            let (english, korean) = ("flat normals where it has none", "법선이 없는 곳에는 면의 법선을 씁니다");
-            self.assumptions.push(Assumption::new(name, english, korean));
-        }
-        Ok(())
-    }
-
-    fn attributes(&self, vertex: &EntryPoint, mesh: Option<usize>) -> Result<Vec<wgpu::VertexAttribute>, Diagnostic> {
-        use wgpu::VertexFormat::{Float32, Float32x2, Float32x3, Float32x4};
-        let module = &self.shader.module;
-        let bind = |input: &Varying, shader_location| {
-            let fail = |cause: &str| {
-                self.shader.error_at_function(&vertex.name, format!("vertex input `{}` {cause}", input.name))
-            };
-            let Some((file, ResourceKind::Mesh(mesh))) =
-                mesh.map(|index| (&self.resources[index].name, &self.resources[index].kind))
-            else {
-                return Err(fail("has nothing to read").hint("give the pass a `mesh` in scene.ron"));
-            };
-            let present = (0..).zip(mesh::ATTRIBUTES).filter(|(at, _)| mesh.0.supplies(*at)).map(|(_, names)| names[0]);
-            let attribute = mesh::attribute_named(input.name).filter(|&attribute| mesh.0.supplies(attribute));
-            let attribute =
-                attribute.ok_or_else(|| fail(&format!("is not in `{file}`")).suggest(input.name, present))?;
-            let shape = Shape::of(&module.types[input.ty].inner).filter(|shape| shape.scalar == Scalar::F32);
-            let format =
-                [Float32, Float32x2, Float32x3, Float32x4][shape.ok_or_else(|| fail("must be made of f32"))?.rows - 1];
-            Ok(wgpu::VertexAttribute { format, offset: attribute as u64 * Float32x4.size(), shader_location })
-        };
-        inputs(module, vertex).iter().filter_map(|input| Some(bind(input, input.location()?))).collect()
     }
 }

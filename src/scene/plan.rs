@@ -11,7 +11,7 @@ use super::repeat::Repeat;
 use super::sampler::Sampling;
 use super::selection::Selection;
 use crate::diagnostic::Diagnostic;
-use crate::manifest::{Blend, Cull, Depth, InputTexture, Topology, When};
+use crate::manifest::{Blend, Cull, Depth, DepthBias, InputTexture, Topology, When};
 use crate::params::Camera;
 
 pub const MAX_PASSES: usize = 128;
@@ -81,6 +81,8 @@ pub enum ResourceKind {
     },
     Mesh(Asset<Mesh>),
     Sampler(Sampling),
+    /// A uniform buffer that never changes.
+    Constants(Arc<[u8]>),
 }
 
 impl ResourceKind {
@@ -180,10 +182,23 @@ pub struct Raster {
     pub targets: Vec<usize>,
     pub depth_target: Option<usize>,
     pub depth: Depth,
+    pub depth_bias: DepthBias,
     pub returns_depth: bool,
+    pub smoothing: Smoothing,
     pub blend: Blend,
     pub topology: Topology,
     pub cull: Cull,
+}
+
+/// When a pass that draws to textures is multisampled.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Smoothing {
+    #[default]
+    Never,
+    /// Only with the setting at 4.
+    IfSet,
+    /// Unless the setting is 1.
+    Usual,
 }
 
 impl Raster {
@@ -198,6 +213,8 @@ pub struct Binding {
     pub source: Source,
     /// Among the pass's selections, if it names a level or a layer.
     pub selection: Option<usize>,
+    /// What takes the source's place for each material of the pass's mesh, if it comes from those.
+    pub by_material: Vec<usize>,
     pub layout: wgpu::BindingType,
     pub stages: wgpu::ShaderStages,
     pub writes: bool,
@@ -340,6 +357,10 @@ impl Plan {
             .iter()
             .filter_map(Pass::raster)
             .any(|raster| raster.draws_to_screen() && (raster.depth != Depth::Off || raster.returns_depth))
+    }
+
+    pub fn mesh_of(&self, pass: &Pass) -> Option<&Asset<Mesh>> {
+        if let ResourceKind::Mesh(mesh) = &self.resources[pass.raster()?.mesh?].kind { Some(mesh) } else { None }
     }
 
     pub fn resource_named(&self, name: &str) -> Option<usize> {

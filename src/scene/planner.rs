@@ -43,6 +43,7 @@ pub struct Current {
     /// What its `bind` gives each variable.
     pub bind: Vec<(naga::Handle<naga::GlobalVariable>, Name)>,
     pub overrides: Vec<(String, f64)>,
+    pub mesh: Option<usize>,
 }
 
 impl Planner<'_> {

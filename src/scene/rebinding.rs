@@ -12,6 +12,7 @@ impl<'a> Planner<'a> {
     pub fn enter(&mut self, bind: &Entries<Name>, overrides: &Entries<Located<Formula>>) -> Result<(), Diagnostic> {
         self.current.bind.clear();
         self.current.overrides.clear();
+        self.current.mesh = None;
         let twice = |name: &Name| name.error(self.file, format!("`{}` is given twice", name.value));
         for (name, reference) in &bind.0 {
             let variable = self.resource_variable(name)?;

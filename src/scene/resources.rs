@@ -60,7 +60,8 @@ impl<'a> Planner<'a> {
     /// A declared resource that nothing refers to is nearly always a mistyped name.
     pub fn check_resources_are_used(&self, passes: &[Pass]) -> Result<(), Diagnostic> {
         for (index, (name, _)) in self.manifest.resources.0.iter().enumerate() {
-            if self.types_of(name).next().is_none() && !passes.iter().flat_map(Pass::uses).any(|used| used == index) {
+            let has_variable = self.types_of(name).next().is_some() || self.manifest.is_material(name);
+            if !has_variable && !passes.iter().flat_map(Pass::uses).any(|used| used == index) {
                 return Err(self.unbound(name, &self.place(name)));
             }
         }
@@ -111,6 +112,7 @@ impl<'a> Planner<'a> {
             }
             ResourceEntry::Image(image) => image_resource(self.declared_image(name, image, &place)?),
             &ResourceEntry::Input(texture) => super::input_textures::resource(texture, self.types_of(name).next()),
+            ResourceEntry::Material => (self.default_material(name, &place)?, Count::number(1.0)),
             ResourceEntry::Sampler(entry) => {
                 let compares = self.types_of(name).any(|ty| matches!(ty, TypeInner::Sampler { comparison: true }));
                 let sampling = Sampling::new(entry, compares).map_err(|cause| place.error(cause))?;

@@ -85,6 +85,7 @@ impl ResourceKind {
                 elements(size) * u64::from(texture.format().block_copy_size(None).unwrap_or(4))
             }
             Self::Mesh(mesh) => (size_of_val(&mesh.0.vertices[..]) + size_of_val(&mesh.0.indices[..])) as u64,
+            Self::Constants(bytes) => bytes.len() as u64,
             Self::Sampler { .. } => 0,
         }
     }

@@ -35,6 +35,13 @@ pub fn button(ui: &mut Ui, cx: &mut Cx, frame_rate: Option<f64>) {
             }
             ui.label(cx.tr("Smooth edges (4× MSAA)", "가장자리 다듬기 (4× MSAA)"));
         });
+        if is_smooth && playground.scene().is_some_and(|scene| !scene.can_be_smoothed()) {
+            let note = cx.tr(
+                "Nothing here to smooth. If triangles go to a texture, give it samples: 4.",
+                "다듬을 가장자리가 없습니다. 삼각형을 텍스처에 그린다면 samples: 4를 적으세요.",
+            );
+            ui.add(egui::Label::new(RichText::new(note).small().weak()).wrap());
+        }
         ui.separator();
         let [width, height] = playground.inputs().size;
         let mut facts = vec![format!("{width} × {height}")];

@@ -46,6 +46,29 @@ fn particles_fly_and_show() {
 }
 
 #[test]
+fn the_yard_has_textures_a_shadow_and_a_sky() {
+    let page = include_str!("../../docs/examples.md").split("\n## ").find(|part| part.contains("yard.glb")).unwrap();
+    let sandbox = Sandbox::with(&[("main.wgsl", blocks(page, "wgsl")[0]), ("scene.ron", blocks(page, "ron")[0])]);
+    sandbox.write("yard.glb", include_bytes!("../../docs/assets/yard.glb"));
+    sandbox.write("sky.jpg", include_bytes!("../../docs/assets/sky.jpg"));
+    let mut rig = Rig::new(&sandbox.path("main.wgsl"));
+    assert_eq!(rig.program.scene.warnings, []);
+    rig.size = [96, 54];
+    let picture = rig.draw(0.0);
+    let [red, _, blue] = picture[(2, 1)].0;
+    assert!(blue > red + 10, "the sky is not blue");
+    assert!(picture.pixels().any(|pixel| pixel.0[0] > 200 && pixel.0[2] < 110), "the ring has no red stripe");
+
+    // With nothing in the shadow map, some pixels are much brighter, and none is darker.
+    sandbox.write("scene.ron", sandbox.read("scene.ron").replace("depth_bias", "instances: 0, depth_bias"));
+    rig.reload();
+    let unshadowed = rig.draw(0.0);
+    let gains: Vec<_> = picture.iter().zip(unshadowed.iter()).map(|(&a, &b)| i32::from(b) - i32::from(a)).collect();
+    assert!(gains.iter().all(|&gain| gain >= 0));
+    assert!((60..1500).contains(&gains.iter().filter(|&&gain| gain > 30).count()));
+}
+
+#[test]
 fn the_readmes_shader_draws() {
     let sandbox = Sandbox::with(&[("rings.wgsl", blocks(include_str!("../../README.md"), "wgsl")[0])]);
     let picture = sandbox.render(&["rings.wgsl", "--size", "1x1"]);

@@ -18,7 +18,7 @@ use crate::gpu::{Program, Readback};
 use crate::manifest::When;
 use crate::params::Inputs;
 use crate::scene::mesh::Mesh;
-use crate::scene::plan::{Asset, Pass, ResourceKind};
+use crate::scene::plan::{Asset, Pass};
 use crate::shader::rewrite::record::header;
 use crate::trace::{self, Fate, Fragment, Kind, Subject, Target, Trace};
 
@@ -97,6 +97,10 @@ impl Job {
             }
             twin.resources.clone_from(&resources);
             twin.bind(gpu, program, &step);
+            let mesh = plan.mesh_of(pass).filter(|_| aim.stage == ShaderStage::Vertex);
+            if let Some(material) = mesh.and_then(|mesh| mesh.0.material_of_vertex(aim.place[0])) {
+                twin.choose_material(program, &step, material);
+            }
             size = step.target;
             // Only one pixel is drawn, which is all that a slice has to reckon with.
             passes.push(Prepared { step: Step { target: [1, 1], ..step }, resources, originals, mesh: None });
@@ -165,9 +169,8 @@ impl Job {
     }
 
     fn mesh(&self, prepared: &Prepared) -> Option<(usize, Asset<Mesh>)> {
-        let index = self.pass(prepared).raster()?.mesh?;
-        let ResourceKind::Mesh(mesh) = &self.program.scene.plan.resources[index].kind else { return None };
-        Some((index, mesh.clone()))
+        let pass = self.pass(prepared);
+        pass.raster()?.mesh.zip(self.program.scene.plan.mesh_of(pass).cloned())
     }
 
     fn dispatch(&self) -> Result<Vec<Work>, Diagnostic> {

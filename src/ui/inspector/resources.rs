@@ -110,8 +110,9 @@ impl ResourceView {
 
 fn subjects(scene: &Scene) -> Vec<Subject> {
     let resources = scene.plan.resources.iter();
-    let readable =
-        resources.filter(|resource| !matches!(resource.kind, ResourceKind::Sampler { .. } | ResourceKind::Mesh(_)));
+    let readable = resources.filter(|resource| {
+        !matches!(resource.kind, ResourceKind::Sampler { .. } | ResourceKind::Mesh(_) | ResourceKind::Constants(_))
+    });
     let named = readable.map(|resource| Subject::Resource(resource.name.clone()));
     named.chain(scene.plan.screen_has_depth().then_some(Subject::Depth)).collect()
 }

@@ -135,7 +135,8 @@ fn every_key_kind_and_direction_is_explained() {
     let mut openings = vec![(SCENE, "(".to_owned()), (SCENE, "(camera: (".into()), (PRESET, "(".into())];
     for list in ["(passes: [", "(resources: {\"a\": "] {
         let kinds = complete(&sandbox, SCENE, &format!("{list}|"));
-        openings.extend(kinds.iter().map(|kind| (SCENE, format!("{list}{}(", kind.label))));
+        let with_keys = kinds.iter().filter(|kind| kind.label != "Material");
+        openings.extend(with_keys.map(|kind| (SCENE, format!("{list}{}(", kind.label))));
         openings.push((SCENE, list.into()));
     }
     for (name, opening) in openings.into_iter().chain([(LESSON, "@".into())]) {

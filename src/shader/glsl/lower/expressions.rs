@@ -152,10 +152,13 @@ impl Lowerer {
         match [self.operand(accept)?, self.operand(reject)?] {
             [Operand::Uniform(first), Operand::Uniform(second)] if first.ty == second.ty => {
                 let later = self.binary(Op::Add, second.chosen, Value::int(first.paths.len()))?;
-                let (chosen, paths) = (self.select(condition, first.chosen, later), [first.paths, second.paths].concat());
+                let (chosen, paths) =
+                    (self.select(condition, first.chosen, later), [first.paths, second.paths].concat());
                 Ok(Operand::Uniform(UniformPart { chosen, paths, ..first }))
             }
-            [first, second] => Err(self.problem(format!("`?:` cannot choose between {} and {}", first.ty(), second.ty()))),
+            [first, second] => {
+                Err(self.problem(format!("`?:` cannot choose between {} and {}", first.ty(), second.ty())))
+            }
         }
     }
 

@@ -1,0 +1,113 @@
+//! A multisampled pass draws to twins of its targets, and the targets get what is resolved from those.
+
+use wgpu::{StoreOp, TextureFormat, TextureUsages, TextureView};
+
+use super::encode::depth_attachment;
+use super::step::Step;
+use super::view::create_target;
+use super::{Gpu, Program};
+use crate::scene::selection::Subresource;
+
+/// WebGPU resolves only colours. One sample is taken, since a mean of depths lies on no surface.
+const RESOLVE_DEPTH: &str = "@group(0) @binding(0) var samples: texture_depth_multisampled_2d;
+@fragment fn resolve(@builtin(position) at: vec4f) -> @builtin(frag_depth) f32 {
+    return textureLoad(samples, vec2u(at.xy), 0);
+}";
+
+/// Each is made when it is first drawn to.
+#[derive(Default)]
+pub(super) struct SampleStore {
+    /// By the resource and the part of it that they are for.
+    twins: Vec<((usize, Subresource), TextureView)>,
+    depth_resolvers: Vec<(TextureFormat, wgpu::RenderPipeline)>,
+}
+
+/// What a multisampled step draws to.
+pub(super) struct Samples {
+    /// One for each of its targets.
+    pub twins: Vec<TextureView>,
+    depth: Option<(TextureView, wgpu::RenderPipeline, wgpu::BindGroup)>,
+}
+
+/// Through OpenGL, wgpu reads nothing from a texture that has several samples.
+pub fn can_resolve_depth(gpu: &Gpu) -> bool {
+    gpu.info.backend != wgpu::Backend::Gl
+}
+
+impl SampleStore {
+    /// For when the targets are replaced.
+    pub fn clear(&mut self) {
+        self.twins.clear();
+    }
+
+    pub fn for_step(&mut self, gpu: &Gpu, program: &Program, step: &Step, targets: &[TextureView]) -> Option<Samples> {
+        let count = Some(program.passes[step.pipeline].samples).filter(|&count| count > 1 && !targets.is_empty())?;
+        let is_read = |target: &TextureView| target.texture().format().has_depth_aspect() && can_resolve_depth(gpu);
+        let twin = |(part, target): (_, &TextureView)| {
+            find_or_add(&mut self.twins, part, || {
+                let usage = if is_read(target) { TextureUsages::TEXTURE_BINDING } else { TextureUsages::empty() };
+                create_target(&gpu.device, step.target, target.texture().format(), count, usage)
+            })
+        };
+        let parts = program.pass(step.pipeline).attachments().zip(step.turn.subresources);
+        let twins: Vec<_> = parts.zip(targets).map(twin).collect();
+        let depth = targets.iter().zip(&twins).find(|(target, _)| is_read(target)).map(|(target, twin)| {
+            let format = target.texture().format();
+            let pipeline = find_or_add(&mut self.depth_resolvers, format, || depth_resolver(gpu, format));
+            let bindings = gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
+                label: None,
+                layout: &pipeline.get_bind_group_layout(0),
+                entries: &[wgpu::BindGroupEntry { binding: 0, resource: wgpu::BindingResource::TextureView(twin) }],
+            });
+            (target.clone(), pipeline, bindings)
+        });
+        Some(Samples { twins, depth })
+    }
+}
+
+fn find_or_add<K: PartialEq, V: Clone>(known: &mut Vec<(K, V)>, key: K, make: impl FnOnce() -> V) -> V {
+    let index = known.iter().position(|(own, _)| *own == key).unwrap_or_else(|| {
+        known.push((key, make()));
+        known.len() - 1
+    });
+    known[index].1.clone()
+}
+
+impl Samples {
+    pub fn resolve_depth(&self, encoder: &mut wgpu::CommandEncoder) {
+        let Some((target, pipeline, bindings)) = &self.depth else { return };
+        let depth_stencil_attachment = Some(depth_attachment(target, true, StoreOp::Store));
+        let mut pass =
+            encoder.begin_render_pass(&wgpu::RenderPassDescriptor { depth_stencil_attachment, ..Default::default() });
+        pass.set_pipeline(pipeline);
+        pass.set_bind_group(0, bindings, &[]);
+        pass.draw(0..3, 0..1);
+    }
+}
+
+fn depth_resolver(gpu: &Gpu, format: TextureFormat) -> wgpu::RenderPipeline {
+    let source = wgpu::ShaderSource::Wgsl([super::raster_state::COVER_TARGET, RESOLVE_DEPTH].concat().into());
+    let module = &gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
+    gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        label: None,
+        layout: None,
+        vertex: wgpu::VertexState { module, entry_point: None, compilation_options: Default::default(), buffers: &[] },
+        fragment: Some(wgpu::FragmentState {
+            module,
+            entry_point: None,
+            compilation_options: Default::default(),
+            targets: &[],
+        }),
+        primitive: Default::default(),
+        depth_stencil: Some(wgpu::DepthStencilState {
+            format,
+            depth_write_enabled: Some(true),
+            depth_compare: Some(wgpu::CompareFunction::Always),
+            stencil: Default::default(),
+            bias: Default::default(),
+        }),
+        multisample: Default::default(),
+        multiview_mask: None,
+        cache: None,
+    })
+}
