@@ -1,6 +1,6 @@
 //! The pointer, the wheel and the keys, on their way to a frame.
 
-use super::{Clock, Playground};
+use super::{Clock, Playground, SoundSource};
 use crate::params::{Changes, Controls, Feed};
 
 impl Playground {
@@ -44,12 +44,13 @@ impl Playground {
         }
         let Changes { clicked, wheel, pressed, .. } = read.changes_since(read_before);
         let (is_press, replayed) = (clicked || wheel != 0.0 || !pressed.is_empty(), self.inputs().controls);
+        let is_live = *self.sound_source() == SoundSource::Live;
         let (Clock { time, playing, .. }, frames) = (self.clock, &mut self.open.frames);
         let (timeline, every_frame) = (&mut frames.timeline, frames.detail.every_frame);
         // Pressing on a picture that cannot keep a mark is only looking around.
         let marks = is_press && (playing || every_frame);
         // Frames of feedback are something to lose too, unless the clock is about to make them again.
-        let costs_nothing = || (playing || !every_frame) && !timeline.has_changes_after(time);
+        let costs_nothing = || (playing || !every_frame) && !is_live && !timeline.has_changes_after(time);
         if timeline.is_past(time) && (marks || costs_nothing()) {
             timeline.cut(time);
             // What adds up goes on from this moment, and not from the end that was cut off.

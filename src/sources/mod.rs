@@ -26,7 +26,7 @@ use crate::host::host;
 pub const EMBEDDED_ROOT: &str = "<built-in>";
 pub const MAX_TEXT_BYTES: u64 = 4 << 20;
 pub const MAX_ASSET_BYTES: u64 = 96 << 20;
-pub const MAX_SOUND_BYTES: u64 = 256 << 20;
+pub const MAX_SOUND_BYTES: u64 = if IS_DESKTOP { 256 << 20 } else { MAX_ASSET_BYTES };
 
 /// Unsaved editor text, which hides the file of the same path.
 pub type Overlay = BTreeMap<PathBuf, Arc<str>>;

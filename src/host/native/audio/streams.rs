@@ -1,16 +1,19 @@
 //! Speakers and microphones. Each has a thread, since opening one can take long.
 
-use std::sync::Weak;
+use std::sync::{Arc, Weak};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
 use cpal::{Device, Error, ErrorKind, FromSample, SampleFormat, SizedSample, Stream, StreamConfig};
+use parking_lot::Mutex;
 
 use crate::host::audio::{DeviceClient, MicrophoneClient, SpeakerClient, to_frame};
 
 /// How soon a device is closed once its client has gone.
 const LOOK: Duration = Duration::from_millis(30);
+/// A stream that has moved samples this lately is working, whatever it reports. PulseAudio reports errors as it starts.
+const STALL: Duration = Duration::from_secs(3);
 
 pub fn open_speakers(client: Weak<dyn SpeakerClient>) {
     keep_open(client, |client| {
@@ -65,7 +68,6 @@ fn keep_open<C: DeviceClient + ?Sized + 'static>(
 
 fn report(client: &Weak<impl DeviceClient + ?Sized>, error: Error) {
     let cause = match error.kind() {
-        ErrorKind::Xrun | ErrorKind::DeviceChanged | ErrorKind::RealtimeDenied => return,
         ErrorKind::DeviceNotAvailable | ErrorKind::HostUnavailable => "there is no such device".into(),
         ErrorKind::DeviceBusy => "another program is using the device".into(),
         ErrorKind::PermissionDenied => "it was not permitted".into(),
@@ -74,14 +76,28 @@ fn report(client: &Weak<impl DeviceClient + ?Sized>, error: Error) {
     client.upgrade().inspect(|client| client.fail(cause));
 }
 
+/// What a stream calls whenever it moves samples, and what it calls with an error.
+fn watch<C: DeviceClient + ?Sized>(client: &Weak<C>) -> (impl Fn() + use<C>, impl Fn(Error) + use<C>) {
+    let (client, moved) = (client.clone(), Arc::new(Mutex::new(Instant::now())));
+    let noted = moved.clone();
+    let on_error = move |error: Error| {
+        let is_gone = matches!(error.kind(), ErrorKind::DeviceNotAvailable | ErrorKind::StreamInvalidated);
+        if is_gone || moved.lock().elapsed() > STALL {
+            report(&client, error);
+        }
+    };
+    (move || *noted.lock() = Instant::now(), on_error)
+}
+
 fn output<T: SizedSample + FromSample<f32>>(
     device: &Device,
     config: StreamConfig,
     client: Weak<dyn SpeakerClient>,
 ) -> Result<Stream, Error> {
-    let (rate, channels, told) = (config.sample_rate, usize::from(config.channels), client.clone());
+    let (rate, channels, (on_move, on_error)) = (config.sample_rate, usize::from(config.channels), watch(&client));
     let mut frames = Vec::new();
     let fill = move |samples: &mut [T], info: &cpal::OutputCallbackInfo| {
+        on_move();
         let delay = info.timestamp().playback.saturating_duration_since(info.timestamp().callback);
         frames.clear();
         frames.resize(samples.len() / channels, [0.0; 2]);
@@ -92,7 +108,7 @@ fn output<T: SizedSample + FromSample<f32>>(
             samples.iter_mut().zip(sides).for_each(|(sample, side)| *sample = T::from_sample(side));
         }
     };
-    device.build_output_stream(config, fill, move |error| report(&told, error), None)
+    device.build_output_stream(config, fill, on_error, None)
 }
 
 fn input<T: SizedSample>(
@@ -103,11 +119,12 @@ fn input<T: SizedSample>(
 where
     f32: FromSample<T>,
 {
-    let (rate, channels, told) = (config.sample_rate, usize::from(config.channels), client.clone());
+    let (rate, channels, (on_move, on_error)) = (config.sample_rate, usize::from(config.channels), watch(&client));
     let hear = move |samples: &[T], _: &cpal::InputCallbackInfo| {
+        on_move();
         let samples: Vec<f32> = samples.iter().map(|sample| sample.to_sample()).collect();
         let frames: Vec<_> = samples.chunks(channels).map(to_frame).collect();
         client.upgrade().inspect(|client| client.hear(rate, &frames));
     };
-    device.build_input_stream(config, hear, move |error| report(&told, error), None)
+    device.build_input_stream(config, hear, on_error, None)
 }
