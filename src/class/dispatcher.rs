@@ -13,6 +13,7 @@ use super::share::Publisher;
 use super::video::{Frame, Picture};
 use super::wall::WallOrders;
 use crate::animation::check_time;
+use crate::course::SceneRef;
 use crate::diagnostic::Diagnostic;
 use crate::playground::Command;
 use crate::protocol::{self, Assignments, ClockChange, Order};
@@ -107,15 +108,7 @@ impl Dispatcher {
     pub fn carry_out(&mut self, order: Order, runtime: &mut Runtime) -> Outcome {
         let commands = match order {
             Order::Values(values) => assignments(&values, runtime)?,
-            Order::Scene(name) => {
-                // Only a name from this list, never a path.
-                let scenes = || runtime.catalog().scenes.iter().chain([runtime.place()]);
-                let scene = scenes().find(|scene| fold(&scene.name) == fold(&name)).ok_or_else(|| {
-                    let problem = Diagnostic::error(format!("there is no scene `{name}`"));
-                    problem.suggest(&name, scenes().map(|scene| &scene.name))
-                })?;
-                vec![Command::Open(scene.clone())]
-            }
+            Order::Scene(name) => vec![Command::Open(scene_named(&name, runtime)?.clone())],
             Order::Preset(name) => vec![Command::UsePreset(name)],
             Order::Step(index) => vec![Command::LessonStep(index)],
             Order::NextStep => vec![Command::NextStep],
@@ -150,6 +143,14 @@ impl Dispatcher {
         };
         commands.into_iter().try_for_each(|command| runtime.apply(command).map(drop)).map(|()| None)
     }
+}
+
+/// Only a scene of the open course, never a path.
+pub fn scene_named<'a>(name: &str, runtime: &'a Runtime) -> Result<&'a SceneRef, Diagnostic> {
+    let scenes = || runtime.catalog().scenes.iter().chain([runtime.place()]);
+    scenes().find(|scene| fold(&scene.name) == fold(name)).ok_or_else(|| {
+        Diagnostic::error(format!("there is no scene `{name}`")).suggest(name, scenes().map(|scene| &scene.name))
+    })
 }
 
 fn clock(ClockChange { time, playing }: ClockChange) -> Result<Vec<Command>, Diagnostic> {

@@ -37,12 +37,6 @@ pub struct Attendance {
     pub downloads: usize,
 }
 
-/// What only the teacher sees.
-#[derive(Default)]
-pub struct TeacherState {
-    pub attendance: Attendance,
-}
-
 pub type Outcome = Result<Option<String>, Diagnostic>;
 
 /// What only the thread that owns the playground can do.
@@ -53,7 +47,8 @@ pub enum PlaygroundRequest {
 
 pub struct Hub {
     pub board: Board,
-    pub teacher_state: watch::Sender<TeacherState>,
+    /// Also marked as changed with the hand-ins, which the teacher is told along with it.
+    pub attendance: watch::Sender<Attendance>,
     pub wall: Arc<Wall>,
     pub bandwidth: Bandwidth,
     /// The teacher's picture.
@@ -73,7 +68,7 @@ impl Hub {
         let broadcaster = Broadcaster::default();
         let hub = Self {
             board: Board::default(),
-            teacher_state: watch::Sender::default(),
+            attendance: watch::Sender::default(),
             wall: Arc::new(Wall::new(options.hand_ins.clone())),
             bandwidth: Bandwidth::new(options.bandwidth),
             channel: Arc::new(Channel::new(broadcaster.wakeup())),
@@ -94,28 +89,30 @@ impl Hub {
 
     /// The bits a second that each viewer's picture may take.
     pub fn share(&self) -> f64 {
-        let Attendance { viewers, downloads, .. } = self.teacher_state.borrow().attendance;
+        let Attendance { viewers, downloads, .. } = *self.attendance.borrow();
         let share = if downloads > 0 { VIDEO_SHARE_BESIDE_DOWNLOADS } else { VIDEO_SHARE };
         self.bandwidth.bits_per_second * share / viewers.max(1) as f64
     }
 
     /// What the API tells the teacher alone.
-    pub fn desk(&self) -> serde_json::Value {
-        let (mut desk, all) = (json!(self.teacher_state.borrow().attendance), self.wall.hand_ins.list.borrow().clone());
-        desk["hand_ins"] = all.iter().filter(|hand_in| !hand_in.is_dismissed).map(|hand_in| json!(hand_in)).collect();
-        desk
+    pub fn for_teacher(&self) -> serde_json::Value {
+        let (mut told, all) = (json!(*self.attendance.borrow()), self.wall.hand_ins.list.borrow().clone());
+        told["hand_ins"] = all.iter().filter(|hand_in| !hand_in.is_dismissed).map(|hand_in| json!(hand_in)).collect();
+        told
     }
 
-    pub fn change_teacher_state<T>(&self, change: impl FnOnce(&mut TeacherState) -> T) -> Option<T> {
-        let mut result = None;
-        self.teacher_state.send_modify(|state| result = Some(change(state)));
+    pub fn note_hand_ins(&self) {
+        self.change_attendance(|_| ());
+    }
+
+    fn change_attendance(&self, change: impl FnOnce(&mut Attendance)) {
+        self.attendance.send_modify(change);
         (self.wake)();
-        result
     }
 
     /// Adds one to a figure of the attendance for as long as the result lives.
     pub fn count(self: &Arc<Self>, figure: fn(&mut Attendance) -> &mut usize) -> Counted {
-        self.change_teacher_state(|state| *figure(&mut state.attendance) += 1);
+        self.change_attendance(|attendance| *figure(attendance) += 1);
         Counted(self.clone(), figure)
     }
 
@@ -137,6 +134,6 @@ pub struct Counted(Arc<Hub>, fn(&mut Attendance) -> &mut usize);
 
 impl Drop for Counted {
     fn drop(&mut self) {
-        self.0.change_teacher_state(|state| *self.1(&mut state.attendance) -= 1);
+        self.0.change_attendance(|attendance| *self.1(attendance) -= 1);
     }
 }

@@ -31,7 +31,7 @@ pub use self::join::join;
 pub use self::position::{Position, PositionWriter, Start};
 pub use self::server::CertificateFiles;
 use self::server::{Certificate, Server};
-pub use self::wall::{Opening, default_folder as default_hand_in_folder};
+pub use self::wall::{OpenWall, default_folder as default_hand_in_folder};
 use crate::diagnostic::Diagnostic;
 use crate::host::Wake;
 pub use crate::protocol::Order;
@@ -132,12 +132,12 @@ impl Class {
     }
 
     pub fn attendance(&self) -> Attendance {
-        self.hub.teacher_state.borrow().attendance
+        *self.hub.attendance.borrow()
     }
 
     /// Students send thumbnails for as long as it lives.
-    pub fn open_wall(&self) -> Opening {
-        Opening::new(self.hub.wall.clone(), false)
+    pub fn open_wall(&self) -> OpenWall {
+        OpenWall::new(self.hub.wall.clone(), false)
     }
 
     /// How many hand-ins have not been dismissed.

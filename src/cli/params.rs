@@ -35,19 +35,14 @@ pub fn run(args: Args) -> Result<(), Diagnostic> {
         let others = assumptions.iter().filter(|guess| guesses.get(&*guess.subject) != Some(&&guess.english));
         others.for_each(|guess| log::info!("guessed: `{}`: {}", guess.subject, guess.english));
         let describe = |(field, ty): (&Field, &str)| {
-            let numbers = |numbers: &[f64]| {
-                let numbers = numbers.iter().filter_map(|&number| field.shape.scalar.format(number).parse().ok());
-                let numbers: Vec<serde_json::Value> = numbers.collect();
-                if let [only] = &numbers[..] { only.clone() } else { numbers.into() }
-            };
             let ranges: Vec<_> = ranges(field).collect();
             json!({
                 "path": field.path,
                 "type": ty,
                 "offset": field.offset,
                 "range": if ranges.len() > 1 { json!(ranges) } else { json!(ranges.first()) },
-                "value": numbers(&field.live_value(&inputs)),
-                "default": numbers(&field.default),
+                "value": field.to_json(&field.live_value(&inputs)),
+                "default": field.to_json(&field.default),
                 "fed": field.feed.map(crate::params::Feed::name),
                 "guess": guesses.get(field.path.as_str()),
                 "doc": field.hints.doc,

@@ -72,6 +72,12 @@ impl Field {
         self.default.iter().enumerate().map(fit).collect()
     }
 
+    /// A number or an array, as short as its type allows: 0.1 where the f32 is 0.10000000149.
+    pub fn to_json(&self, numbers: &[f64]) -> serde_json::Value {
+        let short = |number: &f64| self.shape.scalar.format(*number).parse().unwrap_or(serde_json::Value::Null);
+        if let [only] = numbers { short(only) } else { numbers.iter().map(short).collect() }
+    }
+
     /// The range of one component, as hinted or as its widget implies.
     pub fn bounds(&self, component: usize) -> Option<Bounds> {
         let upto = |max, step| Some(Bounds { min: 0.0, max, step });

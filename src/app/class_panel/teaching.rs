@@ -8,7 +8,7 @@ use egui::{Align, Align2, Layout, RichText, Ui, vec2};
 
 use super::qr;
 use crate::class::network::Interface;
-use crate::class::{Class, Opening, Options, Order, Position, PositionWriter, Start, default_hand_in_folder};
+use crate::class::{Class, OpenWall, Options, Order, Position, PositionWriter, Start, default_hand_in_folder};
 use crate::course::SceneRef;
 use crate::gpu::size_of;
 use crate::playground::Command;
@@ -37,7 +37,7 @@ pub struct Teaching {
     /// Where the last class in a window was, if that was today and is not here.
     left_off: Option<(SceneRef, Position)>,
     pub screens: Screens,
-    wall: Option<Opening>,
+    wall: Option<OpenWall>,
     /// They wait for the next exchange, which can change the playground.
     orders: Vec<Order>,
 }
@@ -231,7 +231,8 @@ impl Teaching {
         });
         self.wall = self.screens.is_wall_open().then(|| self.wall.take().unwrap_or_else(|| class.open_wall()));
         let closed = View::default();
-        for order in self.screens.show(ui, cx, Role::Teacher, self.wall.as_mut().map_or(&closed, Opening::view), work) {
+        for order in self.screens.show(ui, cx, Role::Teacher, self.wall.as_mut().map_or(&closed, OpenWall::view), work)
+        {
             match order {
                 Order::Keep(_) if cx.playground.place().is_embedded() => cx.panes.offer_copy = true,
                 order => self.orders.push(order),

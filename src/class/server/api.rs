@@ -22,7 +22,7 @@ use crate::animation::BLEND_SECONDS;
 use crate::class::hub::PlaygroundRequest;
 use crate::class::limits::MAX_MESSAGE_BYTES;
 use crate::class::share;
-use crate::class::video::Capture;
+use crate::gpu::Shrinker;
 use crate::params::PartialCamera;
 use crate::playground::{Command, KeyframeEdit};
 use crate::protocol::{self, Assignments, Audience, ClockChange, Order, Role};
@@ -72,7 +72,7 @@ fn snapshot(app: &App, role: Role) -> Json<Value> {
     let mut state = app.hub.board.current().to_json();
     state["now"] = app.hub.now().into();
     if role == Role::Teacher {
-        state["desk"] = app.hub.desk();
+        state["desk"] = app.hub.for_teacher();
     }
     Json(state)
 }
@@ -138,7 +138,7 @@ pub async fn frame(_: Teacher, State(app): State<App>) -> Result<impl IntoRespon
         picture.ok_or_else(|| Refusal::new(StatusCode::CONFLICT, "there is no picture; see `diagnostics`"))?;
     let encode = move || {
         let mut png = Cursor::new(Vec::new());
-        let image = Capture::default().read(&picture, picture.size()).ok()?.into_image()?;
+        let image = picture.read(&mut Shrinker::default(), picture.size()).ok()?.into_image()?;
         image.write_to(&mut png, image::ImageFormat::Png).ok().map(|()| png.into_inner())
     };
     let png = tokio::task::spawn_blocking(encode).await.ok().flatten();

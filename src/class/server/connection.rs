@@ -83,7 +83,7 @@ async fn run(outgoing: &Outgoing, incoming: SplitStream<WebSocket>, member: &Mem
         end = listener.listen(incoming) => end,
         end = viewer::send_pictures(outgoing, watched) => end,
         end = wall.run() => end,
-        end = send_teacher_state(outgoing), if role == Role::Teacher => end,
+        end = send_attendance(outgoing), if role == Role::Teacher => end,
     }
 }
 
@@ -106,16 +106,16 @@ async fn send_state(outgoing: &Outgoing, audience: Audience) -> Option<()> {
     }
 }
 
-async fn send_teacher_state(outgoing: &Outgoing) -> Option<()> {
-    let mut teacher_state = outgoing.hub.teacher_state.subscribe();
+async fn send_attendance(outgoing: &Outgoing) -> Option<()> {
+    let mut attendance = outgoing.hub.attendance.subscribe();
     loop {
-        teacher_state.mark_unchanged();
-        let message = json!({ "desk": outgoing.hub.desk() }).to_string();
+        attendance.mark_unchanged();
+        let message = json!({ "desk": outgoing.hub.for_teacher() }).to_string();
         let pause = outgoing.hub.bandwidth.pause_after_list(message.len());
         outgoing.announce(message.into()).await?;
         // A class that arrives at once is one change.
         tokio::time::sleep(pause).await;
-        teacher_state.changed().await.ok()?;
+        attendance.changed().await.ok()?;
     }
 }
 

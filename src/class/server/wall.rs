@@ -12,7 +12,7 @@ use tokio::time::sleep;
 use super::connection::Outgoing;
 use super::guard::{Member, Visitor};
 use crate::class::limits::{Bucket, HAND_INS};
-use crate::class::wall::{Announcements, Opening, Wall};
+use crate::class::wall::{Announcements, OpenWall, Wall};
 use crate::protocol::wall::{FromClient, FromServer, Overview};
 use crate::protocol::{Reason, Reply, Role};
 use crate::task::Submission;
@@ -84,7 +84,7 @@ impl<'a> WallLink<'a> {
         let store = move || wall.hand_ins.store(submission, || visitor.may_add_hand_in());
         match tokio::task::spawn_blocking(store).await {
             Ok(Ok(())) => {
-                self.outgoing.hub.change_teacher_state(|_| ());
+                self.outgoing.hub.note_hand_ins();
                 FromServer::HandedIn
             }
             Ok(Err(problem)) => FromServer::NotHandedIn(problem.message.chars().take(300).collect()),
@@ -134,17 +134,17 @@ impl<'a> WallLink<'a> {
 
     async fn ask_for_thumbnails(&self) -> Option<()> {
         self.tile.subscribe().wait_for(Option::is_some).await.ok()?;
-        let mut openings = self.wall.openings.subscribe();
+        let mut open_walls = self.wall.open_walls.subscribe();
         // Steps of the golden ratio spread any number of students evenly over a round.
         let phase = (self.connection as f64 * 0.618_034).fract();
         loop {
-            openings.wait_for(|openings| openings.all > 0).await.ok()?;
+            open_walls.wait_for(|open_walls| open_walls.all > 0).await.ok()?;
             let (lines, round) = self.wall.thumbnail_pace(self.outgoing.hub.bandwidth.bits_per_second);
             sleep(round.mul_f64(phase)).await;
             let tile = (*self.tile.borrow())?;
             let is_latest =
                 self.wall.roster.borrow().get(tile).and_then(|one| one.connection()) == Some(self.connection);
-            if is_latest && openings.borrow().all > 0 {
+            if is_latest && open_walls.borrow().all > 0 {
                 *self.asked_lines.lock() = Some(lines);
                 self.send(FromServer::WantsThumbnail { lines, has_last: self.wall.has_thumbnail(tile) }).await?;
             }
@@ -155,20 +155,20 @@ impl<'a> WallLink<'a> {
     async fn show_wall(&self) -> Option<()> {
         let mut is_open = self.is_open.subscribe();
         loop {
-            let opening = (*is_open.borrow_and_update()).then(|| Opening::new(self.wall.clone(), true));
+            let open_wall = (*is_open.borrow_and_update()).then(|| OpenWall::new(self.wall.clone(), true));
             tokio::select! {
                 changed = is_open.changed() => changed.ok()?,
-                end = self.send_lists(opening) => return end,
+                end = self.send_lists(open_wall) => return end,
                 end = self.send_thumbnails(), if *self.is_open.borrow() => return end,
             }
         }
     }
 
-    async fn send_lists(&self, opening: Option<Opening>) -> Option<()> {
-        let Some(mut opening) = opening else { return std::future::pending().await };
+    async fn send_lists(&self, open_wall: Option<OpenWall>) -> Option<()> {
+        let Some(mut open_wall) = open_wall else { return std::future::pending().await };
         let (mut overview, mut hand_ins) = (None::<Overview>, None);
         loop {
-            let (view, mut messages) = (opening.view(), Vec::new());
+            let (view, mut messages) = (open_wall.view(), Vec::new());
             if overview.as_ref() != Some(&view.overview) {
                 messages.push(FromServer::Overview(overview.insert(view.overview.clone()).clone()));
             }

@@ -161,7 +161,8 @@ impl Publisher {
         }
 
         let unfed = fields().filter(|field| field.active_feed(playground.inputs().values).is_none());
-        let values: Map<_, _> = unfed.map(|field| (field.path.clone(), value(field, playground))).collect();
+        let value = |field: &Field| (field.path.clone(), field.to_json(&field.value(playground.inputs().values)));
+        let values: Map<_, _> = unfed.map(value).collect();
         let presets = playground.catalog().presets.iter().filter(|(_, preset)| preset.is_ok()).map(|(name, _)| name);
         let reads_controls = playground.is_fed(Feed::follows_controls);
         let open = SceneState {
@@ -187,11 +188,4 @@ impl Publisher {
             ),
         ]);
     }
-}
-
-/// A number or an array, as short as its type allows: 0.1 where the f32 is 0.10000000149.
-fn value(field: &Field, playground: &Playground) -> Value {
-    let short = |number| field.shape.scalar.format(number).parse().map_or(Value::Null, Value::Number);
-    let mut numbers: Vec<_> = field.value(playground.inputs().values).into_iter().map(short).collect();
-    if numbers.len() == 1 { numbers.remove(0) } else { numbers.into() }
 }

@@ -5,9 +5,10 @@ use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
-use super::{Capture, FRAMES_PER_SECOND, Feeder, Picture, Quality, REST, Wakeup};
+use super::{FRAMES_PER_SECOND, Feeder, Picture, Quality, REST, Wakeup};
 use crate::class::hub::Hub;
 use crate::diagnostic::Diagnostic;
+use crate::gpu::Shrinker;
 
 #[derive(Clone, Default)]
 pub struct Frame {
@@ -49,7 +50,7 @@ impl Broadcaster {
 
     pub fn run(&self, hub: &Hub) {
         let interval = Duration::from_secs_f64(1.0 / FRAMES_PER_SECOND);
-        let (mut capture, mut feeder) = (Capture::default(), Feeder::new(hub.channel.clone(), FRAMES_PER_SECOND));
+        let (mut shrinker, mut feeder) = (Shrinker::default(), Feeder::new(hub.channel.clone(), FRAMES_PER_SECOND));
         let (mut sent, mut repeats, mut due, mut last_problem) = (None, false, Instant::now(), None);
         loop {
             let awaits_rest = hub.channel.is_watched() && !hub.channel.has_still();
@@ -65,7 +66,7 @@ impl Broadcaster {
                 continue;
             };
             let quality = Quality::for_share(hub.share());
-            let mut read = |lines| capture.read(&picture, Quality::fit(picture.size(), lines));
+            let mut read = |lines| picture.read(&mut shrinker, Quality::fit(picture.size(), lines));
             let mut step = || -> Result<(), Diagnostic> {
                 if sent.replace(number) != Some(number) {
                     // Half a frame of slack, so that frames drawn at just this rate are all taken.

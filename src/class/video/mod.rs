@@ -1,16 +1,16 @@
 //! Pictures on their way to browsers: H.264 in fragmented MP4 while they move, and one sharp JPEG when they rest.
 
 mod broadcaster;
-mod capture;
 mod channel;
 mod h264;
 mod mp4;
+mod picture;
 mod quality;
 mod wakeup;
 
 pub(super) use self::broadcaster::{Broadcaster, Frame};
-pub(super) use self::capture::{Capture, Picture};
 pub(super) use self::channel::{Channel, Feeder};
+pub(super) use self::picture::Picture;
 pub(super) use self::quality::Quality;
 pub(super) use self::wakeup::Wakeup;
 

@@ -2,7 +2,7 @@
 
 mod excerpt;
 mod hand_ins;
-mod opening;
+mod open_wall;
 mod orders;
 mod projector;
 mod roster;
@@ -17,7 +17,7 @@ use parking_lot::Mutex;
 use tokio::sync::watch;
 
 pub use self::hand_ins::{HandInFolder, default_folder};
-pub use self::opening::Opening;
+pub use self::open_wall::OpenWall;
 pub use self::orders::WallOrders;
 pub use self::roster::Roster;
 use crate::protocol::wall::Projected;
@@ -36,7 +36,7 @@ pub struct Wall {
     pub announcements: watch::Sender<Announcements>,
     pub showing: watch::Sender<Showing>,
     pub shows_name: watch::Sender<bool>,
-    pub openings: watch::Sender<Openings>,
+    pub open_walls: watch::Sender<OpenWalls>,
     /// By tile, and only while a wall is open.
     thumbnails: Mutex<HashMap<u64, Thumbnail>>,
 }
@@ -58,7 +58,7 @@ pub struct Showing {
 }
 
 #[derive(Clone, Copy, Default)]
-pub struct Openings {
+pub struct OpenWalls {
     pub all: usize,
     /// Those across the network.
     remote: usize,
@@ -72,14 +72,14 @@ pub struct Thumbnail {
 
 impl Wall {
     pub fn new(hand_in_folder: Option<PathBuf>) -> Self {
-        let (roster, announcements, showing, shows_name, openings, thumbnails) = Default::default();
+        let (roster, announcements, showing, shows_name, open_walls, thumbnails) = Default::default();
         Self {
             roster,
             hand_ins: HandInFolder::open(hand_in_folder),
             announcements,
             showing,
             shows_name,
-            openings,
+            open_walls,
             thumbnails,
         }
     }
@@ -96,7 +96,7 @@ impl Wall {
     pub fn thumbnail_pace(&self, bits_per_second: f64) -> (u32, Duration) {
         let students = self.roster.borrow().connected();
         let lines = if students <= FEW { thumbnail::LARGE } else { thumbnail::SMALL };
-        let bits = 8 * thumbnail::max_bytes(lines) * students * (1 + self.openings.borrow().remote);
+        let bits = 8 * thumbnail::max_bytes(lines) * students * (1 + self.open_walls.borrow().remote);
         (lines, Duration::from_secs_f64(bits as f64 / (bits_per_second * THUMBNAIL_SHARE)).max(SHORTEST_THUMBNAIL_GAP))
     }
 
@@ -107,7 +107,7 @@ impl Wall {
     /// One that is no small JPEG is dropped.
     pub fn take_thumbnail(&self, tile: u64, jpeg: String, lines: u32) {
         let Ok(Some(image)) = crate::jobs::catch_panic(|| thumbnail::decode(&jpeg, lines)) else { return };
-        if self.openings.borrow().all > 0 {
+        if self.open_walls.borrow().all > 0 {
             let roster = self.roster.borrow();
             let mut thumbnails = self.thumbnails.lock();
             if thumbnails.insert(tile, Thumbnail { jpeg: jpeg.into(), image: Arc::new(image) }).is_none() {

@@ -6,13 +6,14 @@ use std::time::{Duration, Instant};
 use super::hand_ins::file_name_part;
 use super::projector::Projector;
 use super::{HandInFolder, Showing};
+use crate::class::dispatcher::scene_named;
 use crate::class::hub::Hub;
 use crate::class::video::Frame;
 use crate::course::SceneRef;
 use crate::diagnostic::Diagnostic;
 use crate::protocol::wall::Projected;
 use crate::runtime::Runtime;
-use crate::sources::{self, fold};
+use crate::sources;
 use crate::task::Submission;
 
 /// For a student's device to send their work. Later it would come as a surprise.
@@ -71,7 +72,7 @@ impl WallOrders {
 
     pub fn set_dismissed(&self, id: u64, is_dismissed: bool) -> Result<(), Diagnostic> {
         self.hand_ins().set_dismissed(id, is_dismissed)?;
-        self.hub.change_teacher_state(|_| ());
+        self.hub.note_hand_ins();
         Ok(())
     }
 
@@ -151,9 +152,7 @@ impl WallOrders {
     }
 }
 
-/// Only a scene of the open course, never a path.
 fn place_of<'a>(work: &Submission, runtime: &'a Runtime) -> Result<&'a SceneRef, Diagnostic> {
-    let mut scenes = runtime.catalog().scenes.iter().chain([runtime.place()]);
-    let found = scenes.find(|scene| fold(&scene.name) == fold(&work.scene));
-    found.ok_or_else(|| Diagnostic::error("this work is for a scene that the open course lacks"))
+    scene_named(&work.scene, runtime)
+        .map_err(|_| Diagnostic::error("this work is for a scene that the open course lacks"))
 }

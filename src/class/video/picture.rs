@@ -19,13 +19,9 @@ impl Picture {
     pub fn size(&self) -> [u32; 2] {
         size_of(&self.view)
     }
-}
 
-#[derive(Default)]
-pub struct Capture(Shrinker);
-
-impl Capture {
-    pub fn read(&mut self, picture: &Picture, size: [u32; 2]) -> Result<Texels, Diagnostic> {
-        self.0.read(&picture.gpu, &picture.view, size)?.wait()
+    /// At another size. A `shrinker` that is used again keeps its textures.
+    pub fn read(&self, shrinker: &mut Shrinker, size: [u32; 2]) -> Result<Texels, Diagnostic> {
+        shrinker.read(&self.gpu, &self.view, size)?.wait()
     }
 }

@@ -9,18 +9,18 @@ use crate::protocol::wall::Tile;
 use crate::sources::fold;
 use crate::wall::View;
 
-pub struct Opening {
+pub struct OpenWall {
     wall: Arc<Wall>,
     is_remote: bool,
     roster: watch::Receiver<Roster>,
     view: View,
 }
 
-impl Opening {
+impl OpenWall {
     pub(in crate::class) fn new(wall: Arc<Wall>, is_remote: bool) -> Self {
-        wall.openings.send_modify(|openings| {
-            openings.all += 1;
-            openings.remote += usize::from(is_remote);
+        wall.open_walls.send_modify(|open_walls| {
+            open_walls.all += 1;
+            open_walls.remote += usize::from(is_remote);
         });
         Self { roster: wall.roster.subscribe(), wall, is_remote, view: View::default() }
     }
@@ -50,13 +50,13 @@ impl Opening {
     }
 }
 
-impl Drop for Opening {
+impl Drop for OpenWall {
     fn drop(&mut self) {
-        self.wall.openings.send_modify(|openings| {
-            openings.all -= 1;
-            openings.remote -= usize::from(self.is_remote);
+        self.wall.open_walls.send_modify(|open_walls| {
+            open_walls.all -= 1;
+            open_walls.remote -= usize::from(self.is_remote);
         });
-        if self.wall.openings.borrow().all == 0 {
+        if self.wall.open_walls.borrow().all == 0 {
             self.wall.thumbnails.lock().clear();
         }
     }
