@@ -12,8 +12,10 @@ use crate::class::{
 };
 use crate::course::SceneRef;
 use crate::diagnostic::Diagnostic;
+use crate::export::GRACE;
 use crate::gpu::Gpu;
 use crate::host::{Folder, host};
+use crate::interrupt::on_interrupt;
 use crate::lsp::link::Editors;
 use crate::runtime::{self, Runtime};
 use crate::site::app::{APP, WITHOUT_APP};
@@ -102,13 +104,10 @@ pub fn run(args: Args) -> Result<(), Diagnostic> {
 
     let (is_over, wake) = (Arc::new(AtomicBool::new(false)), Headless::waker());
     let flag = is_over.clone();
-    _ = ctrlc::set_handler(move || {
-        // A second press ends it even if the GPU never answers.
-        if flag.swap(true, Ordering::Relaxed) {
-            std::process::exit(130);
-        }
+    on_interrupt(GRACE, move || {
+        flag.store(true, Ordering::Relaxed);
         wake();
-    });
+    })?;
     let (mut is_announced, mut followers) = (false, 0);
     let editors = Editors::open(server.runtime.state_folder(), Headless::waker());
     while !is_over.load(Ordering::Relaxed) {

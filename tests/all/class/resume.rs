@@ -81,3 +81,13 @@ fn solutions_are_sent_after_a_restart_but_not_to_the_next_class() {
     served.run(&[]);
     assert_eq!((is_sent(&served), &served.state()["step"]["index"]), (false, &json!(0)));
 }
+
+#[test]
+#[cfg(unix)]
+fn sigterm_ends_it_in_order_and_keeps_the_last_tweak() {
+    let mut served = Served::start(&[]);
+    served.put("values", json!({"green": 0.375}));
+    assert!(served.terminate());
+    let kept = served.sandbox.path(".state/tweaks").read_dir().unwrap().flatten();
+    assert!(kept.flat_map(|file| std::fs::read_to_string(file.path())).any(|text| text.contains("0.375")));
+}

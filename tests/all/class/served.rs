@@ -94,6 +94,14 @@ impl Served {
         self.process = None;
     }
 
+    /// As a service manager ends it. Returns whether it ended well.
+    #[cfg(unix)]
+    pub fn terminate(&mut self) -> bool {
+        let child = &mut self.process.as_mut().unwrap().0;
+        assert!(std::process::Command::new("kill").arg(child.id().to_string()).status().unwrap().success());
+        child.wait().unwrap().success()
+    }
+
     /// On the port that it had before, if any.
     pub fn run(&mut self, args: &[&str]) {
         self.run_on("course", args);
