@@ -13,7 +13,7 @@ use super::session::{SESSION, Session};
 use crate::diagnostic::Diagnostic;
 use crate::file_kind::FileKind;
 use crate::gpu::Gpu;
-use crate::host::web::{document, hold, listen};
+use crate::host::web::{document, listen, take_file};
 use crate::jobs::{self, Priority};
 use crate::playground::{Command, SoundSource};
 use crate::ui::{Textures, theme};
@@ -103,10 +103,10 @@ impl eframe::App for Screen {
         input.hovered_files.clear();
         std::mem::take(&mut input.dropped_files).into_iter().for_each(|file| {
             wasm_bindgen_futures::spawn_local(async move {
-                if FileKind::Sound.matches(file.path())
-                    && let Ok(bytes) = file.bytes_async().await
+                if let Some(sound) = file.web_file().filter(|_| FileKind::Sound.matches(file.path()))
+                    && let Some(path) = take_file(sound).await
                 {
-                    let source = SoundSource::File(hold(&file.path().to_string_lossy(), bytes));
+                    let source = SoundSource::File(path);
                     return with_session(|session| _ = session.runtime.apply(Command::UseSound(source)));
                 }
                 let problem = Diagnostic::error("the browser app opens no other files");

@@ -1,7 +1,7 @@
 //! Sound from files and from live input, and MIDI knobs. The tests make their own tones.
 
 mod devices;
-mod files;
+pub mod files;
 mod knobs;
 mod live;
 

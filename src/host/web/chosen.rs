@@ -13,15 +13,11 @@ use crate::sources::MAX_SOUND_BYTES;
 const FOLDER: &str = "/Chosen";
 
 /// Where the file can now be read. It takes the place of the last one.
-pub fn hold(name: &str, bytes: Vec<u8>) -> PathBuf {
-    files::hold_only(Path::new(FOLDER), name, bytes.into())
-}
-
-async fn take_file(file: &web_sys::File) -> Option<PathBuf> {
+pub async fn take_file(file: &web_sys::File) -> Option<PathBuf> {
     // One byte too many is enough for it to be refused.
     let start = file.slice_with_f64_and_f64(0.0, (MAX_SOUND_BYTES + 1) as f64).ok()?;
     let bytes = Uint8Array::new(&JsFuture::from(start.array_buffer()).await.ok()?).to_vec();
-    Some(hold(&file.name(), bytes))
+    Some(files::hold_only(Path::new(FOLDER), &file.name(), bytes.into()))
 }
 
 pub fn choose(extensions: &[&str], done: Box<dyn FnOnce(Option<PathBuf>) + Send>) {

@@ -18,7 +18,7 @@ use std::time::Duration;
 use egui::ColorImage;
 use egui::epaint::text::FontProvider;
 
-pub use self::chosen::hold;
+pub use self::chosen::take_file;
 pub use self::files::{DOWNLOADS, bytes_under, keep_apart, mount, take_storage_failure, under};
 pub use self::page::{document, listen, set_address, window};
 use super::{Dialog, File, Folder, Host, Lock, Priority, Process, Stat, Step, Wake, Watcher, Work};

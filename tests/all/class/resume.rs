@@ -6,6 +6,7 @@ use std::time::{Duration, SystemTime};
 use serde_json::{Value, json};
 
 use super::served::{MAIN, Served, course};
+use crate::support::wait_until;
 
 fn position(served: &Served) -> Value {
     let state = served.state();
@@ -90,4 +91,15 @@ fn sigterm_ends_it_in_order_and_keeps_the_last_tweak() {
     assert!(served.terminate());
     let kept = served.sandbox.path(".state/tweaks").read_dir().unwrap().flatten();
     assert!(kept.flat_map(|file| std::fs::read_to_string(file.path())).any(|text| text.contains("0.375")));
+}
+
+#[test]
+fn students_get_the_teachers_sound_also_after_a_restart() {
+    let mut served = Served::of(crate::sound::files::with_tones_in(course()), &[]);
+    for _ in 0..2 {
+        served.run_on("a.wgsl", &["--audio", "소리 1.WAV", "--time", "1.5"]);
+        served.put("clock", json!({"time": 1.5, "playing": false}));
+        wait_until("it hears", || served.colour()[1] > 120);
+        wait_until("it is shared", || served.state()["files"]["hashes"]["a.sound.wav"].is_string());
+    }
 }

@@ -11,7 +11,12 @@ use super::{BANDS, PITCHES, band_at, band_of, tones, wav};
 use crate::support::{Sandbox, colour, drive};
 
 pub fn with_tones() -> Sandbox {
-    let sandbox = Sandbox::with(&[("a.wgsl", BANDS)]);
+    with_tones_in(Sandbox::with(&[]))
+}
+
+/// Adds a shader that shows the bands, and a file with a second of each.
+pub fn with_tones_in(sandbox: Sandbox) -> Sandbox {
+    sandbox.write("a.wgsl", BANDS);
     sandbox.write("소리 1.WAV", wav(22_050, &tones(22_050, &PITCHES)));
     sandbox
 }
