@@ -7,6 +7,8 @@ pub enum FileKind {
     Wgsl,
     /// A fragment shader.
     Glsl,
+    /// A site's export of a shader, or any other JSON.
+    Json,
     /// Shader code that does not open by itself.
     Include,
     /// A preset, `scene.ron` or `course.ron`.
@@ -26,9 +28,10 @@ pub enum FileKind {
 }
 
 impl FileKind {
-    const ALL: [Self; 12] = [
+    const ALL: [Self; 13] = [
         Self::Wgsl,
         Self::Glsl,
+        Self::Json,
         Self::Include,
         Self::Ron,
         Self::Lesson,
@@ -47,6 +50,7 @@ impl FileKind {
         match self {
             Self::Wgsl => &["wgsl"],
             Self::Glsl => &["frag", "glsl", "fs", "fsh"],
+            Self::Json => &["json"],
             Self::Include => &["wesl", "vert", "vs", "vsh", "comp", "inc", "glsli"],
             Self::Ron => &["ron"],
             Self::Lesson => &["md"],
@@ -73,6 +77,11 @@ impl FileKind {
     /// Whether it opens as a scene.
     pub fn is_shader(self) -> bool {
         Self::SHADERS.contains(&self)
+    }
+
+    /// The same, or whether it may.
+    pub fn opens(self) -> bool {
+        self.is_shader() || self == Self::Json
     }
 
     pub fn is_shader_code(self) -> bool {

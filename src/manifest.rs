@@ -10,6 +10,9 @@ use crate::ron_file::{Entries, Located};
 
 pub type Name = Located<String>;
 
+/// The entry point that puts `output` on the screen. A shader that has none gets one.
+pub const SHOW_OUTPUT: &str = "show_output";
+
 #[derive(Debug, Default, Deserialize)]
 #[serde(rename = "Scene", deny_unknown_fields)]
 pub struct Manifest {
@@ -21,6 +24,9 @@ pub struct Manifest {
     pub background: [f64; 3],
     #[serde(default)]
     pub paints_every_pixel: bool,
+    /// Each frame builds on the last from an empty start, and `frame` counts them.
+    #[serde(default)]
+    pub counts_frames: bool,
     pub history: Option<Located<Formula>>,
     pub output: Option<Name>,
     /// A file that plays with the clock, unless the user chooses another.
@@ -45,6 +51,7 @@ impl Manifest {
         self.test_sound |= host.test_sound;
         if self.passes.is_none() {
             self.passes = host.passes;
+            self.counts_frames |= host.counts_frames;
             self.output = self.output.take().or(host.output);
         }
     }

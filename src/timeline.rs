@@ -23,6 +23,8 @@ pub struct FrameRequest {
     pub delta_time: f64,
     pub size: [u32; 2],
     pub controls: Controls,
+    /// See [`Inputs::frame`]. Only a request that was drawn has it.
+    pub frame: Option<u64>,
     /// Whether the simulation takes its values from the timeline, as it does the controls.
     pub replays_values: bool,
     /// Has the last word on the values and the camera, here and in all that leads up to this picture.
@@ -37,13 +39,13 @@ impl FrameRequest {
     }
 
     pub fn inputs(&self) -> Inputs<'_> {
-        let Self { ref values, ref sound, camera, time, delta_time, size, controls, .. } = *self;
-        Inputs { values, sound, camera, time, delta_time, size, controls }
+        let Self { ref values, ref sound, camera, time, delta_time, size, controls, frame, .. } = *self;
+        Inputs { values, sound, camera, time, delta_time, size, controls, frame }
     }
 }
 
 impl From<Inputs<'_>> for FrameRequest {
-    fn from(Inputs { values, sound, camera, time, delta_time, size, controls }: Inputs) -> Self {
+    fn from(Inputs { values, sound, camera, time, delta_time, size, controls, frame }: Inputs) -> Self {
         Self {
             values: values.clone(),
             sound: sound.clone(),
@@ -52,6 +54,7 @@ impl From<Inputs<'_>> for FrameRequest {
             delta_time,
             size,
             controls,
+            frame,
             replays_values: true,
             animator: Animator::default(),
         }

@@ -146,7 +146,7 @@ impl<J: Job> Runner<J> {
 }
 
 fn on_disk(read: &Reader) -> Vec<PathBuf> {
-    read.seen().map(|(path, _)| path).filter(|path| !sources::is_embedded(path)).map(sources::locate).collect()
+    read.paths().filter(|path| !sources::is_embedded(path)).map(sources::locate).collect()
 }
 
 /// Whether a file has just vanished, or holds only the start of what it held: an editor may be midway through a save.

@@ -21,6 +21,7 @@ use crate::host::{Folder, host};
 use crate::preset::PresetFolder;
 use crate::ron_file::{self, Located};
 use crate::scene::{LoadOptions, Scene};
+use crate::shader::glsl;
 use crate::sources::{self, EMBEDDED_ROOT, Reader, fold};
 
 /// A folder with `shaders/` in it.
@@ -132,7 +133,7 @@ impl SceneRef {
         let namesake = || shaders.iter().find(|path| folded(path.file_stem()) == folded(folder.file_name()));
         let found = (main.map(|path| Self::of_file(path)))
             .or_else(|| Course::at(folder)?.scenes(reader).into_iter().next())
-            .or_else(|| namesake().map(|path| Self::of_file(path)));
+            .or_else(|| namesake().cloned().or_else(|| glsl::shadertoy_in(folder)).map(|path| Self::of_file(&path)));
         (found.is_some() || !shaders.is_empty()).then(|| found.ok_or_else(|| no_scene_in(folder)))
     }
 
@@ -187,5 +188,5 @@ impl SceneRef {
 }
 
 fn no_scene_in(folder: &Path) -> Diagnostic {
-    Diagnostic::error("this folder has neither `main.wgsl` nor scenes in `shaders/`").in_file(folder)
+    Diagnostic::error("this folder has neither `main.wgsl`, nor scenes in `shaders/`, nor an Image tab").in_file(folder)
 }

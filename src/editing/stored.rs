@@ -6,6 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::Diagnostic;
+use crate::shader::glsl;
 use crate::sources::{Decoded, MAX_TEXT_BYTES, Reader, SourceFile};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -48,7 +49,13 @@ pub struct Stored {
 
 impl Stored {
     pub fn read(reader: &mut Reader, path: &Path) -> Result<Self, Diagnostic> {
-        let bytes = reader.file(path, MAX_TEXT_BYTES)?;
+        let bytes = reader.file(path, MAX_TEXT_BYTES);
+        if bytes.is_err()
+            && let Some(code) = glsl::exported_tab(reader, path)
+        {
+            return Ok(Self { text: code.into(), ..Self::default() });
+        }
+        let bytes = bytes?;
         let Decoded { file: SourceFile { text, .. }, encoding, ends_lines_in_cr } = Decoded::new(path, &bytes)?;
         let encoding = match encoding {
             _ if encoding == encoding_rs::UTF_16LE => Encoding::Utf16LittleEndian,

@@ -39,6 +39,7 @@ impl<'a> Shoot<'a> {
             delta_time,
             size: settings.scaled(export.size),
             controls: export.controls,
+            frame: None,
             // Each picture of a sheet is its preset's.
             replays_values: !matches!(export.subject, Subject::Sheet(_)),
             animator: self.animator.clone(),

@@ -63,8 +63,9 @@ pub struct Frame {
     /// Whether the picture is of the request's time.
     pub has_arrived: bool,
     pub effort: Effort,
-    /// The time that the picture's passes are given, and their step in time. A replay has them from the recording.
-    moment: (f64, f64),
+    /// The time that the picture's passes are given, their step in time, and the count of frames. A replay has them
+    /// from the recording.
+    moment: (f64, f64, Option<u64>),
     pace: Pace,
     sizes: Vec<[u32; 3]>,
     /// The picture's own passes.
@@ -115,7 +116,8 @@ impl Frame {
             instance.costs.follow_inputs(&program, &inputs);
             instance.seek(&job, timeline, request.replays_values, pace);
             instance.watchdog.iter_mut().for_each(|watchdog| watchdog.follow_inputs(&inputs, pace));
-            if pace != Pace::Live && inputs.tick().saturating_sub(instance.next_tick) > MAX_REPLAYED_TICKS {
+            let reached = if program.scene.counts_frames() { instance.frames_drawn } else { instance.next_tick };
+            if pace != Pace::Live && inputs.tick().saturating_sub(reached) > MAX_REPLAYED_TICKS {
                 let problem =
                     program.scene.shader.source.error(None, "reaching this time takes more than an hour of ticks");
                 return Err(problem.hint("in scene.ron, let `history` say how many seconds decide the state"));
@@ -130,7 +132,7 @@ impl Frame {
             run: (!once.is_empty()).then(|| (Run::new(When::Once, once), false)),
             effort: Effort { host: started.elapsed(), gpu: Some(Duration::ZERO), ..Effort::default() },
             has_arrived: true,
-            moment: (request.time, request.delta_time),
+            moment: (request.time, request.delta_time, request.frame),
             on_gpu: None,
             is_recorded: false,
             is_drafted: false,
@@ -145,8 +147,8 @@ impl Frame {
 
     /// Its program, and what its picture was drawn from.
     pub fn into_drawn(self) -> (Arc<Program>, FrameRequest) {
-        let (time, delta_time) = self.moment;
-        (self.program, FrameRequest { time, delta_time, ..self.request })
+        let (time, delta_time, frame) = self.moment;
+        (self.program, FrameRequest { time, delta_time, frame, ..self.request })
     }
 
     /// Whether the view's picture is this one, to anything that is submitted from now on.
@@ -324,15 +326,22 @@ impl Frame {
             return Ok((run, false));
         }
         let recalled = number.and_then(|number| timeline.recall(number, request));
+        let repeats = number.is_some_and(|number| number < instance.next_frame);
+        let count = instance.frames_drawn.saturating_sub(repeats.into());
+        let counts = scene.counts_frames() && request.frame.is_none();
+        // Where nothing was recorded, a file shows what a frame at every tick would have led to.
+        let runs_up = counts && self.pace != Pace::Live && frames.is_none() && count < last_tick;
         let inputs = match &recalled {
+            None if runs_up => job.inputs.at_tick(count),
             Some(recalled) if earlier.is_some() => recalled.inputs(),
             Some(FrameRequest { time, delta_time, .. }) => {
                 Inputs { time: *time, delta_time: *delta_time, ..job.inputs }
             }
             None => job.inputs,
         };
-        let is_picture = earlier.is_none() || has_waited;
-        let mut steps = if recalled.is_some() {
+        let inputs = Inputs { frame: request.frame.or(counts.then_some(count)), ..inputs };
+        let is_picture = (earlier.is_none() && !runs_up) || has_waited;
+        let mut steps = if recalled.is_some() || counts {
             picture_steps(&job, &Inputs { size: request.size, ..inputs })?
         } else {
             self.steps.clone()
@@ -343,10 +352,11 @@ impl Frame {
         };
         steps.retain(|step| is_picture || leaves_something(step));
         let mut run = Run::new(When::Frame, steps);
-        run.repeats = number.is_some_and(|number| number < instance.next_frame);
+        run.repeats = repeats;
         batch.write_uniforms(instance, &self.program, &run, &inputs);
         instance.next_frame = number.map_or(instance.next_frame, |number| number + 1);
-        self.moment = (inputs.time, inputs.delta_time);
+        instance.frames_drawn = count + 1;
+        self.moment = (inputs.time, inputs.delta_time, inputs.frame);
         self.has_arrived = earlier.is_none() && tick > last_tick;
         Ok((run, is_picture))
     }

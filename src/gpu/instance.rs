@@ -40,6 +40,8 @@ pub struct Instance {
     pub(super) next_tick: u64,
     /// The number on the timeline of the first frame that its feedback lacks.
     pub(super) next_frame: u64,
+    /// How many frames have gone into its feedback.
+    pub(super) frames_drawn: u64,
     /// The tick at which the simulation started from nothing.
     since: u64,
     /// Where it has to be for the last frame's own tick and passes to run; none if it cannot be replayed.
@@ -89,6 +91,7 @@ impl Instance {
     pub(super) fn adopt(&mut self, job: &Job) {
         let Job { gpu, program, sizes, .. } = *job;
         let wanted = || program.scene.plan.resources.iter().zip(sizes.iter().copied());
+        let is_edited = self.program.as_ref().is_some_and(|old| changes_set_up(old, job));
         if !self.program.as_ref().is_some_and(|current| Arc::ptr_eq(current, program)) {
             self.program = Some(program.clone());
             self.watchdog = Watchdog::new(gpu, program);
@@ -106,6 +109,12 @@ impl Instance {
         };
         self.resources = wanted().map(carry_over).collect();
         self.bind_groups.clear();
+        // Such a scene sets all of its state up in its frame 0.
+        let state = || (0..sizes.len()).filter(|&index| program.scene.is_feedback(index));
+        if program.scene.plan.counts_frames && (is_edited || state().any(|index| self.resources[index].fresh)) {
+            state().for_each(|index| self.empty(job, index));
+            self.frames_drawn = 0;
+        }
     }
 
     /// Another instance, ready to draw the job's program over the same resources.
@@ -131,6 +140,7 @@ impl Instance {
             resources,
             ran_once: self.ran_once.clone(),
             next_tick: self.next_tick,
+            frames_drawn: self.frames_drawn,
             since: self.since,
             ..Self::default()
         }
@@ -162,7 +172,11 @@ impl Instance {
         let is_far_behind = self.next_tick.saturating_add(NEARLY_THERE) < start;
         let has_lost_state = all().any(|index| self.resources[index].fresh && scene.is_state(index));
         // What the user drew must come back at the new size.
-        let lost_strokes = size != now.1 && has_lost_state && scene.is_fed(inputs.values, Feed::follows_controls);
+        // One that counts its frames may take minutes to, and starts anew as it would in its host.
+        let lost_strokes = size != now.1
+            && has_lost_state
+            && !plan.counts_frames
+            && scene.is_fed(inputs.values, Feed::follows_controls);
         let is_early = has_feedback && frames.is_empty() && timeline.is_past(inputs.time);
         let enters_recording = std::mem::replace(&mut self.was_early, is_early) && !frames.is_empty();
         let mut starts_over = went_back
@@ -189,13 +203,14 @@ impl Instance {
                 is_of_use && position.leads_to(goal) && (since..=position.tick).contains(&start) && !self.owes_once(job)
             };
             if let Some((position, since)) = self.snapshots.restore(job, &self.resources, fits) {
+                self.frames_drawn = (self.frames_drawn + position.frame).saturating_sub(self.next_frame);
                 (self.next_tick, self.next_frame, self.since) = (position.tick, position.frame, since);
                 starts_over = false;
             }
         }
         if starts_over {
             all().filter(|&index| scene.is_state(index)).for_each(|index| self.empty(job, index));
-            (self.next_tick, self.next_frame, self.since) = (start, 0, start);
+            (self.next_tick, self.next_frame, self.frames_drawn, self.since) = (start, 0, 0, start);
             self.snapshots.start_over();
         }
 
@@ -267,6 +282,19 @@ impl Instance {
             gpu.queue.write_buffer(buffer, 0, bytemuck::cast_slice(&wanted));
         }
     }
+}
+
+/// Whether the job's scene has other code than the old one in a pass that may set its feedback up in frame 0.
+fn changes_set_up(old: &Program, Job { program, inputs, .. }: &Job) -> bool {
+    let scene = &program.scene;
+    let is_changed = |(pass, built): (&Pass, &super::program::BuiltPass)| {
+        pass.writes().any(|index| scene.is_feedback(index))
+            && old.passes.iter().all(|own| own.compiled.key != built.compiled.key)
+    };
+    !Arc::ptr_eq(&old.scene, scene)
+        && scene.plan.counts_frames
+        && scene.is_fed(inputs.values, |feed| feed == Feed::Frame)
+        && scene.plan.passes.iter().zip(&program.passes).any(is_changed)
 }
 
 fn once_steps(job: &Job) -> Result<(Vec<Step>, Signatures), Diagnostic> {

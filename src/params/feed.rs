@@ -25,13 +25,15 @@ pub struct Inputs<'a> {
     /// Of the picture, in pixels.
     pub size: [u32; 2],
     pub controls: Controls,
+    /// Of a scene that counts its frames, once it is known which this is.
+    pub frame: Option<u64>,
 }
 
 impl<'a> Inputs<'a> {
     /// A repeatable moment: no pointer or key, and one tick since the last frame.
     pub fn still(values: &'a Values, camera: Camera, time: f64, size: [u32; 2]) -> Self {
         let (delta_time, controls) = (1.0 / TICKS_PER_SECOND, Controls::default());
-        Self { values, sound: Sound::SILENCE, camera, time, delta_time, size, controls }
+        Self { values, sound: Sound::SILENCE, camera, time, delta_time, size, controls, frame: None }
     }
 
     pub fn tick(&self) -> u64 {
@@ -39,7 +41,7 @@ impl<'a> Inputs<'a> {
     }
 
     pub fn at_tick(self, tick: u64) -> Self {
-        Self { time: tick as f64 / TICKS_PER_SECOND, delta_time: 1.0 / TICKS_PER_SECOND, ..self }
+        Self { time: tick as f64 / TICKS_PER_SECOND, delta_time: 1.0 / TICKS_PER_SECOND, frame: None, ..self }
     }
 }
 
@@ -170,7 +172,7 @@ impl Feed {
         match self {
             Self::Time => vec![inputs.time],
             Self::DeltaTime => vec![inputs.delta_time],
-            Self::Frame => vec![inputs.tick() as f64],
+            Self::Frame => vec![inputs.frame.unwrap_or(inputs.tick()) as f64],
             Self::Resolution => vec![width, height, 1.0, 1.0],
             Self::ScreenWidth => vec![width],
             Self::ScreenHeight => vec![height],

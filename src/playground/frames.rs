@@ -82,6 +82,7 @@ impl Playground {
         let (controls, needs_another) = self.take_controls();
         self.record_sound();
         let live = FrameRequest {
+            frame: None,
             values: self.open.settings.values.clone(),
             sound: self.sound().clone(),
             camera: self.camera(),

@@ -1,6 +1,8 @@
 //! Image files, decoded and given their mipmaps.
 
+mod generated;
 mod layers;
+mod volume;
 
 use std::borrow::Cow;
 use std::collections::HashMap;

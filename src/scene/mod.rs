@@ -48,7 +48,7 @@ use crate::jobs::on_compiler_stack;
 use crate::manifest::{Manifest, When};
 use crate::params::{Feed, Fields, Values};
 use crate::ron_file;
-use crate::shader::Shader;
+use crate::shader::{Shader, frontend};
 use crate::sources::{Reader, SourceFile};
 
 /// Choices that the files leave open.
@@ -76,7 +76,7 @@ pub struct Scene {
     pub sound: OwnSound,
     /// `scene.ron`, if there is one.
     pub manifest: Option<SourceFile>,
-    /// The entry points that [`LoadOptions::entry`] can choose from, the chosen one first.
+    /// The entry points, or the shaders of an export, that [`LoadOptions::entry`] can choose from, the chosen one first.
     pub entry_choices: Vec<String>,
     pub options: LoadOptions,
     pub warnings: Vec<Diagnostic>,
@@ -114,19 +114,21 @@ impl Scene {
         on_compiler_stack(|| {
             let is_main = path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("main"));
             let file = if is_main { reader.optional_text(&path.with_file_name("scene.ron"))? } else { None };
-            let mut shader = Shader::load(reader, path)?;
+            let mut shader = Shader::load_choice(reader, path, options.entry.as_deref())?;
             let mut manifest: Manifest = file.as_ref().map(ron_file::parse).transpose()?.unwrap_or_default();
+            let is_foreign = manifest.passes.is_none();
             if let Some(of_host) = shader.manifest.take() {
                 manifest.fill_from(of_host);
             }
             let mut warnings = shader.warnings.clone();
             let mut fields = Fields::reflect_except(&shader, &|name| manifest.is_material(name), &mut warnings)?;
             let (is_inferred, mut assumptions) = (manifest.passes.is_none(), shader.assumptions.clone());
-            let entry_choices = if is_inferred {
-                infer::passes(&shader, &fields, options, &mut manifest, &mut assumptions)?
-            } else {
-                Vec::new()
-            };
+            let mut entry_choices = frontend::of_file(reader, path).choices(reader, path);
+            entry_choices.sort_by_key(|name| Some(name) != options.entry.as_ref());
+            if is_inferred {
+                let entries = infer::passes(&shader, &fields, options, &mut manifest, &mut assumptions)?;
+                entry_choices = if entry_choices.is_empty() { entries } else { entry_choices };
+            }
             let origin = file.clone().unwrap_or_else(|| shader.source.files[0].clone());
             if manifest.output.is_some() {
                 shader = infer::show_output(shader, &mut manifest, &origin)?;
@@ -154,7 +156,7 @@ impl Scene {
             };
             let plan = planner.plan()?;
             infer::feed_shadertoy_mouse(&shader, &mut fields);
-            if is_inferred {
+            if is_foreign {
                 infer::feed_by_convention(&shader, &plan, &mut fields);
             }
             // Passes that share a stage repeat its guesses.

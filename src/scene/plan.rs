@@ -27,6 +27,8 @@ pub struct Plan {
     pub background: [f64; 3],
     /// The scene promises that its background never shows.
     pub paints_every_pixel: bool,
+    /// Where there is feedback, `frame` is the number of frames that have gone into it, and not the tick.
+    pub counts_frames: bool,
     /// Seconds of ticks that decide the state; all of them if absent.
     pub history: Option<Count>,
     pub output: Option<Output>,

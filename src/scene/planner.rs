@@ -70,6 +70,7 @@ impl Planner<'_> {
             camera: camera.checked().map_err(|cause| camera.error(self.file, cause))?,
             background: manifest.background,
             paints_every_pixel: manifest.paints_every_pixel,
+            counts_frames: manifest.counts_frames,
             history: manifest.history.as_ref().map(|history| self.single(history)).transpose()?,
             output: (manifest.output.as_ref().and_then(|name| self.resource(name).ok()))
                 .map(|resource| super::plan::Output { resource, keeps_shape: manifest.output_keeps_shape }),

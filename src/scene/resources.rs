@@ -9,6 +9,7 @@ use super::plan::{Asset, Pass, Place, Resource, ResourceKind};
 use super::planner::Planner;
 use super::sampler::Sampling;
 use crate::diagnostic::Diagnostic;
+use crate::file_kind::FileKind;
 use crate::manifest::{Formula, ResourceEntry};
 use crate::ron_file::Located;
 
@@ -132,7 +133,14 @@ impl<'a> Planner<'a> {
     }
 
     pub fn image(&mut self, path: &std::path::Path, is_srgb: bool, place: &Place) -> Result<Asset<Image>, Diagnostic> {
-        self.asset((path, is_srgb), place, |_, bytes| Image::decode(bytes, is_srgb).map_err(|error| error.to_string()))
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        if let Some(made) = Image::generated(&name, is_srgb) {
+            return made.map_err(|cause| place.error(format!("cannot make `{name}`: {cause}")));
+        }
+        self.asset((path, is_srgb), place, |_, bytes| match FileKind::Buffer.matches(path) {
+            true => Image::decode_volume(bytes),
+            false => Image::decode(bytes, is_srgb).map_err(|error| error.to_string()),
+        })
     }
 
     fn buffer(

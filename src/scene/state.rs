@@ -46,6 +46,10 @@ impl Scene {
         (0..self.plan.resources.len()).any(|index| self.is_feedback(index))
     }
 
+    pub fn counts_frames(&self) -> bool {
+        self.plan.counts_frames && self.has_feedback()
+    }
+
     pub fn is_state(&self, index: usize) -> bool {
         self.plan.is_written(index, When::Tick) || self.is_feedback(index)
     }

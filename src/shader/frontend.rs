@@ -20,7 +20,17 @@ pub trait Frontend: Debug + Sync {
     /// An error carries any further ones in [`Diagnostic::more`]. Needs a deep stack.
     fn parse(&self, reader: &mut Reader, path: &Path) -> Result<Parsed, Diagnostic>;
 
-    /// The same, but it may leave out the functions, broken or not.
+    /// The names of the shaders in a file that holds several. `parse` takes the first.
+    fn choices(&self, _reader: &mut Reader, _path: &Path) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// Like `parse`, for one of those.
+    fn parse_choice(&self, reader: &mut Reader, path: &Path, _choice: Option<&str>) -> Result<Parsed, Diagnostic> {
+        self.parse(reader, path)
+    }
+
+    /// Like `parse`, but it may leave out the functions, broken or not.
     fn parse_outside_functions(&self, reader: &mut Reader, path: &Path) -> Result<Parsed, Diagnostic> {
         self.parse(reader, path)
     }
@@ -75,6 +85,7 @@ pub fn of_file(reader: &mut Reader, path: &Path) -> &'static dyn Frontend {
     match FileKind::of(path) {
         Some(FileKind::Glsl) => &Glsl,
         _ if ComputeToys::recognises(reader, path) => &ComputeToys,
+        Some(FileKind::Json) => &Glsl,
         _ => &Wgsl,
     }
 }

@@ -53,9 +53,15 @@ pub struct Shader {
 impl Shader {
     /// Needs a deep stack: see [`crate::jobs::on_compiler_stack`].
     pub fn load(reader: &mut Reader, path: &Path) -> Result<Self, Diagnostic> {
+        Self::load_choice(reader, path, None)
+    }
+
+    /// The same for one of a file's [choices](Frontend::choices).
+    pub fn load_choice(reader: &mut Reader, path: &Path, choice: Option<&str>) -> Result<Self, Diagnostic> {
         let frontend = frontend::of_file(reader, path);
-        let parsed =
-            frontend.parse(reader, path).map_err(|problem| further::in_order(lookalikes::blame(problem, reader)))?;
+        let parsed = frontend
+            .parse_choice(reader, path, choice)
+            .map_err(|problem| further::in_order(lookalikes::blame(problem, reader)))?;
         Self::of(frontend, parsed)
     }
 

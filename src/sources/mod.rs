@@ -103,13 +103,15 @@ pub struct Reader {
     seen: BTreeMap<PathBuf, (Content, u64)>,
     /// What the overlay gave, by path as asked for.
     overlaid: BTreeMap<PathBuf, SourceFile>,
+    /// What [`Self::shaders_beside`] found, by folder.
+    shaders: BTreeMap<PathBuf, Vec<PathBuf>>,
     confinement: Option<Confinement>,
 }
 
 /// All that someone else's code may read.
 #[derive(Clone, Debug)]
 pub struct Confinement {
-    /// Shaders, images and meshes in this folder, but no lesson, which may hold notes.
+    /// Shaders, images and meshes in this folder, but no lesson or JSON, which may hold notes.
     pub folder: Option<PathBuf>,
     pub files: BTreeSet<PathBuf>,
 }
@@ -118,7 +120,7 @@ impl Confinement {
     fn allows(&self, path: &Path) -> bool {
         let inside = self.folder.as_ref().and_then(|folder| path.strip_prefix(folder).ok());
         let is_plain = |inside: &Path| inside.components().all(|part| matches!(part, Component::Normal(_)));
-        let is_for_scenes = FileKind::of(path).is_some_and(|kind| kind != FileKind::Lesson);
+        let is_for_scenes = FileKind::of(path).is_some_and(|kind| !matches!(kind, FileKind::Lesson | FileKind::Json));
         self.files.contains(path) || (inside.is_some_and(is_plain) && is_for_scenes)
     }
 }
@@ -175,6 +177,15 @@ impl Reader {
         }
     }
 
+    /// The shaders and the JSON in the folder of a file that has been read. An editor's passing files are no change to
+    /// this, as they are to [`Self::list`].
+    pub fn shaders_beside(&mut self, file: &Path) -> Vec<PathBuf> {
+        let folder = file.parent().unwrap_or(file);
+        let mut paths = self.shaders.entry(folder.to_owned()).or_insert_with(|| shaders_in(folder)).clone();
+        paths.retain(|path| self.may_read(path));
+        paths
+    }
+
     /// One that reads the same files, and has read none yet.
     pub fn afresh(&self) -> Self {
         Self { overlay: self.overlay.clone(), confinement: self.confinement.clone(), ..Self::default() }
@@ -184,19 +195,30 @@ impl Reader {
         self.seen.iter().map(|(path, (content, _))| (path.as_path(), content))
     }
 
+    /// All whose change may make it out of date.
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.seen.keys().chain(self.shaders.keys()).map(PathBuf::as_path)
+    }
+
     pub fn content(&self, path: &Path) -> Option<&Content> {
         self.seen.get(path).map(|(content, _)| content)
     }
 
     /// Whether everything that was read still reads the same.
     pub fn is_current(&self) -> bool {
-        self.seen.iter().all(|(path, (content, limit))| read(path, *limit) == *content)
+        self.seen.iter().all(|(path, (content, limit))| read(path, *limit) == *content) && self.has_current_folders()
+    }
+
+    fn has_current_folders(&self) -> bool {
+        self.shaders.iter().all(|(folder, paths)| shaders_in(folder) == *paths)
     }
 
     /// Reads all that `other` has read, if it is all the same here, whether saved or not. Returns whether it is.
     pub fn repeat(&mut self, other: &Self) -> bool {
         let mut own = self.clone();
-        let is_same = other.overlaid.iter().all(|(path, file)| own.text(path).as_ref() == Ok(file))
+        own.shaders.extend(other.shaders.clone());
+        let is_same = own.has_current_folders()
+            && other.overlaid.iter().all(|(path, file)| own.text(path).as_ref() == Ok(file))
             && other.seen.iter().all(|(path, (content, limit))| {
                 let is_hidden = !own.overlay.is_empty() && own.overlay.contains_key(&locate(path));
                 (own.look(path, *limit) == content && !is_hidden) || other.overlaid.contains_key(path)
@@ -243,6 +265,13 @@ fn read(path: &Path, limit: u64) -> Content {
         io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => Content::Missing,
         _ => Content::Unreadable(format!("cannot read this: {error}")),
     })
+}
+
+/// Sorted, and without hidden ones.
+pub fn shaders_in(folder: &Path) -> Vec<PathBuf> {
+    let Content::Folder(names) = read(folder, 0) else { return Vec::new() };
+    let paths = names.iter().filter(|name| !name.starts_with('.')).map(|name| folder.join(name));
+    paths.filter(|path| FileKind::of(path).is_some_and(FileKind::opens)).collect()
 }
 
 fn read_disk(path: &Path, limit: u64) -> io::Result<Content> {

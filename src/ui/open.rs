@@ -19,7 +19,7 @@ use crate::sources::{self, Reader};
 pub type Chooser = Task<Option<PathBuf>>;
 
 pub fn choose_file(ui: &Ui) -> Chooser {
-    let extensions = [FileKind::Wgsl, FileKind::Glsl, FileKind::Ron, FileKind::Image, FileKind::Sound]
+    let extensions = [FileKind::Wgsl, FileKind::Glsl, FileKind::Json, FileKind::Ron, FileKind::Image, FileKind::Sound]
         .map(FileKind::extensions)
         .concat();
     choose(ui, Dialog::Open { extensions })
@@ -37,7 +37,7 @@ pub fn open(cx: &mut Cx, path: &Path) {
         Some(FileKind::Ron) => use_preset(cx, path),
         Some(FileKind::Image) => Ok(Command::UseImage(path.to_owned())),
         Some(FileKind::Sound) => Ok(Command::UseSound(SoundSource::File(path.to_owned()))),
-        Some(kind) if kind.is_shader() => Ok(Command::Open(SceneRef::of_file(path))),
+        Some(kind) if kind.opens() => Ok(Command::Open(SceneRef::of_file(path))),
         _ => Err(Diagnostic::error(cx.tr(
             "This is not a shader, a course, a preset, an image or sound.",
             "셰이더, 코스, 프리셋, 이미지, 소리가 아닙니다.",

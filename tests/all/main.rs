@@ -49,6 +49,7 @@ mod reload;
 mod repeat;
 mod rewrites;
 mod runaway;
+mod shadertoy;
 mod show;
 mod showpieces;
 mod site;

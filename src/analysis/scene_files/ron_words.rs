@@ -54,6 +54,7 @@ const WORDS: &[(&str, &str, &str)] = &[
     ("background", "The colour that the screen is cleared to: `(r, g, b)`.", "화면을 지울 색 `(r, g, b)`입니다."),
     ("sound", "A sound file that plays with the clock, and that the shader hears.", "시간에 맞춰 재생되고 셰이더가 듣는 소리 파일입니다."),
     ("test_sound", "Without any sound, the shader hears a test beat instead of silence.", "소리가 없을 때 셰이더가 무음 대신 테스트 비트를 듣습니다."),
+    ("counts_frames", "Where frames build on one another, `frame` counts them from an empty start, and `render` draws those that lead to its time.", "프레임이 앞 프레임 위에 쌓일 때 `frame`이 빈 상태부터 프레임을 세고, `render`는 그 시각까지의 프레임을 모두 그립니다."),
     ("paints_every_pixel", "Promises that the background never shows, which spares some adapters the clearing.", "배경이 전혀 보이지 않는다고 알립니다. 일부 어댑터는 화면 지우기를 건너뜁니다."),
     ("history", "How many seconds of ticks decide the simulation. A jump in time replays no more.", "시뮬레이션 상태를 결정하는 시간(초)입니다. 시간을 건너뛸 때 이만큼만 다시 실행합니다."),
     ("output", "A 2D texture to show as the picture, after the passes.", "패스가 끝난 뒤 화면에 보여 줄 2D 텍스처입니다."),

@@ -17,7 +17,7 @@ use crate::preset::Preset;
 use crate::protocol::names::{self, Names};
 use crate::protocol::{Files, Section};
 use crate::scene::{LoadOptions, Scene, sound_path, test_image_path};
-use crate::shader::Composed;
+use crate::shader::{Composed, glsl};
 use crate::sources::{self, Content, Overlay, Reader, SourceFile};
 use crate::state::stable_hash;
 use crate::watch::Job;
@@ -112,6 +112,10 @@ impl Job for Gatherer {
         // The copy would hear this one instead.
         let is_outdone = |path: &Path| sound.is_some() && path == sound_path(&place.shader, &sources::extension(path));
         for path in paths.iter().chain(inputs).filter(|path| !is_outdone(path)) {
+            // A tab of an export travels as the file that it would be, so that a student's edit of it is one of a file.
+            if let Some(code) = glsl::exported_tab(reader, path) {
+                reader.cover(SourceFile::new(path, code));
+            }
             let name = names.name(path);
             if Some(path) == image.as_ref() {
                 // Under this name it plays the same part in the copy, wherever it lies here.

@@ -8,7 +8,7 @@ use naga::{BuiltIn, ImageClass, ScalarKind, TypeInner};
 use super::entries::Entry;
 use crate::assumption::Assumption;
 use crate::diagnostic::Diagnostic;
-use crate::manifest::{Depth, Formula, Manifest, PassEntry, RasterEntry, ResourceEntry, TextureEntry};
+use crate::manifest::{Depth, Formula, Manifest, PassEntry, RasterEntry, ResourceEntry, SHOW_OUTPUT, TextureEntry};
 use crate::names::Name;
 use crate::params::{Feed, Fields};
 use crate::scene::bindings::{SHOWN, resource_name, scalar_kind};
@@ -88,10 +88,13 @@ pub fn show_output(shader: Shader, manifest: &mut Manifest, file: &SourceFile) -
         return Err(output.error(file, format!("`{name}` cannot name a texture")));
     }
     manifest.passes.get_or_insert_default().push(PassEntry::Screen(RasterEntry {
-        fragment: Some(output.map(|_| "show_output".to_owned())),
+        fragment: Some(output.map(|_| SHOW_OUTPUT.to_owned())),
         depth: Some(Depth::Off),
         ..Default::default()
     }));
+    if shader.module.entry_points.iter().any(|entry| entry.name == SHOW_OUTPUT) {
+        return Ok(shader);
+    }
     let format = storage_format(&shader, name);
     let scalar = match format.map(scalar_kind) {
         Some(ScalarKind::Uint) => "u32",
@@ -104,7 +107,7 @@ pub fn show_output(shader: Shader, manifest: &mut Manifest, file: &SourceFile) -
         if shader.conventions.encodes_output { "pow(max(texel, vec4f(0.0)), vec4f(1.0 / 2.2))" } else { "texel" };
     shader.extended(&format!(
         "@group(0) @binding(999) var {name}_{SHOWN}: texture_2d<{scalar}>;
-        @fragment fn show_output(@builtin(position) pixel: vec4f, @location(0) uv: vec2f) -> @location(0) vec4f {{
+        @fragment fn {SHOW_OUTPUT}(@builtin(position) pixel: vec4f, @location(0) uv: vec2f) -> @location(0) vec4f {{
             let size = vec2f(textureDimensions({name}_{SHOWN}));
             let zoom = pixel.xy / uv / size;
             let at = (uv - 0.5) * {fit} + 0.5;

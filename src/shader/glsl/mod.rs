@@ -15,6 +15,8 @@ use std::path::Path;
 
 use naga::{Module, TypeInner};
 
+pub use self::host::shadertoy_in;
+use self::host::{Export, Pass, Project, Resources};
 use self::lower::Note;
 pub use self::lower::functions_with_signatures;
 use self::problem::Problem;
@@ -23,8 +25,9 @@ use super::Composed;
 use super::frontend::{Conventions, Frontend, Parsed};
 use super::hints::{self, HintTable};
 use super::tokens::{Kind, Token};
-use crate::assumption::Assumption;
 use crate::diagnostic::Diagnostic;
+use crate::file_kind::FileKind;
+use crate::manifest::Manifest;
 use crate::sources::Reader;
 
 #[derive(Debug)]
@@ -32,18 +35,28 @@ pub struct Glsl;
 
 impl Frontend for Glsl {
     fn parse(&self, reader: &mut Reader, path: &Path) -> Result<Parsed, Diagnostic> {
+        self.parse_choice(reader, path, None)
+    }
+
+    fn choices(&self, reader: &mut Reader, path: &Path) -> Vec<String> {
+        let file = FileKind::Json.matches(path).then(|| reader.text(path).ok()).flatten();
+        file.and_then(|file| Export::parse(&file).ok()).map(|export| export.names()).unwrap_or_default()
+    }
+
+    fn parse_choice(&self, reader: &mut Reader, path: &Path, choice: Option<&str>) -> Result<Parsed, Diagnostic> {
         let mut source = Composed::default();
         source.files.push(reader.text(path)?);
-        let mut assumptions = Vec::new();
-        let (module, notes) = compile(reader, &mut source, &mut assumptions).map_err(|problems| {
+        let mut project = Project::new(reader, &mut source);
+        let compiled = compile(&mut project, choice);
+        let Project { mut warnings, assumptions, .. } = project;
+        let (module, notes, manifest) = compiled.map_err(|problems| {
             let mut located = problems.into_iter().map(|problem| problem.locate(&source));
             let first = located.next().unwrap_or_else(|| source.error(None, "cannot read this"));
             Diagnostic { more: located.collect(), ..first }
         })?;
-        let mut warnings = Vec::new();
         let hints = read_hints(&notes, &mut source, &mut warnings);
         let conventions = Conventions { pointer_y_is_up: true, ..Default::default() };
-        Ok(Parsed { source, module, hints, conventions, manifest: None, warnings, assumptions })
+        Ok(Parsed { source, module, hints, conventions, manifest, warnings, assumptions })
     }
 
     fn keeps_declarations(&self) -> bool {
@@ -60,13 +73,28 @@ impl Frontend for Glsl {
     }
 }
 
-fn compile(
-    reader: &mut Reader,
-    source: &mut Composed,
-    assumptions: &mut Vec<Assumption>,
-) -> Result<(Module, Vec<Note>), Vec<Problem>> {
-    let tokens = preprocess::run(reader, source).map_err(|problem| vec![problem])?;
-    lower::lower(host::surround(&tokens, syntax::parse(&tokens)?, assumptions)?)
+/// A lone pass that reads nothing of its host's has no manifest, and is inferred like any other shader.
+fn compile(project: &mut Project, choice: Option<&str>) -> Result<(Module, Vec<Note>, Option<Manifest>), Vec<Problem>> {
+    host::add_passes(project, choice).map_err(|problem| vec![problem])?;
+    let Project { passes, assumptions, manifest, .. } = project;
+    let (mut resources, mut programs, mut problems) = (Resources::default(), Vec::new(), Vec::new());
+    for pass in &*passes {
+        match host::surround(pass, resources.bind(pass), assumptions) {
+            Ok(program) => programs.push(program),
+            // Each pass meets those of the code that they share.
+            Err(own) => own.into_iter().for_each(|own| problems.extend((!problems.contains(&own)).then_some(own))),
+        }
+    }
+    let (module, notes) = if problems.is_empty() { lower::lower(programs)? } else { return Err(problems) };
+    let is_inferred = passes.iter().all(Pass::is_plain);
+    let manifest = (!is_inferred).then(|| resources.complete(std::mem::take(manifest), passes, &module));
+    Ok((module, notes, manifest))
+}
+
+/// The code of a tab that has no file yet, from the Shadertoy export beside where that would be.
+pub fn exported_tab(reader: &mut Reader, path: &Path) -> Option<String> {
+    let (export, shader) = Export::around(reader, path)?;
+    export.code(shader, path).filter(|_| reader.optional_text(path) == Ok(None))
 }
 
 /// Hints that nobody wrote, such as an initializer's, are added to the source's text.

@@ -4,7 +4,8 @@ use std::collections::HashSet;
 
 use naga::Literal;
 
-use super::{Host, variables, variables_mut};
+use super::pass::Size;
+use super::{Host, resources, variables, variables_mut};
 use crate::assumption::Assumption;
 use crate::names::Name as Words;
 use crate::shader::glsl::problem::Outcome;
@@ -16,9 +17,19 @@ use crate::shader::glsl::types::Type;
 
 pub const COLOUR: &str = "gl_FragColor";
 
-/// Declared for every shader. OpenGL's y runs up, where WebGPU's runs down.
-pub const SCREEN: &str = "uniform vec2 gl_ScreenSize; /// @auto(resolution)
-    vec4 gl_FragCoord = vec4(sward_position.x, gl_ScreenSize.y - sward_position.y, 0.5, 1.0);";
+/// Declared for every shader. OpenGL's y runs up where WebGPU's runs down, but a cube's faces lie alike in both.
+pub fn screen(size: Size, is_face: bool) -> String {
+    let size = match size {
+        Size::Screen => "uniform vec2 gl_ScreenSize; /// @auto(resolution)".into(),
+        Size::Scaled(scale) => format!(
+            "uniform vec2 sward_screen; /// @auto(resolution)\nvec2 gl_ScreenSize = {};",
+            resources::scaled("sward_screen", scale)
+        ),
+        Size::Fixed([width, height]) => format!("const vec2 gl_ScreenSize = vec2({width}u, {height}u);"),
+    };
+    let y = if is_face { "sward_position.y" } else { "gl_ScreenSize.y - sward_position.y" };
+    format!("{size}\nvec4 gl_FragCoord = vec4(sward_position.x, {y}, 0.5, 1.0);")
+}
 
 pub const HOST: Host = Host {
     declarations: &[

@@ -41,3 +41,16 @@ fn give_texture_sizes(items: &mut [Statement], assumptions: &mut Vec<Assumption>
     }
     Ok(())
 }
+
+/// While a buffer of another size than the screen's is drawn, `u_resolution` is that size.
+pub fn give_buffer_size(items: &mut [Statement]) -> Outcome<()> {
+    for Variables { qualifiers, each, .. } in items.iter_mut().filter_map(variables_mut) {
+        if let [only] = &mut each[..]
+            && &*only.name.text == "u_resolution"
+        {
+            only.initializer = Some(syntax::expression("gl_ScreenSize", only.name.site)?);
+            *qualifiers = Qualifiers::default();
+        }
+    }
+    Ok(())
+}

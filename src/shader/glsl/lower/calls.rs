@@ -188,9 +188,9 @@ impl Lowerer {
 
     /// What has samplers in it goes in parts.
     fn pass_in(&mut self, value: &Value, arguments: &mut Vec<Id>) {
-        match value.ty.has_samplers_inside() {
-            true => self.parts(value).iter().for_each(|part| self.pass_in(part, arguments)),
-            false => arguments.push(self.handle(value)),
+        match value.apart() {
+            [] => arguments.push(self.handle(value)),
+            parts => parts.iter().for_each(|part| self.pass_in(part, arguments)),
         }
     }
 

@@ -136,7 +136,10 @@ impl Lowerer {
             return self.compose(ty, &parts);
         }
         let passed = self.ir_type(&ty);
-        Value::new(ty, self.add_argument(name, passed))
+        let value = Value::new(ty.clone(), self.add_argument(name, passed));
+        let Some([filter, top]) = self.samplers.companions(&ty) else { return value };
+        let parts = [value, self.receive(None, filter), self.receive(None, top)];
+        self.compose(ty, &parts)
     }
 
     fn add_parameter(&mut self, Parameter { ty, is_out, .. }: Parameter, written: &tree::Parameter) -> Outcome<()> {

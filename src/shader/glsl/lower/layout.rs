@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::num::NonZeroU32;
 
 use naga::proc::{Alignment, Layouter, TypeLayout};
-use naga::{ArraySize, Handle, ImageClass, ImageDimension, ScalarKind, Span, StructMember, TypeInner, VectorSize};
+use naga::{ArraySize, Handle, ImageClass, ScalarKind, Span, StructMember, TypeInner, VectorSize};
 
 use super::Lowerer;
 use crate::shader::glsl::types::{Sampler, Scalar, Shape, Type};
@@ -23,6 +23,13 @@ pub struct Types {
     /// None for what leaves nothing in a buffer.
     known: HashMap<(Type, Home), Option<IrType>>,
     layouter: Layouter,
+}
+
+impl Types {
+    /// What a sampler's type stands for depends on the program.
+    pub fn end_program(&mut self) {
+        self.known.clear();
+    }
 }
 
 pub fn vector_size(rows: usize) -> VectorSize {
@@ -64,9 +71,9 @@ impl Lowerer {
             Type::Image => TypeInner::Scalar(naga::Scalar::I32),
             Type::Sampler(_) if home == Home::Buffer => return None,
             Type::Sampler(Sampler::Filter) => TypeInner::Sampler { comparison: false },
-            Type::Sampler(_) => {
+            Type::Sampler(kind) => {
                 let class = ImageClass::Sampled { kind: ScalarKind::Float, multi: false };
-                TypeInner::Image { dim: ImageDimension::D2, arrayed: false, class }
+                TypeInner::Image { dim: self.samplers.dimension(kind), arrayed: false, class }
             }
             Type::Basic(Shape { scalar, columns, rows }) => {
                 let scalar = ir_scalar(if home == Home::Buffer { scalar.max(Scalar::Int) } else { scalar });

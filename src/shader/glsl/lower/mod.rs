@@ -14,7 +14,9 @@ mod layout;
 mod library;
 mod operators;
 mod places;
+mod samplers;
 mod scopes;
+mod solids;
 mod statements;
 mod textures;
 mod uniforms;
@@ -29,6 +31,7 @@ use naga::{Binding, BuiltIn, Expression as Ir, Module, Span, Statement as Step};
 use self::code::Code;
 pub use self::library::functions_with_signatures;
 use self::places::Operand;
+pub use self::samplers::{Bound, Samplers, USUAL_FILTER};
 use self::scopes::{Scopes, Symbol};
 pub use self::uniforms::Note;
 use self::values::Value;
@@ -44,6 +47,9 @@ const MAX_WORK: usize = 4_000_000;
 
 /// A shader and what its host puts around it.
 pub struct Program {
+    /// The name of its entry point.
+    pub entry: String,
+    pub samplers: Samplers,
     /// These lie in a scope around the shader's own, which may hide them.
     pub supplied: Vec<Statement>,
     pub own: Vec<Statement>,
@@ -64,6 +70,7 @@ struct Lowerer {
     functions: functions::Functions,
     uniforms: uniforms::Uniforms,
     images: Vec<images::Images>,
+    samplers: Samplers,
     formulas: HashMap<&'static str, Rc<Expression>>,
     /// A built-in function's formula is being lowered: see [`library`].
     in_formula: bool,
@@ -71,20 +78,29 @@ struct Lowerer {
     problems: Vec<Problem>,
 }
 
-/// The module, and the hints of its uniforms.
-pub fn lower(program: Program) -> Result<(Module, Vec<Note>), Vec<Problem>> {
+/// One module with an entry point for each program, and the hints of its uniforms. They share nothing but uniforms.
+pub fn lower(programs: Vec<Program>) -> Result<(Module, Vec<Note>), Vec<Problem>> {
     let mut lowerer = Lowerer::default();
-    lowerer.supply(&program.supplied);
-    lowerer.scopes.open();
-    lowerer.statements(&program.own);
-    if lowerer.problems.is_empty() {
-        let finished = program.colour.and_then(|colour| lowerer.finish(&colour));
-        lowerer.report(finished);
-    }
+    programs.into_iter().for_each(|program| lowerer.program(program));
+    lowerer.finish_uniforms();
     if lowerer.problems.is_empty() { Ok((lowerer.module, lowerer.uniforms.notes)) } else { Err(lowerer.problems) }
 }
 
 impl Lowerer {
+    fn program(&mut self, Program { entry, samplers, supplied, own, colour }: Program) {
+        (self.code, self.scopes, self.functions, self.tables) = Default::default();
+        self.samplers = samplers;
+        self.supply(&supplied);
+        self.scopes.open();
+        self.statements(&own);
+        if self.problems.is_empty() {
+            let finished = colour.and_then(|colour| self.finish(entry, &colour));
+            self.report(finished);
+        }
+        self.uniforms.end_program();
+        self.types.end_program();
+    }
+
     fn supply(&mut self, declarations: &[Statement]) {
         let vec4 = Scalar::Float.times(4);
         let (ty, binding) = (self.ir_type(&vec4), Some(Binding::BuiltIn(BuiltIn::Position { invariant: false })));
@@ -96,7 +112,7 @@ impl Lowerer {
         self.scopes.remove(POSITION);
     }
 
-    fn finish(&mut self, colour: &Expression) -> Outcome<()> {
+    fn finish(&mut self, name: String, colour: &Expression) -> Outcome<()> {
         self.span = colour.span;
         let colour = self.value(colour)?;
         let colour = self.as_colour(colour)?;
@@ -111,9 +127,8 @@ impl Lowerer {
         entry.function.name = Some("host".into());
         entry.function.result = Some(naga::FunctionResult { ty, binding: Some(binding) });
         let function = self.link(entry)?;
-        self.finish_uniforms();
         self.module.entry_points.push(naga::EntryPoint {
-            name: "main".into(),
+            name,
             stage: naga::ShaderStage::Fragment,
             early_depth_test: None,
             workgroup_size: [0; 3],

@@ -1,6 +1,6 @@
-//! The functions that read textures. Every texture is flat, and OpenGL's rows run up where WebGPU's run down.
+//! The functions that read flat textures. OpenGL's rows run up where WebGPU's run down.
 
-use naga::{Expression, ImageQuery, SampleLevel, SwizzleComponent};
+use naga::{Expression, ImageDimension, ImageQuery, SampleLevel, SwizzleComponent};
 
 use super::Lowerer;
 use super::calls::Parameter;
@@ -11,13 +11,13 @@ use crate::shader::glsl::types::{Sampler, Scalar, Type};
 /// What a function's name asks for.
 #[derive(Clone, Copy)]
 pub struct Lookup {
-    method: Method,
-    is_projected: bool,
-    has_offset: bool,
+    pub method: Method,
+    pub is_projected: bool,
+    pub has_offset: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Method {
+pub enum Method {
     Plain,
     Lod,
     Grad,
@@ -91,6 +91,9 @@ impl Lowerer {
     pub(super) fn look_into_texture(&mut self, lookup: Lookup, arguments: &[Value]) -> Outcome<Value> {
         let (texture, mut rest) = (&arguments[0], arguments[1..].iter().cloned());
         let kind = if let Type::Sampler(kind) = texture.ty { kind } else { Sampler::Flat };
+        if self.samplers.dimension(kind) != ImageDimension::D2 {
+            return self.look_into_solid(lookup, kind, arguments);
+        }
         let mut next = |is_given: bool| if is_given { rest.next() } else { None }.unwrap_or(Value::int(0));
         match lookup.method {
             Method::Levels => Ok(self.query(texture, ImageQuery::NumLevels, 1)),
@@ -116,8 +119,8 @@ impl Lowerer {
         }
     }
 
-    fn query(&mut self, texture: &Value, query: ImageQuery, rows: usize) -> Value {
-        let image = self.handle(texture);
+    pub(super) fn query(&mut self, texture: &Value, query: ImageQuery, rows: usize) -> Value {
+        let image = self.image_of(texture);
         let answer = self.computed(Scalar::Uint.times(rows), Expression::ImageQuery { image, query });
         self.cast(answer, Scalar::Int)
     }
@@ -134,10 +137,21 @@ impl Lowerer {
 
     /// As in WebGL, what lies outside the texture is zero.
     fn fetch(&mut self, texture: &Value, point: Value, level: Value, offset: Value) -> Outcome<Value> {
-        let parts = vec![self.in_plane(point)?, self.in_plane(offset)?, self.size(texture, &level)];
-        let point = self.formula("p = a + b, ivec2(p.x, c.y - 1 - p.y)", parts.clone())?;
-        let is_inside = self.formula("p = a + b, all(bvec4(p >= 0, p < c))", parts)?;
-        let [image, coordinate, level] = [texture, &point, &level].map(|value| self.handle(value));
+        let summed = vec![self.in_plane(point)?, self.in_plane(offset)?];
+        let parts = vec![self.formula("a + b", summed)?, self.size(texture, &level)];
+        let is_inside = self.formula("all(bvec4(a >= 0, a < b))", parts.clone())?;
+        let point = self.flipped(texture, "ivec2(a.x, b.y - 1 - a.y)", parts)?;
+        self.texel_or_zero(texture, &point, &level, is_inside)
+    }
+
+    pub(super) fn texel_or_zero(
+        &mut self,
+        texture: &Value,
+        at: &Value,
+        level: &Value,
+        is_inside: Value,
+    ) -> Outcome<Value> {
+        let (image, coordinate, level) = (self.image_of(texture), self.handle(at), self.handle(level));
         let load = Expression::ImageLoad { image, coordinate, array_index: None, sample: None, level: Some(level) };
         let texel = self.computed(Scalar::Float.times(4), load);
         self.formula("a ? b : 0.0", vec![is_inside, texel])
@@ -151,7 +165,10 @@ impl Lowerer {
                 return self.formula("vec2(a.x, b.y - a.y) / b", vec![point, size]);
             }
             (_, 1) => "vec2(a, 0.5)",
-            (Sampler::Layers, _) | (_, 2) => "vec2(a.x, 1.0 - a.y)",
+            (Sampler::Layers, _) | (_, 2) => {
+                let point = self.in_plane(point)?;
+                return self.flipped(texture, "vec2(a.x, b - a.y)", vec![point, Self::top_of(texture)]);
+            }
             _ => "vec2(abs(atan(a.x, a.z)), atan(length(a.xz), a.y)) / 3.14159265",
         };
         self.formula(formula, vec![point])
@@ -160,7 +177,7 @@ impl Lowerer {
     /// The same for a small step from the point.
     fn flatten_step(&mut self, texture: &Value, kind: Sampler, point: &Value, step: Value) -> Outcome<Value> {
         if step.shape().rows == 2 && kind != Sampler::Rectangle {
-            return self.formula("vec2(a.x, -a.y)", vec![step]);
+            return self.flipped(texture, "vec2(a.x, -a.y)", vec![step]);
         }
         let from = if step.shape().rows == 3 { point.clone() } else { self.zero(&step.ty) };
         let to = self.formula("a + b", vec![from.clone(), step])?;
@@ -192,13 +209,14 @@ impl Lowerer {
         let mut offset = None;
         if let Some(texels) = lookup.has_offset.then(|| rest.split_off_first()).flatten() {
             let texels = self.in_plane(texels.clone())?;
+            let texels = self.flipped(texture, "ivec2(a.x, -a.y)", vec![texels])?;
             // Hardware adds a small constant to the texels of whichever level it reads.
-            let fits = self.formula("all(bvec4(a >= ivec2(-8, -7), a <= ivec2(7, 8)))", vec![texels.clone()])?;
+            let fits = self.formula("all(bvec4(a >= -8, a <= 7))", vec![texels.clone()])?;
             if fits.truth() == Some(true) {
-                offset = Some(self.formula("ivec2(a.x, -a.y)", vec![texels]).map(|texels| self.handle(&texels))?);
+                offset = Some(self.handle(&texels));
             } else {
                 let size = self.size(texture, &Value::int(0));
-                flat = self.formula("a + vec2(b.x, -b.y) / c", vec![flat, texels, size])?;
+                flat = self.formula("a + vec2(b) / c", vec![flat, texels, size])?;
             }
         }
         let (level, gather) = match (lookup.method, rest.first()) {
@@ -210,10 +228,9 @@ impl Lowerer {
             (_, Some(bias)) => (SampleLevel::Bias(self.handle(bias)), None),
             _ => (level, None),
         };
-        let filter = self.texture("", Sampler::Filter);
         let sample = Expression::ImageSample {
-            image: self.handle(texture),
-            sampler: self.add(Expression::GlobalVariable(filter)),
+            image: self.image_of(texture),
+            sampler: self.filter_of(texture),
             gather,
             coordinate: self.handle(&flat),
             array_index: None,
@@ -223,6 +240,6 @@ impl Lowerer {
             clamp_to_edge: false,
         };
         let colour = self.computed(Scalar::Float.times(4), sample);
-        Ok(if gather.is_some() { self.swizzle(&colour, &[3, 2, 1, 0]) } else { colour })
+        if gather.is_some() { self.flipped(texture, "a.wzyx", vec![colour]) } else { Ok(colour) }
     }
 }

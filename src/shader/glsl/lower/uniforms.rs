@@ -10,6 +10,7 @@ use super::Lowerer;
 use super::code::Id;
 use super::layout::Home;
 use super::places::Operand;
+use super::samplers::USUAL_FILTER;
 use super::scopes::Symbol;
 use super::values::Value;
 use crate::shader::glsl::fold;
@@ -19,8 +20,6 @@ use crate::shader::glsl::syntax::tree::{Variable, Variables};
 use crate::shader::glsl::types::{Sampler, Scalar, Shape, Type};
 
 const LOOSE: &str = "Uniforms";
-/// Its name makes it repeat.
-const FILTER: &str = "sward_repeat";
 /// The first so many variables of one declaration each get its comments.
 const MAX_SHARING_DOCS: usize = 16;
 /// As many as a scene has resources.
@@ -37,11 +36,19 @@ pub struct Note {
 pub struct Uniforms {
     pub notes: Vec<Note>,
     declared: HashMap<Rc<str>, Symbol>,
+    /// By the programs before this one, which share their buffers with it.
+    earlier: HashMap<Rc<str>, Symbol>,
     loose: IndexMap<Rc<str>, (Type, Span)>,
     loose_scalars: usize,
     loose_buffer: Option<Handle<GlobalVariable>>,
     textures: HashMap<Rc<str>, Handle<GlobalVariable>>,
     bindings: u32,
+}
+
+impl Uniforms {
+    pub fn end_program(&mut self) {
+        self.earlier.extend(self.declared.drain());
+    }
 }
 
 #[derive(Clone)]
@@ -61,6 +68,14 @@ impl Lowerer {
         let default = initializer.as_ref().map(|initializer| self.initial(&ty, initializer)).transpose()?;
         let ty = default.as_ref().map_or(ty, |default| default.ty.clone());
         self.check_complete(&ty)?;
+        if let Some(Symbol::Uniform { buffer: buffer @ Some(_), ty: own }) =
+            self.uniforms.earlier.get(&name.text).cloned()
+        {
+            return match self.laid_out(&own, Home::Buffer) == self.laid_out(&ty, Home::Buffer) {
+                true => Ok(Symbol::Uniform { buffer, ty }),
+                false => Err(self.problem(format!("`{}` is {own} in another pass", name.text))),
+            };
+        }
         let is_block = declaration.ty.is_block;
         self.note(if is_block { "" } else { LOOSE }, declaration, index, &ty);
         if let Some(default) = default.filter(|_| !declaration.docs.iter().any(|doc| doc.text.contains("@default"))) {
@@ -86,8 +101,10 @@ impl Lowerer {
             }
             None => None,
         };
-        if let Type::Sampler(kind) = ty {
-            self.texture(&name.text, kind);
+        if let Type::Sampler(kind) = ty
+            && !self.samplers.0.contains_key(&name.text)
+        {
+            self.texture(if kind == Sampler::Filter { USUAL_FILTER } else { &name.text }, kind);
         }
         let symbol = Symbol::Uniform { buffer, ty };
         self.uniforms.declared.insert(name.text.clone(), symbol.clone());
@@ -128,9 +145,7 @@ impl Lowerer {
         self.module.global_variables.append(variable, self.span)
     }
 
-    /// There is one filter, whatever a shader calls it.
     pub(super) fn texture(&mut self, name: &str, kind: Sampler) -> Handle<GlobalVariable> {
-        let name = if kind == Sampler::Filter { FILTER } else { name };
         if let Some(&known) = self.uniforms.textures.get(name) {
             return known;
         }
@@ -203,10 +218,9 @@ impl Lowerer {
     /// Of several textures, this gives the first: a call chooses among them.
     pub(super) fn read_uniform(&mut self, part: &UniformPart) -> Outcome<Value> {
         match (&part.ty, part.pointer) {
-            (&Type::Sampler(kind), _) => {
-                let texture = self.texture(&part.paths[0], kind);
-                Ok(self.computed(part.ty.clone(), Expression::GlobalVariable(texture)))
-            }
+            // A shader's own filter stands for the usual one.
+            (Type::Sampler(Sampler::Filter), _) => Ok(self.sampler(USUAL_FILTER, Sampler::Filter)),
+            (&Type::Sampler(kind), _) => Ok(self.sampler(&part.paths[0], kind)),
             (&Type::Basic(shape), Some(pointer)) => {
                 let stored = Type::Basic(Shape { scalar: shape.scalar.max(Scalar::Int), ..shape });
                 let stored = self.computed(stored, Expression::Load { pointer });

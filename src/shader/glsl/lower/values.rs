@@ -23,7 +23,7 @@ enum Data {
     /// Every scalar in it, in order.
     Constant(Rc<[Literal]>),
     Computed(Id),
-    /// Of an array or struct with samplers in it, which the IR has no type for.
+    /// Of a sampler with its companions, or an array or struct with samplers in it, which the IR has no type for.
     Apart(Rc<[Value]>),
 }
 
@@ -54,6 +54,11 @@ impl Value {
 
     pub fn scalars(&self) -> Option<&[Literal]> {
         if let Data::Constant(scalars) = &self.data { Some(scalars) } else { None }
+    }
+
+    /// Empty for a value that the IR holds in one piece.
+    pub fn apart(&self) -> &[Value] {
+        if let Data::Apart(parts) = &self.data { parts } else { &[] }
     }
 
     /// Of a constant `int` or `uint`.
@@ -261,7 +266,9 @@ impl Lowerer {
 
     /// As an assignment or a call converts it.
     pub(super) fn convert(&mut self, value: Value, ty: &Type) -> Outcome<Value> {
-        match (value.ty.distance_to(ty), ty.shape()) {
+        let dimension =
+            |ty: &Type| if let Type::Sampler(kind) = ty { Some(self.samplers.dimension(*kind)) } else { None };
+        match (value.ty.distance_to(ty).filter(|_| dimension(&value.ty) == dimension(ty)), ty.shape()) {
             (None, _) => Err(self.problem(format!("this is {}, and cannot be assigned to {ty}", value.ty))),
             (_, Some(shape)) => Ok(self.cast(value, shape.scalar)),
             _ => Ok(Value { ty: ty.clone(), ..value }),

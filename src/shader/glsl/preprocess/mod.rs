@@ -3,17 +3,27 @@
 mod condition;
 mod macros;
 
+use std::collections::HashSet;
+
 use self::macros::Macros;
 use super::host;
 use super::lexer::{Token, lex, whole_number};
 use super::problem::Outcome;
 use crate::shader::Composed;
 use crate::shader::include::{Included, include};
-use crate::sources::Reader;
+use crate::sources::{Reader, SourceFile};
 
 const EVERYWHERE: [(&str, u64); 3] = [("GL_FRAGMENT_PRECISION_HIGH", 1), ("__FILE__", 0), ("HW_PERFORMANCE", 0)];
 const IN_WEBGL: [&str; 5] =
     ["GL_ES", "GL_OES_standard_derivatives", "GL_EXT_shader_texture_lod", "GL_EXT_frag_depth", "GL_EXT_draw_buffers"];
+
+/// What a shader's files come to.
+#[derive(Clone, Default)]
+pub struct Code {
+    pub tokens: Vec<Token>,
+    /// The lines that are meant for its host, each from the name after its `#`.
+    pub directives: Vec<Vec<Token>>,
+}
 
 struct Preprocessor<'a> {
     reader: &'a mut Reader,
@@ -21,7 +31,9 @@ struct Preprocessor<'a> {
     macros: Macros,
     /// Code that has been read since the macros last changed.
     waiting: Vec<Token>,
-    expanded: Vec<Token>,
+    code: Code,
+    /// Each file is read once.
+    read: HashSet<usize>,
 }
 
 /// A file that is being read.
@@ -43,23 +55,33 @@ struct Open {
     is_settled: bool,
 }
 
-/// The code of the source's first file. Each file is added to the source's text as it is written.
-pub fn run(reader: &mut Reader, source: &mut Composed) -> Outcome<Vec<Token>> {
+/// The code of these files of the source, one after another. Each is added to the source's text as it is written.
+pub fn run(reader: &mut Reader, source: &mut Composed, files: &[usize], defines: &[(&str, u64)]) -> Outcome<Code> {
     let mut macros = Macros::default();
     let predefined = EVERYWHERE.into_iter().chain(IN_WEBGL.map(|name| (name, 1)));
     predefined.for_each(|(name, value)| macros.define_number(name, value));
-    macros.define_number("__VERSION__", host::version(&source.files[0].text));
-    let mut preprocessor = Preprocessor { reader, source, macros, waiting: Vec::new(), expanded: Vec::new() };
-    preprocessor.file(0, 1)?;
+    let version = files.iter().map(|&file| host::version(&source.files[file].text)).max();
+    macros.define_number("__VERSION__", version.unwrap_or_default());
+    defines.iter().for_each(|&(name, value)| macros.define_number(name, value));
+    let (waiting, code, read) = Default::default();
+    let mut preprocessor = Preprocessor { reader, source, macros, waiting, code, read };
+    files.iter().try_for_each(|&file| preprocessor.file(file, 1))?;
     preprocessor.flush()?;
-    Ok(preprocessor.expanded)
+    Ok(preprocessor.code)
 }
 
 impl Preprocessor<'_> {
     fn file(&mut self, index: usize, depth: usize) -> Outcome<()> {
-        let mut file = File { index, start: self.source.text.len(), depth, renumbered: 0 };
-        let text = self.source.files[index].text.clone();
-        self.source.push_for(&text, Some((index, 0)));
+        if !self.read.insert(index) {
+            return Ok(());
+        }
+        let SourceFile { path, text } = self.source.files[index].clone();
+        // Another pass may have read it already.
+        let start = self.source.offset_of(&path, 0).unwrap_or_else(|| {
+            self.source.push_for(&text, Some((index, 0)));
+            self.source.text.len() - text.len()
+        });
+        let mut file = File { index, start, depth, renumbered: 0 };
         let mut open: Vec<Open> = Vec::new();
         for line in lex(&text, file.start).chunk_by_mut(|_, next| !next.starts_line) {
             line.iter_mut().for_each(|token| token.line = token.line.wrapping_add(file.renumbered));
@@ -112,7 +134,9 @@ impl Preprocessor<'_> {
             ("error", words) => {
                 return Err(directive.problem(words.iter().map(|word| &*word.text).collect::<Vec<_>>().join(" ")));
             }
-            (name, _) if host::has_directive(name) => {}
+            (name, _) if host::has_directive(name) => {
+                self.code.directives.push([std::slice::from_ref(directive), rest].concat())
+            }
             (name, _) => return Err(directive.problem(format!("unknown directive `#{name}`"))),
         }
         Ok(())
@@ -144,14 +168,13 @@ impl Preprocessor<'_> {
             quoted.text.trim_matches('"'),
             from.depth,
         )? {
-            Included::New(index) => self.file(index, from.depth + 1),
-            Included::Before(_) => Ok(()),
+            Included::New(index) | Included::Before(index) => self.file(index, from.depth + 1),
         }
     }
 
     fn flush(&mut self) -> Outcome<()> {
         let expanded = self.macros.expand(std::mem::take(&mut self.waiting))?;
-        self.expanded.extend(expanded);
+        self.code.tokens.extend(expanded);
         Ok(())
     }
 }
