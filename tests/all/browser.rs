@@ -208,3 +208,25 @@ fn a_lesson_shows_its_images_and_formulas() {
         [GREEN, BLUE].iter().all(|colour| screen.pixels().filter(|pixel| pixel.0 == *colour).count() > 2000)
     });
 }
+
+#[test]
+#[cfg_attr(not(has_web_app), ignore = "needs the browser app")]
+fn the_shader_gets_the_keys_of_a_korean_keyboard_by_their_place() {
+    let shader = "@group(0) @binding(0) var keys: texture_2d<f32>;
+        @fragment fn f() -> @location(0) vec4f {
+            let held = textureLoad(keys, vec2(87, 0), 0).r;
+            return vec4f(1 - held, held, 0, 0) * 200 / 255;
+        }";
+    let sandbox = Sandbox::with(&[("a.wgsl", shader)]);
+    let (page, browser) = (publish(&sandbox, "a.wgsl", WEBGL), &mut Browser::with_flags(SIZE, "en", SOFTWARE_GPU));
+    visit(browser, &page);
+    shows(browser, RED);
+    click(browser, [0.4, 0.5]);
+    browser.call(
+        "Input.dispatchKeyEvent",
+        json!({"type": "keyDown", "key": "ㅈ", "code": "KeyW", "windowsVirtualKeyCode": 87}),
+    );
+    shows(browser, GREEN);
+    browser.evaluate("$('canvas').blur()");
+    shows(browser, RED);
+}
