@@ -85,6 +85,7 @@ impl Field {
             (Widget::Toggle, _) => upto(1.0, Some(1.0)),
             (Widget::Choice, _) => upto(self.hints.choices.len().saturating_sub(1) as f64, Some(1.0)),
             (Widget::Color, []) => upto(1.0, None),
+            (Widget::Direction, []) => Some(Bounds { min: -1.0, max: 1.0, step: None }),
             (_, [only]) => Some(*only),
             (_, ranges) => ranges.get(component).copied(),
         }

@@ -54,7 +54,7 @@ impl Playground {
         if timeline.is_past(time) && (marks || costs_nothing()) {
             timeline.cut(time);
             // What adds up goes on from this moment, and not from the end that was cut off.
-            self.controls.wheel = replayed.wheel + wheel;
+            self.controls.wheel = replayed.with_wheel_turned(wheel).wheel;
             self.controls.toggled = replayed.toggled.combine(pressed, |a, b| a ^ b);
         }
         if !self.is_replaying() {

@@ -4,7 +4,7 @@ use egui::{Key, Ui, ViewportCommand};
 
 use super::annotate::Tool;
 use super::debugger::Debugger;
-use super::keyboard::Borrower;
+use super::keyboard::Holder;
 use super::shortcuts::Action;
 use super::{Cx, Workbench, open, presets};
 use crate::course::lesson::Language;
@@ -41,8 +41,8 @@ impl Workbench {
             Action::StepForward => cx.send(Command::StepTicks(1)),
             Action::Restart => cx.send(Command::Restart),
             Action::ResetCamera => cx.send(Command::Camera(None)),
-            Action::Fly => self.keyboard.toggle(ui, cx, Borrower::Camera, self.is_bare),
-            Action::GiveKeys => self.keyboard.toggle(ui, cx, Borrower::Shader, self.is_bare),
+            Action::Fly => self.keyboard.toggle(ui, cx, Holder::Camera, self.is_bare),
+            Action::GiveKeys => self.keyboard.toggle(ui, cx, Holder::Shader, self.is_bare),
             Action::Screenshot => self.screenshots.take(ui, cx),
             Action::Export => self.export.open(cx, self.screenshots.folder()),
             Action::Undo => cx.send(Command::Undo),

@@ -29,8 +29,8 @@ fn effect(ctx: &Context, event: &Event) -> Option<Effect> {
         Event::PointerButton { .. } => Some(Effect::MovesFocus),
         Event::Key { pressed: true, .. } if KeyCapture::is_on(ctx) => Some(Effect::Types),
         Event::Key { key, pressed: true, modifiers, .. } => {
-            let lends = !ctx.text_edit_focused() && Action::lends_keyboard(*key);
-            let moves = lends
+            let gives = !ctx.text_edit_focused() && Action::gives_keyboard(*key);
+            let moves = gives
                 || modifiers.command
                 || matches!(key, Key::Tab | Key::Enter | Key::Escape | Key::F2 | Key::F8 | Key::F12);
             Some(if moves { Effect::MovesFocus } else { Effect::Types })

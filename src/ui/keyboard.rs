@@ -1,4 +1,4 @@
-//! Lending the keyboard to the shader or to the flying camera, and taking it back.
+//! Giving the keyboard to the shader or to the flying camera, and taking it back.
 
 use egui::{Align2, Rect, Response, StrokeKind, Ui};
 
@@ -17,12 +17,12 @@ const HASTE: f32 = 4.0;
 const LONGEST_STEP: f32 = 0.25;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Borrower {
+pub enum Holder {
     Shader,
     Camera,
 }
 
-impl Borrower {
+impl Holder {
     fn has_use(self, cx: &Cx) -> bool {
         match self {
             Self::Shader => picture::is_fed(cx, Feed::follows_keys),
@@ -40,38 +40,38 @@ impl Borrower {
 
 #[derive(Default)]
 pub struct Keyboard {
-    borrower: Option<Borrower>,
+    holder: Option<Holder>,
     held: KeySet,
 }
 
 impl Keyboard {
     pub fn is_flying(&self) -> bool {
-        self.borrower == Some(Borrower::Camera)
+        self.holder == Some(Holder::Camera)
     }
 
-    /// Lends it, or takes it back from the same borrower.
-    pub fn toggle(&mut self, ui: &Ui, cx: &mut Cx, borrower: Borrower, is_bare: bool) {
-        if self.borrower == Some(borrower) {
-            self.lend(ui, cx, None);
-        } else if borrower.has_use(cx) {
-            self.lend(ui, cx, Some(borrower));
+    /// Gives it, or takes it back from the same holder.
+    pub fn toggle(&mut self, ui: &Ui, cx: &mut Cx, holder: Holder, is_bare: bool) {
+        if self.holder == Some(holder) {
+            self.give(ui, cx, None);
+        } else if holder.has_use(cx) {
+            self.give(ui, cx, Some(holder));
             if is_bare {
-                cx.notify(Ok(format!("{}. {}", borrower.notice(cx), cx.tr("Esc ends it.", "Esc로 끝냅니다."))));
+                cx.notify(Ok(format!("{}. {}", holder.notice(cx), cx.tr("Esc ends it.", "Esc로 끝냅니다."))));
             }
         } else {
-            let notice = match borrower {
-                Borrower::Shader => cx.tr("This shader reads no keys.", "이 셰이더는 키 입력을 읽지 않습니다."),
-                Borrower::Camera => cx.tr("This shader has no camera.", "이 셰이더에는 카메라가 없습니다."),
+            let notice = match holder {
+                Holder::Shader => cx.tr("This shader reads no keys.", "이 셰이더는 키 입력을 읽지 않습니다."),
+                Holder::Camera => cx.tr("This shader has no camera.", "이 셰이더에는 카메라가 없습니다."),
             };
             cx.notify(Ok(notice.into()));
         }
     }
 
-    fn lend(&mut self, ui: &Ui, cx: &mut Cx, borrower: Option<Borrower>) {
-        KeyCapture::turn(ui.ctx(), borrower.is_some());
+    fn give(&mut self, ui: &Ui, cx: &mut Cx, holder: Option<Holder>) {
+        KeyCapture::turn(ui.ctx(), holder.is_some());
         self.pass_on(ui, cx);
-        self.borrower = borrower;
-        if borrower.is_some() {
+        self.holder = holder;
+        if holder.is_some() {
             ui.memory_mut(egui::Memory::stop_text_input);
         }
         ui.ctx().request_repaint();
@@ -80,7 +80,7 @@ impl Keyboard {
     fn pass_on(&mut self, ui: &Ui, cx: &mut Cx) {
         for keys in KeyCapture::take_states(ui.ctx()) {
             self.held = keys;
-            if self.borrower == Some(Borrower::Shader) {
+            if self.holder == Some(Holder::Shader) {
                 cx.send(Command::Keys(keys));
             }
         }
@@ -90,8 +90,8 @@ impl Keyboard {
     pub fn follow(&mut self, ui: &Ui, cx: &mut Cx) {
         self.pass_on(ui, cx);
         let is_wanted = ui.ctx().text_edit_focused() || ui.memory(|memory| memory.top_modal_layer().is_some());
-        if self.borrower.is_some_and(|borrower| is_wanted || !KeyCapture::is_on(ui.ctx()) || !borrower.has_use(cx)) {
-            self.lend(ui, cx, None);
+        if self.holder.is_some_and(|holder| is_wanted || !KeyCapture::is_on(ui.ctx()) || !holder.has_use(cx)) {
+            self.give(ui, cx, None);
         }
     }
 
@@ -102,11 +102,11 @@ impl Keyboard {
         self.is_flying().then(|| self.held.movement().map(|part| part * step))
     }
 
-    /// A press on the picture of a shader that reads keys lends it the keyboard.
+    /// A press on the picture of a shader that reads keys gives it the keyboard.
     pub fn take_press(&mut self, ui: &Ui, cx: &mut Cx, picture: &Response, is_bare: bool) {
         let is_pressed = picture.clicked() || picture.drag_started();
-        if is_pressed && self.borrower.is_none() && Borrower::Shader.has_use(cx) {
-            self.toggle(ui, cx, Borrower::Shader, is_bare);
+        if is_pressed && self.holder.is_none() && Holder::Shader.has_use(cx) {
+            self.toggle(ui, cx, Holder::Shader, is_bare);
         }
     }
 
@@ -115,17 +115,17 @@ impl Keyboard {
         // The corner itself names the wipe's other side.
         let above = if cx.runtime.other_side().is_some() { CONTROL_HEIGHT + 12.0 } else { 0.0 };
         let corner = picture.with_min_y(picture.top() + above);
-        if let Some(borrower) = self.borrower {
+        if let Some(holder) = self.holder {
             ui.painter().rect_stroke(picture, 0, (2.0, palette(ui).accent), StrokeKind::Inside);
             controls::badge(ui, corner, Align2::RIGHT_TOP, |ui| {
                 if widgets::icon_button(ui, Icon::Close, cx.tr("Take the keyboard back", "키보드 되찾기")).clicked()
                 {
-                    self.lend(ui, cx, None);
+                    self.give(ui, cx, None);
                 }
                 widgets::key_cap(ui, "Esc");
-                ui.label(borrower.notice(cx));
+                ui.label(holder.notice(cx));
             });
-        } else if Borrower::Shader.has_use(cx) {
+        } else if Holder::Shader.has_use(cx) {
             controls::badge(ui, corner, Align2::RIGHT_TOP, |ui| {
                 widgets::key_cap(ui, &Action::GiveKeys.keys(ui));
                 Action::GiveKeys.attach(widgets::tab(ui, false, Action::GiveKeys.name(cx)), cx);

@@ -121,7 +121,7 @@ impl Action {
     }
 
     /// Whether the keys that follow this one may go to the shader or the camera.
-    pub fn lends_keyboard(key: Key) -> bool {
+    pub fn gives_keyboard(key: Key) -> bool {
         KEYS.iter().any(|(keys, action)| keys.logical_key == key && matches!(action, Self::Fly | Self::GiveKeys))
     }
 

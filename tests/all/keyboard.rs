@@ -79,7 +79,7 @@ fn the_shader_has_the_keyboard_until_escape_and_no_shortcut_fires() {
 }
 
 #[test]
-fn a_click_lends_the_keyboard_and_a_text_box_takes_it_back() {
+fn a_click_gives_the_keyboard_and_a_text_box_takes_it_back() {
     let (_sandbox, window) = &mut open(SHADER);
     let (picture, camera) = (window.get_by_label("Picture").rect(), window.state().playground.camera());
     click(window, picture.center());
