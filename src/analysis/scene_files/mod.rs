@@ -179,6 +179,5 @@ fn preset(reader: &mut Reader, place: &SceneRef, written: &str) -> Option<Preset
 }
 
 fn note(preset: &Preset, language: Language) -> Option<String> {
-    let (english, korean) = (preset.note(), preset.korean_note());
-    language.pick(english.or(korean), korean.or(english)).map(str::to_owned)
+    language.prefer(preset.note(), preset.korean_note()).map(str::to_owned)
 }

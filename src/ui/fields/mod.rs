@@ -13,6 +13,7 @@ use std::sync::{Arc, Weak};
 
 use egui::{Align, Layout, ScrollArea, TextEdit, Ui};
 
+pub use self::rows::short_path;
 use self::rows::{Outline, Row};
 use super::Cx;
 use super::icons::Icon;

@@ -114,8 +114,7 @@ impl<'a> Lister<'a> {
     }
 
     fn group_label(&self, node: &'a Node) -> Option<&'a str> {
-        let (english, korean) = (node.hints.group_label.as_deref(), node.hints.group_label_ko.as_deref());
-        self.outline.language.pick(english.or(korean), korean.or(english))
+        self.outline.language.prefer(node.hints.group_label.as_deref(), node.hints.group_label_ko.as_deref())
     }
 
     fn is_all_fed(&self, node: &Node) -> bool {
@@ -172,7 +171,7 @@ impl<'a> Lister<'a> {
         let mut fed = self.leaves().filter(|(_, field)| field.feed.is_some()).peekable();
         let is_alone = self.rows.is_empty();
         if fed.peek().is_some() && self.push(Kind::Heading(Heading::Fed), "#fed", "", 0, Some(is_alone)) {
-            fed.for_each(|(node, field)| self.node(node, self.short_path(&field.path), 0));
+            fed.for_each(|(node, field)| self.node(node, short_path(self.fields, &field.path), 0));
         }
     }
 
@@ -181,14 +180,8 @@ impl<'a> Lister<'a> {
             [&field.path, &field.hints.doc, &field.hints.doc_ko].iter().any(|text| fold(text).contains(search))
         };
         for (node, field) in self.leaves().filter(|(_, field)| matches(field)) {
-            self.node(node, self.short_path(&field.path), 0);
+            self.node(node, short_path(self.fields, &field.path), 0);
         }
-    }
-
-    /// Without the variable's name, where that is still unambiguous.
-    fn short_path(&self, path: &'a str) -> &'a str {
-        let tail = path.split_once('.').filter(|(head, tail)| !head.contains('[') && self.fields.find(tail).is_ok());
-        tail.map_or(path, |(_, tail)| tail)
     }
 
     fn node(&mut self, index: usize, label: &str, depth: u8) {
@@ -225,6 +218,12 @@ impl<'a> Lister<'a> {
             }
         }
     }
+}
+
+/// Without the variable's name, where that is still unambiguous.
+pub fn short_path<'a>(fields: &Fields, path: &'a str) -> &'a str {
+    let tail = path.split_once('.').filter(|(head, tail)| !head.contains('[') && fields.find(tail).is_ok());
+    tail.map_or(path, |(_, tail)| tail)
 }
 
 pub fn component_name(hints: &Hints, component: usize, language: Language) -> &str {

@@ -174,10 +174,8 @@ fn note<'a>(cx: &Cx<'a>) -> Option<&'a str> {
     note_of(cx.playground.catalog().presets.get(cx.playground.preset_name()?)?.as_ref().ok()?, cx)
 }
 
-/// Where the interface's language is missing, the other is shown.
 fn note_of<'a>(preset: &'a Preset, cx: &Cx) -> Option<&'a str> {
-    let (english, korean) = (preset.note(), preset.korean_note());
-    cx.playground.language().pick(english.or(korean), korean.or(english))
+    cx.playground.language().prefer(preset.note(), preset.korean_note())
 }
 
 /// Goes round the list, leaving out broken ones.

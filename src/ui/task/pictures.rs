@@ -3,6 +3,7 @@
 use egui::{Align2, Color32, CursorIcon, Frame, Panel, Rect, Sense, StrokeKind, Ui, WidgetInfo, vec2};
 
 use crate::ui::Cx;
+use crate::ui::picture::fit;
 use crate::ui::theme::palette;
 
 /// Of the room. Two pictures in it have the shape of the one in the rest.
@@ -90,8 +91,7 @@ impl Shown {
     fn paint(self, ui: &mut Ui, cx: &mut Cx, rect: Rect) {
         ui.painter().rect_filled(rect, 0, Color32::BLACK);
         if let Some(picture) = self.picture(cx) {
-            let size = vec2(picture.texture().width() as f32, picture.texture().height() as f32);
-            let fitted = Rect::from_center_size(rect.center(), size * (rect.size() / size).min_elem());
+            let fitted = fit(picture.texture().width() as f32 / picture.texture().height() as f32, rect);
             ui.painter().image(
                 cx.texture(picture),
                 fitted,

@@ -27,11 +27,6 @@ fn cover(ui: &Ui, id: Id, contents: impl FnOnce(&mut Ui)) -> bool {
     shown.should_close()
 }
 
-/// The largest of this shape in the middle of the room.
-fn fitted(size: egui::Vec2, room: Rect) -> Rect {
-    Rect::from_center_size(room.center(), size * (room.size() / size).min_elem())
-}
-
 fn place(cx: &Cx, scene: &str, step: Option<usize>) -> String {
     let Some(number) = step.map(|index| index.saturating_add(1)) else { return scene.to_owned() };
     cx.playground.language().pick(format!("{scene} · step {number}"), format!("{scene} · {number}단계"))

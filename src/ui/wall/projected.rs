@@ -7,6 +7,7 @@ use egui::{
 use crate::protocol::wall::{Excerpt, Projected};
 use crate::ui::code::CodeView;
 use crate::ui::layout::{bar, filled};
+use crate::ui::picture::fit;
 use crate::ui::theme::{self, palette};
 use crate::ui::{Cx, widgets};
 
@@ -127,7 +128,7 @@ fn picture_pane(ui: &mut Ui, cx: &Cx, work: &Projected, picture: Picture) -> Opt
     }
     match picture {
         Picture::Video => {}
-        Picture::Texture(texture, size) => egui::Image::new((texture, size)).paint_at(ui, super::fitted(size, rect)),
+        Picture::Texture(texture, size) => egui::Image::new((texture, size)).paint_at(ui, fit(size.x / size.y, rect)),
         Picture::Awaited => {
             let text = match &work.problem {
                 Some(problem) => {

@@ -7,9 +7,9 @@ use super::atlas::Atlas;
 use crate::protocol::Order;
 use crate::protocol::wall::Tile;
 use crate::task::Status;
-use crate::ui::Cx;
 use crate::ui::icons::Icon;
 use crate::ui::theme::palette;
+use crate::ui::{Cx, picture};
 use crate::wall::View;
 
 const GAP: f32 = 4.0;
@@ -63,7 +63,8 @@ impl Tiles {
         let mut images = Vec::new();
         for (tile, rect) in placed {
             let (screen, image) = (screen_of(*rect), view.thumbnails.get(&tile.id));
-            let covered = image.map(|image| super::fitted(image.resolution().map(|side| side as f32).into(), screen));
+            let covered =
+                image.map(|image| picture::fit(image.resolution()[0] as f32 / image.resolution()[1] as f32, screen));
             if covered.is_none_or(|covered| !covered.expand(1.0).contains_rect(screen)) {
                 ui.painter().rect_filled(screen, 0, palette(ui).pane);
             }

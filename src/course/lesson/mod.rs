@@ -1,73 +1,25 @@
 //! Lessons: Markdown cut into steps, each with directions for the app. `docs/lessons.md` is the reference.
 
+mod check;
+mod direction;
+mod language;
+
 use std::ops::Range;
 
-use serde::{Deserialize, Serialize};
-
+use self::direction::read_directions;
+pub use self::direction::{DIRECTIONS, Direction};
+pub(super) use self::direction::{is_well_formed, starts_part};
+pub use self::language::Language;
+use super::SceneRef;
 use super::comments::WithoutComments;
-use super::media::Media;
 use super::notes::starts_note;
-use super::{SceneRef, trace_check};
-use crate::animation::{BLEND_SECONDS, check_blend};
 use crate::diagnostic::{Diagnostic, MAX_REPORTED};
-use crate::host::host;
-use crate::scene::Scene;
 use crate::shader::directives::{Directive, directives, disguised};
-use crate::shader::hints::parse_number;
 use crate::shader::lookalikes::{self, Lookalike};
-use crate::shader::outline::Outline;
-use crate::shader::tokens::declared_at;
-use crate::shader::translate::Target;
 use crate::sources::{Reader, SourceFile};
-use crate::trace::Invocation;
 
 const MAX_STEPS: usize = 500;
 const MAX_DIRECTIONS: usize = 5000;
-pub const DIRECTIONS: [&str; 18] = [
-    "preset",
-    "blend",
-    "fields",
-    "code",
-    "time",
-    "inspect",
-    "show",
-    "timing",
-    "layout",
-    "translate",
-    "compare",
-    "trace",
-    "short",
-    "task",
-    "exercise",
-    "hint",
-    "solution",
-    "teacher",
-];
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum Language {
-    #[default]
-    #[serde(rename = "en")]
-    English,
-    #[serde(rename = "ko")]
-    Korean,
-}
-
-impl Language {
-    pub const ALL: [Self; 2] = [Self::English, Self::Korean];
-
-    pub fn of_system() -> Self {
-        if host().locale().is_some_and(|locale| locale.starts_with("ko")) { Self::Korean } else { Self::English }
-    }
-
-    pub fn code(self) -> &'static str {
-        self.pick("en", "ko")
-    }
-
-    pub fn pick<T>(self, english: T, korean: T) -> T {
-        if self == Self::Korean { korean } else { english }
-    }
-}
 
 #[derive(Clone, Debug)]
 pub struct Lesson {
@@ -114,22 +66,6 @@ pub struct Task {
     pub starter: String,
     /// Where `@task` is written.
     pub bytes: Range<usize>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Direction {
-    Preset(String),
-    Blend { preset: String, seconds: f64 },
-    Field(String),
-    Code(String),
-    Time(f64),
-    Inspect(String),
-    Show(String),
-    Timing,
-    Layout,
-    Translate(Target),
-    Compare { scene: Option<String>, preset: String },
-    Trace { of: Invocation, plotted: Option<String> },
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -314,24 +250,6 @@ impl Lesson {
         }
         Self { file, title, steps, problems }
     }
-
-    /// Every direction that cannot be read, or that refers to something the scene lacks, and all that cannot be shown.
-    pub fn check(&self, place: &SceneRef, scene: &Scene) -> Vec<Diagnostic> {
-        let (reader, outline) = (&mut Reader::default(), Outline::new(&scene.shader.source));
-        let broken = self.steps.iter().flat_map(|step| &step.directions).filter_map(|(direction, bytes)| {
-            Some(check(direction, place, scene, &outline, reader).err()?.at(
-                &self.file.path,
-                &self.file.text,
-                bytes.clone(),
-            ))
-        });
-        let unwritten = self.steps.iter().filter_map(|step| step.task.as_ref()).filter_map(|task| {
-            let problem = task.functions.iter().find_map(|name| check_function(name, &outline).err())?;
-            Some(problem.at(&self.file.path, &self.file.text, task.bytes.clone()))
-        });
-        let unshown = Media::read(&mut Reader::default(), place, self).problems(&self.file);
-        self.problems.iter().cloned().chain(broken).chain(unshown).chain(unwritten).take(MAX_REPORTED).collect()
-    }
 }
 
 pub(super) fn heading<'a>(line: &'a str, hashes: &str) -> Option<&'a str> {
@@ -374,126 +292,4 @@ fn first_code_block(text: &str) -> Option<(Range<usize>, String)> {
         }
     }
     None
-}
-
-fn read_trace(arguments: &[&str]) -> Option<Direction> {
-    let (kind, rest) = arguments.split_first()?;
-    let (numbers, plotted) = match rest.split_last() {
-        Some((name, numbers)) if name.starts_with(|c: char| c.is_alphabetic() || c == '_') => (numbers, Some(*name)),
-        _ => (rest, None),
-    };
-    let part = |text: &str| text.parse().ok().filter(|part| (0.0..=1.0).contains(part));
-    let of = match (*kind, numbers) {
-        ("pixel", [u, v]) => Invocation::Pixel([part(u)?, part(v)?]),
-        ("vertex", [index]) => Invocation::Vertex { vertex: index.parse().ok()?, instance: 0 },
-        ("vertex", [index, instance]) => {
-            Invocation::Vertex { vertex: index.parse().ok()?, instance: instance.parse().ok()? }
-        }
-        ("thread", [x, y, z]) => Invocation::Thread([x.parse().ok()?, y.parse().ok()?, z.parse().ok()?]),
-        _ => return None,
-    };
-    Some(Direction::Trace { of, plotted: plotted.map(str::to_owned) })
-}
-
-pub(super) fn starts_part(direction: &str) -> bool {
-    Part::started_by(direction).is_some()
-}
-
-pub(super) fn is_well_formed(directive: &Directive) -> bool {
-    read_directions(directive).is_ok()
-}
-
-fn read_directions(directive: &Directive) -> Result<Vec<Direction>, Diagnostic> {
-    let (name, text) = (directive.name, directive.text().to_owned());
-    let each = |make: fn(String) -> Direction| {
-        Ok(directive.arguments().into_iter().take(MAX_DIRECTIONS).map(str::to_owned).map(make).collect())
-    };
-    let is_mark = name == "short" || Part::started_by(name).is_some();
-    Ok(vec![match name {
-        _ if !DIRECTIONS.contains(&name) => {
-            return Err(Diagnostic::error(format!("unknown direction `@{name}`")).suggest(name, DIRECTIONS));
-        }
-        _ if directive.inside.is_none() => return Err(Diagnostic::error(format!("`@{name}(` is never closed"))),
-        _ if (is_mark || matches!(name, "timing" | "layout")) && !text.is_empty() => {
-            return Err(Diagnostic::error(format!("`@{name}` takes nothing in brackets")));
-        }
-        _ if is_mark => return Ok(Vec::new()),
-        "timing" => Direction::Timing,
-        "layout" => Direction::Layout,
-        _ if directive.arguments().is_empty() => return Err(Diagnostic::error(format!("expected `@{name}(…)`"))),
-        "task" => return Ok(Vec::new()),
-        "trace" => read_trace(&directive.arguments()).ok_or_else(|| {
-            Diagnostic::error(
-                "expected `@trace(pixel, U, V)`, `@trace(vertex, V, INSTANCE)` or `@trace(thread, X, Y, Z)`",
-            )
-            .hint("U and V go from 0 to 1, and a variable's name may come last")
-        })?,
-        "fields" => return each(Direction::Field),
-        "code" => return each(Direction::Code),
-        "preset" => Direction::Preset(text),
-        "blend" => match directive.arguments()[..] {
-            [preset] => Direction::Blend { preset: preset.into(), seconds: BLEND_SECONDS },
-            [preset, seconds] => {
-                let seconds = parse_number(seconds).and_then(|seconds| check_blend(seconds).map(|()| seconds));
-                Direction::Blend { preset: preset.into(), seconds: seconds.map_err(Diagnostic::error)? }
-            }
-            _ => return Err(Diagnostic::error("expected `@blend(PRESET, SECONDS)`")),
-        },
-        "time" => Direction::Time(parse_number(&text).map_err(Diagnostic::error)?),
-        "inspect" => Direction::Inspect(text),
-        "show" => Direction::Show(text),
-        "translate" => Direction::Translate(Target::named(&text).ok_or_else(|| {
-            Diagnostic::error(format!("there is no translation `{text}`")).hint("write `hlsl`, `glsl` or `msl`")
-        })?),
-        _ => match text.split_once('/') {
-            Some((scene, preset)) => Direction::Compare { scene: Some(scene.to_owned()), preset: preset.to_owned() },
-            None => Direction::Compare { scene: None, preset: text },
-        },
-    }])
-}
-
-fn check(
-    direction: &Direction,
-    place: &SceneRef,
-    scene: &Scene,
-    outline: &Outline,
-    reader: &mut Reader,
-) -> Result<(), Diagnostic> {
-    let among = |what: &str, name: &str, known: Vec<&str>| match known.contains(&name) {
-        true => Ok(()),
-        false => Err(Diagnostic::error(format!("there is no {what} `{name}`")).suggest(name, known)),
-    };
-    match direction {
-        Direction::Preset(preset) | Direction::Blend { preset, .. } | Direction::Compare { scene: None, preset } => {
-            check_preset(place, preset, reader)
-        }
-        Direction::Compare { scene: Some(other), preset } => {
-            let scenes = place.course.iter().flat_map(|course| course.scenes(reader)).collect::<Vec<_>>();
-            among("scene", other, scenes.iter().map(|scene| scene.name.as_str()).collect())?;
-            scenes.iter().filter(|scene| scene.name == *other).try_for_each(|scene| check_preset(scene, preset, reader))
-        }
-        Direction::Field(path) => scene.fields.find(path).map(drop),
-        Direction::Code(name) => outline.find(name).map(drop),
-        Direction::Show(name) => outline.find_local(name).map(drop),
-        Direction::Inspect(name) => {
-            among("resource", name, scene.plan.resources.iter().map(|resource| resource.name.as_str()).collect())
-        }
-        Direction::Trace { of, plotted } => trace_check::check(scene, outline, *of, plotted.as_deref()),
-        Direction::Time(_) | Direction::Timing | Direction::Layout | Direction::Translate(_) => Ok(()),
-    }
-}
-
-fn check_function(name: &str, outline: &Outline) -> Result<(), Diagnostic> {
-    let (file, bytes) = outline.find(name)?;
-    let is_function = declared_at(&file.text[bytes], "fn", name).is_some();
-    if is_function { Ok(()) } else { Err(Diagnostic::error(format!("`{name}` is not a function"))) }
-}
-
-/// A mistake inside the preset is reported there, and must not read as the lesson's own.
-fn check_preset(scene: &SceneRef, name: &str, reader: &mut Reader) -> Result<(), Diagnostic> {
-    scene.presets.open(reader, name).map(drop).map_err(|problem| match problem.location() {
-        Some(place) if problem.span.is_some() => Diagnostic::error(format!("the preset `{name}` cannot be read"))
-            .hint(format!("{place}: {}", problem.message)),
-        _ => problem,
-    })
 }
