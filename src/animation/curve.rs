@@ -53,7 +53,9 @@ impl Curve {
     /// At a keyframe it is exactly that one's value.
     pub fn at(&self, time: f64) -> Vec<f64> {
         let start = self.knots[0].time - TIME_SLACK;
-        let time = self.period.map_or(time, |period| start + (time - start).rem_euclid(period));
+        // The end of the first round is still part of it, so that a keyframe there can be looked at.
+        let period = self.period.filter(|period| !(start..=period + TIME_SLACK).contains(&time));
+        let time = period.map_or(time, |period| start + (time - start).rem_euclid(period));
         let index = self.knots.partition_point(|knot| knot.time <= time + TIME_SLACK).saturating_sub(1);
         let from = &self.knots[index];
         let is_under_way = from.ease != Ease::Step && time > from.time + TIME_SLACK;

@@ -70,8 +70,8 @@ impl Playground {
                 self.overrule_replay(|_| true);
             }
             Command::StartWith(start) => {
-                self.open.kept_tweaks.clone_from(&start);
-                self.effects.push_back(Effect::AssumeTweaks((*start).clone()));
+                self.open.kept_tweaks = start.lasting();
+                self.effects.push_back(Effect::AssumeTweaks(start.lasting()));
                 self.tweak(None, |tweaks| *tweaks = *start);
             }
             Command::Camera(camera) => {

@@ -184,8 +184,6 @@ impl Playground {
         self.now = now;
         match event {
             Event::Opened(tweaks) => {
-                // They belong to a time on the clock, which has started again.
-                let tweaks = Tweaks { blends: Vec::new(), ..tweaks };
                 (self.open.kept_tweaks, self.open.tweaks) = (tweaks.clone(), tweaks);
                 self.read_catalog();
             }
@@ -393,9 +391,10 @@ impl Playground {
         self.follow_own_sound();
         let (is_other_answer, overrides) = (self.follow_task(), self.overrides());
         let Open { settings, requested, tweaks, kept_tweaks, .. } = &mut self.open;
-        if tweaks != kept_tweaks {
-            kept_tweaks.clone_from(tweaks);
-            self.effects.push_back(Effect::KeepTweaks(tweaks.clone()));
+        let lasting = tweaks.lasting();
+        if lasting != *kept_tweaks {
+            kept_tweaks.clone_from(&lasting);
+            self.effects.push_back(Effect::KeepTweaks(lasting));
         }
         if is_other_answer || *requested != Some((settings.samples, overrides)) {
             self.request_build();

@@ -37,6 +37,10 @@ impl Tweaks {
         Self { preset, ..Self::default() }
     }
 
+    pub(super) fn lasting(&self) -> Self {
+        Self { blends: Vec::new(), ..self.clone() }
+    }
+
     pub fn over(&self, preset: &Settings) -> Settings {
         let (keyframes, mut values) = (self.keyframes_over(&preset.animation.keyframes), preset.values.clone());
         values.retain(|path, _| !keyframes.has(path));

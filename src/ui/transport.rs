@@ -6,7 +6,7 @@ use super::icons::Icon;
 use super::shortcuts::Action;
 use super::sound::SoundMenu;
 use super::theme::{CONTROL_HEIGHT, palette};
-use super::{Cx, actions, picture, quality, widgets};
+use super::{Cx, actions, keyframes, picture, quality};
 use crate::playground::{Command, MAX_TIME};
 
 /// The timeline's first length in seconds. It doubles as the clock reaches its end.
@@ -74,11 +74,7 @@ impl Transport {
                     }
                 }
                 if ui.available_width() >= CONTROL_HEIGHT {
-                    let is_open = cx.panes.shows_keyframes;
-                    if widgets::icon_toggle(ui, Icon::NoKeyframe, cx.tr("Keyframes", "키프레임"), is_open).clicked()
-                    {
-                        cx.panes.wants_keyframes = Some(!is_open);
-                    }
+                    keyframes::button(ui, cx, is_roomy);
                 }
                 if ui.available_width() >= QUALITY_WIDTH {
                     quality::button(ui, cx, self.frame_rate);

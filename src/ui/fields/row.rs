@@ -30,7 +30,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, fields: &Fields, row: &Row, rect: Rect) ->
     let start = rect.left() + INDENT * f32::from(row.depth.min(5));
     let split = rect.left() + (rect.width() * NAME_SHARE).min(190.0).round();
     let span = |left: f32, right: f32| Rect::from_x_y_ranges(left..=right, rect.top() + 2.0..=rect.bottom() - 2.0);
-    let (name, control) = (span(start, split - 4.0), span(split, rect.right() - END_WIDTH));
+    let (mut name, control) = (span(start, split - 4.0), span(split, rect.right() - END_WIDTH));
     let index = match row.kind {
         Kind::Heading(heading) => return self::heading(ui, cx, row, heading, span(start, rect.right())),
         Kind::Branch(node) | Kind::Field(node) | Kind::Component(node, _) | Kind::MatrixRow(node, _) => node,
@@ -72,7 +72,6 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, fields: &Fields, row: &Row, rect: Rect) ->
     }
 
     let is_changed = is_changed(fields, node, &cx.playground.settings().values);
-    let mut name = name;
     let is_keyed = cx.playground.keyframes().has(&node.path);
     if node.children.is_empty() && (is_keyed || cx.panes.shows_keyframes || ui.rect_contains_pointer(rect)) {
         name.max.x -= keyframes::DIAMOND_WIDTH;

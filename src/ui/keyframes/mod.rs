@@ -3,10 +3,14 @@
 mod lane;
 mod ruler;
 
-use egui::{Align, Align2, DragValue, Frame, Layout, Margin, Panel, Rect, ScrollArea, Sense, Ui, UiBuilder, Vec2};
+use egui::{
+    Align, Align2, DragValue, Frame, Label, Layout, Margin, Panel, Rect, RichText, ScrollArea, Sense, Ui, UiBuilder,
+    Vec2,
+};
 
 use self::lane::Chosen;
 use self::ruler::Ruler;
+use super::fields::short_path;
 use super::icons::Icon;
 use super::inspector::controls;
 use super::theme::palette;
@@ -21,6 +25,8 @@ const MARGIN: Margin = Margin { left: 14, right: 10, top: 4, bottom: 4 };
 const NAME_WIDTH: f32 = 170.0;
 /// With less room above the transport than this, the lanes open only when they are asked for.
 const ROOMY: Vec2 = Vec2::new(420.0, 420.0);
+/// Of those that the note on the picture has.
+const BUTTONS_WIDTH: f32 = 210.0;
 pub const DIAMOND_WIDTH: f32 = 18.0;
 
 #[derive(Default)]
@@ -42,7 +48,8 @@ impl KeyframePane {
         let tracks: Vec<_> = camera.into_iter().chain(fields).collect();
         let lanes = (tracks.len() as f32).clamp(1.0, MOST_LANES);
         let panel = Panel::bottom("keyframes").frame(Frame::new().fill(palette(ui).pane).inner_margin(MARGIN));
-        panel.exact_size((1.0 + lanes) * ROW_HEIGHT + MARGIN.sum().y).show(ui, |ui| self.rows(ui, cx, &tracks));
+        // The line above the pane takes a little of its height.
+        panel.exact_size((1.0 + lanes) * ROW_HEIGHT + MARGIN.sum().y + 2.0).show(ui, |ui| self.rows(ui, cx, &tracks));
     }
 
     fn rows(&mut self, ui: &mut Ui, cx: &mut Cx, tracks: &[&str]) {
@@ -50,7 +57,7 @@ impl KeyframePane {
         let all = ui.available_rect_before_wrap();
         let split = all.left() + NAME_WIDTH.min(0.42 * all.width());
         let (_, head) = ui.allocate_space(egui::vec2(all.width(), ROW_HEIGHT));
-        looping(&mut cell(ui, head.with_max_x(split), Layout::left_to_right(Align::Center)), cx);
+        looping(&mut cell(ui, head.with_max_x(split)), cx);
         self.ruler.show(ui, cx, all.with_min_x(split), ROW_HEIGHT);
 
         let lanes = ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0);
@@ -58,7 +65,7 @@ impl KeyframePane {
             for track in &tracks[shown] {
                 let (_, row) = ui.allocate_space(egui::vec2(all.width(), ROW_HEIGHT));
                 let ui = &mut ui.new_child(UiBuilder::new().scope_id(egui::Id::unique(("lane", track))).max_rect(row));
-                name(&mut cell(ui, row.with_max_x(split), Layout::right_to_left(Align::Center)), cx, track);
+                name(&mut cell(ui, row.with_max_x(split)), cx, track);
                 lane::show(ui, cx, track, row.with_min_x(split), &self.ruler, &mut self.chosen);
             }
         });
@@ -68,16 +75,25 @@ impl KeyframePane {
                 "A diamond sets a keyframe at the clock's time.",
                 "마름모를 누르면 지금 시각에 키프레임이 생깁니다.",
             );
-            let hint = egui::Label::new(egui::RichText::new(hint).weak()).truncate().selectable(false);
-            cell(ui, place, Layout::left_to_right(Align::Center)).add(hint);
+            let hint = Label::new(RichText::new(hint).weak()).truncate().selectable(false);
+            cell(ui, place).add(hint);
         } else {
             self.ruler.paint_playhead(ui, cx, all.y_range());
         }
     }
 }
 
-fn cell(ui: &mut Ui, rect: Rect, layout: Layout) -> Ui {
-    ui.new_child(UiBuilder::new().max_rect(rect).layout(layout))
+/// Opens and closes the lanes. In a narrow bar, it takes room only once there is a use for it.
+pub fn button(ui: &mut Ui, cx: &mut Cx, is_roomy: bool) {
+    let (is_open, name) = (cx.panes.shows_keyframes, cx.tr("Keyframes", "키프레임"));
+    let is_offered = is_roomy || is_open || !cx.playground.keyframes().tracks.is_empty();
+    if is_offered && widgets::icon_toggle(ui, Icon::NoKeyframe, name, is_open).clicked() {
+        cx.panes.wants_keyframes = Some(!is_open);
+    }
+}
+
+fn cell(ui: &mut Ui, rect: Rect) -> Ui {
+    ui.new_child(UiBuilder::new().max_rect(rect).layout(Layout::left_to_right(Align::Center)))
 }
 
 fn looping(ui: &mut Ui, cx: &mut Cx) {
@@ -101,20 +117,22 @@ fn title<'a>(cx: &Cx, track: &'a str) -> &'a str {
     if track == CAMERA { cx.tr("Camera", "카메라") } else { track }
 }
 
-/// From the right.
 fn name(ui: &mut Ui, cx: &mut Cx, track: &str) {
     let (_, rect) = ui.allocate_space(egui::vec2(DIAMOND_WIDTH, ROW_HEIGHT));
-    let fields = cx.playground.scene().map(|scene| &scene.fields);
-    let exists = track == CAMERA || fields.is_some_and(|fields| fields.get(track).is_some());
-    if exists {
-        diamond(ui, cx, track, rect);
-    }
-    let is_unique = |tail: &&str| fields.is_some_and(|fields| fields.knows(tail) && fields.find(tail).is_ok());
-    let short = track.split_once('.').map(|(_, tail)| tail).filter(is_unique).unwrap_or(title(cx, track));
-    let text = if exists { egui::RichText::new(short) } else { egui::RichText::new(track).weak().strikethrough() };
-    ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-        ui.add(egui::Label::new(text).truncate().selectable(false))
-    });
+    let text = match short_title(cx, track) {
+        Some(title) => {
+            diamond(ui, cx, track, rect);
+            RichText::new(title)
+        }
+        None => RichText::new(track).weak().strikethrough(),
+    };
+    ui.add(Label::new(text).truncate().selectable(false));
+}
+
+/// None for a field that has gone from the shader.
+fn short_title<'a>(cx: &Cx, track: &'a str) -> Option<&'a str> {
+    let fields = cx.playground.scene().map(|scene| &scene.fields).filter(|fields| fields.get(track).is_some());
+    fields.map(|fields| short_path(fields, track)).or((track == CAMERA).then(|| title(cx, track)))
 }
 
 /// Sets a keyframe at the clock's time, or deletes the one that is there.
@@ -152,17 +170,18 @@ fn set(track: &str) -> KeyframeEdit {
 /// Says on the picture what the user has taken off its keyframes, and offers both ways back.
 pub fn held_notice(ui: &mut Ui, cx: &mut Cx, picture: Rect) {
     let playground = cx.playground;
-    let exists = |track: &str| track == CAMERA || playground.scene().is_some_and(|scene| scene.fields.knows(track));
-    let held = playground.keyframes().tracks.keys().filter(|track| playground.is_held(track) && exists(track));
-    let held: Vec<_> = held.collect();
+    let held = playground.keyframes().tracks.keys().filter(|track| playground.is_held(track));
+    let (held, names): (Vec<_>, Vec<_>) = held.filter_map(|track| Some((track, short_title(cx, track)?))).unzip();
     if held.is_empty() {
         return;
     }
     // The bottom line is for other notes.
     controls::badge(ui, picture.with_max_y(picture.bottom() - 36.0), Align2::LEFT_BOTTOM, |ui| {
-        let names: Vec<_> =
-            held.iter().take(3).map(|track| title(cx, track.rsplit('.').next().unwrap_or(track))).collect();
-        let more = if held.len() > names.len() { ", …" } else { "" };
+        let text = format!("{} {}", cx.tr("Held by hand:", "직접 고정함:"), names.join(", "));
+        ui.scope(|ui| {
+            ui.set_max_width((ui.available_width() - BUTTONS_WIDTH).max(0.0));
+            ui.colored_label(palette(ui).warning, text);
+        });
         let resume = ui.button(cx.tr("Resume", "다시 따르기"));
         if resume.on_hover_text(cx.tr("Follow the keyframes again.", "다시 키프레임을 따릅니다.")).clicked()
         {
@@ -173,7 +192,5 @@ pub fn held_notice(ui: &mut Ui, cx: &mut Cx, picture: Rect) {
         if ui.button(cx.tr("Set keyframe", "키프레임 추가")).clicked() {
             held.iter().for_each(|track| cx.send(Command::Keyframe(set(track))));
         }
-        let text = format!("{} {}{more}", cx.tr("Held by hand:", "직접 고정함:"), names.join(", "));
-        ui.colored_label(palette(ui).warning, text);
     });
 }

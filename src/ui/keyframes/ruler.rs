@@ -44,10 +44,11 @@ impl Ruler {
         self.scrub(cx, &response);
 
         let (painter, step, (start, span)) = (ui.painter_at(area), self.step(), self.view());
+        let bottom = if keyframes.tracks.is_empty() { rect.bottom() } else { area.bottom() };
         for number in (start / step).ceil() as u64..=((start + span) / step) as u64 {
             let time = (number as f64 * step * 100.0).round() / 100.0;
             let x = self.x(time);
-            painter.vline(x, rect.bottom() - 4.0..=area.bottom(), (1.0, palette.line));
+            painter.vline(x, rect.bottom() - 4.0..=bottom, (1.0, palette.line));
             let font = FontId::proportional(11.0);
             painter.text(pos2(x, rect.bottom() - 5.0), Align2::CENTER_BOTTOM, time.to_string(), font, palette.weak);
         }
