@@ -78,6 +78,11 @@ impl Keyframes {
         self.loop_after.unwrap_or_else(last)
     }
 
+    /// How long a clip from a time on has to be to show them out; none if they are over.
+    pub fn remaining(&self, time: f64) -> Option<f64> {
+        self.loop_after.or(Some(self.length() - time)).filter(|seconds| *seconds > 0.0)
+    }
+
     /// Where the clock's time lies among the keyframes. The end of the first round is still part of it.
     pub fn local_time(&self, time: f64) -> f64 {
         self.loop_after.filter(|&period| time > period).map_or(time, |period| time % period)

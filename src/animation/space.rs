@@ -29,7 +29,7 @@ pub enum Space {
     Angle(Option<Bounds>),
     /// Even to the eye, so that no grey or dark patch lies between two bright colours.
     Colour,
-    /// The angle that it has turned through, and its length.
+    /// The angle that it has turned through, its length, and any fourth number.
     Direction,
     /// It turns around its target, or around its eye if that is the one that moves less.
     Camera {
@@ -117,7 +117,7 @@ impl Space {
             }
             Self::Direction => {
                 let turned = |before: &Point| before.coordinates[0] + angle_between(&before.value, &value);
-                vec![before.map_or(0.0, turned), vector(&value).length()]
+                [&[before.map_or(0.0, turned), vector(&value).length()], value.get(3..).unwrap_or_default()].concat()
             }
             Self::Camera { turns_on_eye } => {
                 let camera = camera_of(&value);
@@ -151,8 +151,7 @@ impl Space {
             }
             Self::Direction => {
                 let turned = turn_towards(&from.value, &to.value, at[0] - from.coordinates[0]) * at[1];
-                let rest = from.value.iter().skip(3).copied();
-                turned.to_array().into_iter().chain(rest).take(from.value.len()).collect()
+                [&turned.to_array()[..from.value.len().min(3)], &at[2..]].concat()
             }
             Self::Camera { turns_on_eye } => {
                 (at[0], at[2]) = (beside(from, 0), at[2].exp());

@@ -28,7 +28,7 @@ pub struct Args {
     /// The picture's size in pixels [default: 1280x720; 640x360 in a GIF; 480x270 on a contact sheet]
     #[arg(long, value_name = "WxH", value_parser = args::size)]
     size: Option<[u32; 2]>,
-    /// How long an animation lasts, from --time on; with .png, .jpg or .exr, writes numbered files [default: 4]
+    /// How long an animation lasts, from --time on; with .png, .jpg or .exr, writes numbered files [default: as long as the keyframes, or 4]
     #[arg(long, value_name = "SECONDS", value_parser = args::seconds)]
     duration: Option<f64>,
     /// An animation's frames a second [default: 30; 25 in a GIF]
@@ -86,7 +86,8 @@ impl Args {
             let cells = presets.map(|(name, preset)| Ok((name, self.scene.over(preset, scene)?)));
             Subject::Sheet(cells.collect::<Result<_, Diagnostic>>()?)
         } else if format.is_animated() || self.duration.or(self.fps).is_some() {
-            let (duration, fps) = (self.duration.unwrap_or(DEFAULT_DURATION), self.fps.unwrap_or(format.default_fps()));
+            let duration = self.duration.or(loaded.settings.animation.keyframes.remaining(loaded.time));
+            let (duration, fps) = (duration.unwrap_or(DEFAULT_DURATION), self.fps.unwrap_or(format.default_fps()));
             let timing = Timing { duration, fps };
             Subject::Animation(self.blend.settings(&self.scene, loaded, Some(timing))?, timing)
         } else {

@@ -30,8 +30,8 @@ const SHADER: &str = "struct Params {
     size: f32,
     /// @color
     tint: vec3f,
-    /// @direction @default(0, 1, 0)
-    light: vec3f,
+    /// @direction @default(0, 1, 0, 0)
+    light: vec4f,
     camera_eye: vec3f,
 }
 @group(0) @binding(0) var<uniform> p: Params;

@@ -170,6 +170,9 @@ impl Form {
             let tab = ui.add_enabled_ui(is_possible, |ui| widgets::tab(ui, self.kind == kind, name)).inner;
             if tab.clicked() && self.kind != kind {
                 (self.kind, self.size) = (kind, None);
+                if let Some(seconds) = cx.playground.keyframes().remaining(0.0).filter(|_| kind == Kind::Animation) {
+                    (self.time, self.duration) = (0.0, seconds);
+                }
                 self.use_format(format, cx.playground);
             }
         }

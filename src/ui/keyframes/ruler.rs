@@ -8,6 +8,7 @@ use crate::ui::theme::palette;
 
 /// In seconds.
 const LEAST_SPAN: f64 = 10.0;
+const SPAN_STEP: f64 = 5.0;
 const CLOSEST_SPAN: f64 = 0.5;
 /// In points: at either end, so that a keyframe there is whole, and at least between two numbers.
 const INSET: f32 = 12.0;
@@ -34,7 +35,7 @@ impl Ruler {
             let paused_at =
                 if clock.playing || keyframes.tracks.is_empty() { 0.0 } else { keyframes.local_time(clock.time) };
             let wanted = (last.fold(keyframes.length(), f64::max) * 1.2).max(paused_at);
-            self.whole = LEAST_SPAN * (wanted / LEAST_SPAN).ceil().max(1.0);
+            self.whole = ((wanted / SPAN_STEP).ceil() * SPAN_STEP).max(LEAST_SPAN);
         }
         self.zoom(ui, area);
 

@@ -3,7 +3,7 @@
 mod dialog;
 
 use egui::text::LayoutJob;
-use egui::{Align, Button, FontId, Label, Layout, Response, RichText, ScrollArea, Ui};
+use egui::{Align, Button, Event, FontId, Label, Layout, Response, RichText, ScrollArea, Ui};
 
 use self::dialog::Dialog;
 use super::icons::Icon;
@@ -108,7 +108,9 @@ impl Presets {
         };
         let response = if let Some(note) = note { response.on_hover_text(note) } else { response };
         let (preset, seconds) = (name.map(str::to_owned), self.blend_seconds);
-        let mut blends = response.clicked() && response.ctx.input(|input| input.modifiers.shift);
+        // Under a slow picture, Shift may be up again by the time that the click is seen.
+        let is_shifted = |event: &Event| matches!(event, Event::PointerButton { modifiers, .. } if modifiers.shift);
+        let mut blends = response.clicked() && response.ctx.input(|input| input.events.iter().any(is_shifted));
         egui::Popup::context_menu(&response).style(widgets::menu_style).show(|ui| {
             let item = Button::new(cx.tr("Blend into this", "서서히 넘어가기"))
                 .shortcut_text(cx.tr("Shift+click", "Shift+클릭"));

@@ -100,4 +100,6 @@ fn render_draws_keyframes_and_blends_and_the_command_line_holds_a_track() {
     };
     assert_eq!(clip(&["--preset", "keyed"]), [[0, 51, 0], [0, 51, 255], [0, 102, 255]]);
     assert_eq!(clip(&["--blend", "full"]), [[0, 0, 0], [102, 255, 0], [204, 255, 0]]);
+    sandbox.succeed(&["render", "a.wgsl", "--size", "1x1", "--preset", "ramp", "--fps", "1", "-o", "all.png"]);
+    assert_eq!([9, 10].map(|frame| sandbox.path(&format!("all-{frame:04}.png")).exists()), [true, false]);
 }

@@ -60,4 +60,8 @@ fn a_keyframe_is_set_dragged_and_deleted() {
     settle(&mut window);
     let playground = &window.state().playground;
     assert_eq!((playground.preset_name(), playground.animation().blends.len()), (Some("ramp"), 1));
+    window.get_by_label("defaults").click_modifiers(Modifiers::SHIFT);
+    settle(&mut window);
+    let playground = &window.state().playground;
+    assert!(playground.preset_name().is_none() && !playground.animation().blends.is_empty());
 }
