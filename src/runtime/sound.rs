@@ -22,8 +22,7 @@ impl Runtime {
     pub fn cue(&self) -> Option<Cue> {
         // Live input would feed back.
         let is_recording = *self.sound_source() == SoundSource::Live && !self.is_replaying();
-        let is_moving = || self.scene().is_some_and(|scene| scene.is_animated(&self.settings().values));
-        if !self.is_audible() || is_recording || !self.clock().playing || !self.is_running() || !is_moving() {
+        if !self.is_audible() || is_recording || !self.clock().playing || !self.is_running() || !self.is_animated() {
             return None;
         }
         // The clock moves only with each frame, and sound goes on between them.

@@ -157,7 +157,10 @@ fn two_windows_at_the_same_work_lose_neither_text() {
     let edit = |follower: &mut Follower, playground: &Playground, text: &str| {
         home.write(COPY, text);
         follower.follow_again(Some(playground));
-        wait_until("the teacher's text is back", || home.read(COPY) == SHADER);
+        // The file is missing from when the edit is set aside until the teacher's has come.
+        wait_until("the teacher's text is back", || {
+            std::fs::read(home.path(COPY)).is_ok_and(|text| text == SHADER.as_bytes())
+        });
     };
     let (mut first, playground) = open();
     edit(&mut first, &playground, "// one");
