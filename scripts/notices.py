@@ -23,7 +23,8 @@ def crates() -> list[dict[str, Any]]:
     command = ["cargo", "metadata", "--locked", "--all-features", "--format-version", "1"]
     metadata = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
     nodes = {node["id"]: node for node in metadata["resolve"]["nodes"]}
-    used, pending = set(), [metadata["resolve"]["root"]]
+    unpacker = next(crate["id"] for crate in metadata["packages"] if crate["name"] == "unpack-web")
+    used, pending = set(), [metadata["resolve"]["root"], unpacker]
     while pending:
         for dependency in nodes[pending.pop()]["deps"]:
             if dependency["pkg"] not in used and any(kind["kind"] is None for kind in dependency["dep_kinds"]):

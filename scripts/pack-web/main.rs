@@ -1,10 +1,9 @@
-//! `pack-web WASM DIR` binds the compiled app to JavaScript, and leaves `sward.js` and `sward.wasm.gz` in the folder.
+//! `pack-web WASM DIR` binds the compiled app to JavaScript, and leaves `sward.js` and `sward.lzma` in the folder.
 
-mod order;
-
-use std::num::NonZero;
+use std::io::Write;
 use std::path::PathBuf;
 
+use lzma_rust2::{LzmaOptions, LzmaWriter};
 use wasm_bindgen_cli_support::Bindgen;
 
 fn main() -> anyhow::Result<()> {
@@ -12,19 +11,13 @@ fn main() -> anyhow::Result<()> {
         anyhow::bail!("usage: pack-web WASM DIR");
     };
     let mut bindgen = Bindgen::new();
-    bindgen.input_path(wasm).web(true)?.demangle(false);
+    bindgen.input_path(wasm).web(true)?.remove_name_section(true);
     let mut bound = bindgen.generate_output()?;
-    // Further rounds take as long again, and gain little.
-    let (options, mut packed) =
-        (zopfli::Options { iteration_count: NonZero::<u64>::MIN, ..Default::default() }, Vec::new());
-    zopfli::compress(
-        options,
-        zopfli::Format::Gzip,
-        &order::like_beside_like(&bound.wasm_mut().emit_wasm())?[..],
-        &mut packed,
-    )?;
+    let app = bound.wasm_mut().emit_wasm();
+    let mut packer = LzmaWriter::new_use_header(Vec::new(), &LzmaOptions::with_preset(7), Some(app.len() as u64))?;
+    packer.write_all(&app)?;
     std::fs::create_dir_all(out)?;
     std::fs::write(out.join("sward.js"), bound.js())?;
-    std::fs::write(out.join("sward.wasm.gz"), packed)?;
+    std::fs::write(out.join("sward.lzma"), packer.finish()?)?;
     Ok(())
 }

@@ -56,12 +56,11 @@ pub fn run(Args { what, out, gpu }: Args) -> Result<(), Diagnostic> {
 
 /// Returns the page that loads it.
 fn write_app(out: &Path, [script, wasm]: [&[u8]; 2], bundle: &Bundle) -> Result<String, Diagnostic> {
-    // Not `.gz`, which some hosts unpack on the way and others do not.
     let files: [(_, &[u8]); 5] = [
         ("icon.svg", include_bytes!("../class/web/icon.svg")),
         ("loader.js", include_bytes!("../class/web/loader.js")),
         ("sward.js", script),
-        ("sward.wasm.bin", wasm),
+        ("sward.wasm", wasm),
         ("course.bin", &bundle.pack().map_err(|error| sources::cannot_write(out, error))?),
     ];
     let mut page = include_str!("../class/web/site.html").to_owned();

@@ -1,10 +1,10 @@
 //! The browser app, as a build of Sward carries it for a published site and for a class.
 
-/// Its script, and its gzipped WebAssembly.
+/// Its script, and its WebAssembly, which unpacks itself.
 #[cfg(has_web_app)]
 pub static APP: Option<[&[u8]; 2]> = Some([
     include_bytes!(concat!(env!("SWARD_WEB_APP"), "/sward.js")),
-    include_bytes!(concat!(env!("SWARD_WEB_APP"), "/sward.wasm.gz")),
+    include_bytes!(concat!(env!("SWARD_WEB_APP"), "/sward.wasm")),
 ]);
 #[cfg(not(has_web_app))]
 pub static APP: Option<[&[u8]; 2]> = None;

@@ -189,7 +189,7 @@ fn on_webgpu_the_fragment_that_won_a_pixel_is_recorded() {
 fn the_app_is_at_most_four_megabytes() {
     let sandbox = Sandbox::with(&[("a.wgsl", &flat(RED))]);
     sandbox.succeed(&["publish", "a.wgsl", "--out", "site"]);
-    let bytes = sandbox.path("site/app/sward.wasm.bin").metadata().unwrap().len();
+    let bytes = sandbox.path("site/app/sward.wasm").metadata().unwrap().len();
     assert!(bytes <= 4_000_000, "{bytes}");
 }
 

@@ -28,7 +28,7 @@ pub async fn file(
 ) -> Result<impl IntoResponse, Refusal> {
     let (kind, bytes) = match (APP.filter(|_| *VERSION == Some(version)), name.as_str()) {
         (Some([script, _]), "sward.js") => ("text/javascript; charset=utf-8", script),
-        (Some([_, wasm]), "sward.wasm.gz") => ("application/gzip", wasm),
+        (Some([_, wasm]), "sward.wasm") => ("application/wasm", wasm),
         _ => return Err(Refusal::new(StatusCode::NOT_FOUND, "the page has no such part")),
     };
     let headers = [(header::CONTENT_TYPE, kind), (header::CACHE_CONTROL, "private, max-age=31536000, immutable")];

@@ -29,8 +29,11 @@ async function get(address) {
 async function loadApp(folder) {
   const [script, packed] = [files.script, files.wasm].map((name) => new URL(name ?? "", folder).href);
   const [app, wasm] = await Promise.all([import(script), get(packed)]);
-  const unpacked = wasm.body?.pipeThrough(new DecompressionStream("gzip"));
-  await app.default({ module_or_path: new Response(unpacked, { headers: { "Content-Type": "application/wasm" } }) });
+  const { instance } = await WebAssembly.instantiate(await wasm.arrayBuffer());
+  const { address, length, memory } = /** @type {import("./types.js").Unpacker} */ (instance.exports);
+  // The memory grows while it unpacks, so its buffer is asked for last.
+  const start = address();
+  await app.default({ module_or_path: new Uint8Array(memory.buffer, start, length()) });
   return app;
 }
 

@@ -18,6 +18,9 @@ export interface App {
   lose(isExpired: boolean): void;
 }
 
+/** What scripts/unpack-web exports. */
+export type Unpacker = { address(): number; length(): number; memory: WebAssembly.Memory };
+
 declare global {
   /** What iPhones have in place of MediaSource. */
   var ManagedMediaSource: typeof MediaSource | undefined;

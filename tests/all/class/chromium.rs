@@ -137,7 +137,7 @@ impl Browser {
     /// The class page, as it is on a device that cannot start the app.
     pub fn open(&mut self, link: &str) {
         self.call("Network.enable", json!({}));
-        self.call("Network.setBlockedURLs", json!({"urls": ["*.wasm.gz"]}));
+        self.call("Network.setBlockedURLs", json!({"urls": ["*.wasm"]}));
         self.call("Page.navigate", json!({"url": link}));
         self.until("document.body.dataset.link === 'live'");
     }
