@@ -30,6 +30,9 @@ pub struct Args {
     /// In this pass, or the one with this entry point. If it fills a texture, the pixel is a texel of that
     #[arg(long, value_name = "ENTRY")]
     pass: Option<String>,
+    /// In this turn of the pass's Repeat, from 0, and not in the last
+    #[arg(long, value_name = "N")]
+    turn: Option<u32>,
     /// The picture's size in pixels
     #[arg(long, value_name = "WxH", value_parser = args::size, default_value = "1280x720")]
     size: [u32; 2],
@@ -59,7 +62,7 @@ pub fn run(args: Args) -> Result<(), Diagnostic> {
         (_, Some(id)) => Invocation::Thread(id),
         _ => Invocation::Pixel([0.5; 2]),
     };
-    let mut target = Target { invocation, pass: args.pass };
+    let mut target = Target { invocation, pass: args.pass, turn: args.turn };
     let aim = Aim::new(&gpu, &program, &target, &request.inputs())?;
     if let Some(pixel @ [x, y]) = args.pixel {
         let size @ [width, height] = aim.texture_size.filter(|_| target.pass.is_some()).unwrap_or(args.size);
@@ -74,6 +77,9 @@ pub fn run(args: Args) -> Result<(), Diagnostic> {
     player.trace_while(true, Some(&target));
     player.draw(request)?;
     let trace = player.finish_trace(&Timeline::default())?;
+    if let Some(turn) = args.turn.filter(|_| trace.turn != args.turn) {
+        return Err(Diagnostic::error(format!("`{}` has no turn {turn}", trace.pass)));
+    }
     if trace.has_overflowed {
         log::warn!("warning: the trace outgrew its buffer, so these are only its first steps");
     }
@@ -83,6 +89,8 @@ pub fn run(args: Args) -> Result<(), Diagnostic> {
 #[derive(Serialize)]
 struct Report<'a> {
     pass: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    turn: Option<u32>,
     #[serde(flatten)]
     subject: serde_json::Value,
     /// What the entry point was given, and what it returned.
@@ -114,6 +122,7 @@ impl<'a> Report<'a> {
         let outermost = |kind| trace.steps.iter().filter(move |step| step.depth == 0 && step.site.kind == kind);
         Self {
             pass: &trace.pass,
+            turn: trace.turn,
             subject: match &trace.subject {
                 Subject::Fragment(Fragment { pixel, fate, overdraw, vertices, instance, .. }) => serde_json::json!({
                     "pixel": pixel,

@@ -118,10 +118,8 @@ impl<'a> Recorder<'a> {
         let is_timed = self.timer.as_ref().is_some_and(|timer| timer.divides);
         let last_on_screen = steps.iter().rposition(|step| program.draws_to_screen(step.pipeline));
         let first_shown = steps.iter().position(|step| program.is_shown_offscreen(step.pipeline));
-        let is_last_turn = |piece: &Piece| !shows(piece) && steps[piece.step].turn.runs_after == 0;
         let has_taps = !taps.is_empty();
-        let is_tapped =
-            |piece: &Piece, side| is_last_turn(piece) && taps.iter().any(|tap| tap.is_at(&pass(piece).name, side));
+        let is_tapped = |piece: &Piece, side| taps.iter().any(|tap| is_due(tap, program, &steps[piece.step], side));
         let go_together = |a: &Piece, b: &Piece| {
             let is_timed_apart = is_timed && steps[a.step].pipeline != steps[b.step].pipeline;
             let has_work_between =
@@ -140,8 +138,8 @@ impl<'a> Recorder<'a> {
                 let held = &self.instance.resources[resource];
                 held.current.copy_to(self.gpu, held.object(Source::LastTurn { resource, depth }), &mut self.encoder);
             }
-            if first.is_first() && is_last_turn(first) {
-                self.fill(&mut taps, pass(first), Side::Before);
+            if first.is_first() {
+                self.fill(&mut taps, &steps[first.step], Side::Before);
             }
             if computes(first) {
                 self.dispatch(steps, batch);
@@ -172,8 +170,8 @@ impl<'a> Recorder<'a> {
             for resource in mipmaps_after(program, steps, last.step).filter(|_| last.is_last) {
                 self.instance.resources[resource].make_mipmaps(self.gpu, &mut self.encoder);
             }
-            if last.is_last && is_last_turn(last) {
-                self.fill(&mut taps, pass(last), Side::After);
+            if last.is_last {
+                self.fill(&mut taps, &steps[last.step], Side::After);
             }
         }
         if is_done && self.run.screen.is_some() && !self.run.screen_is_cleared {
@@ -183,9 +181,9 @@ impl<'a> Recorder<'a> {
         self.encoder.finish()
     }
 
-    fn fill(&mut self, taps: &mut [&mut Tap], pass: &Pass, side: Side) {
-        for tap in taps.iter_mut().filter(|tap| tap.is_at(&pass.name, side)) {
-            tap.fill(self.gpu, &self.program.scene.plan, self.instance, &mut self.encoder);
+    fn fill(&mut self, taps: &mut [&mut Tap], step: &Step, side: Side) {
+        for tap in taps.iter_mut().filter(|tap| is_due(tap, self.program, step, side)) {
+            tap.fill(self.gpu, &self.program.scene.plan, self.instance, &step.turn, &mut self.encoder);
         }
     }
 
@@ -367,6 +365,11 @@ impl<'a> Recorder<'a> {
             }
         }
     }
+}
+
+fn is_due(tap: &Tap, program: &Program, step: &Step, side: Side) -> bool {
+    let Step { pipeline, turn, .. } = step;
+    !program.is_shown_offscreen(*pipeline) && tap.is_at(&program.pass(*pipeline).name, side) && tap.awaits(turn)
 }
 
 /// The textures whose levels are to be made after a step: not yet those that the next step only goes on writing.

@@ -418,7 +418,7 @@ fn take_pieces(run: &mut Run, slice: &mut Slice, program: &Program, parts: &mut 
 fn picture_steps(job: &Job, inputs: &Inputs) -> Result<Vec<Step>, Diagnostic> {
     let mut steps = job.steps(When::Frame, inputs)?;
     for pipeline in (0..job.program.passes.len()).filter(|&pipeline| job.program.is_shown_offscreen(pipeline)) {
-        let shown = Step::last(job.gpu, job.program, pipeline, &job.scope(inputs))?;
+        let shown = Step::again(job.gpu, job.program, (pipeline, None), &job.scope(inputs))?;
         steps.extend(shown);
     }
     Ok(steps)

@@ -81,11 +81,17 @@ fn most_invocations(gpu: &Gpu) -> u64 {
 }
 
 impl Step {
-    /// A pass in its last turn, to run once more on what that left. None if it is disabled.
-    pub fn last(gpu: &Gpu, program: &Program, pipeline: usize, scope: &Scope) -> Result<Option<Self>, Diagnostic> {
+    /// A pass in this turn, or else in its last, to run once more on what it had then. None if it is disabled.
+    pub fn again(
+        gpu: &Gpu,
+        program: &Program,
+        (pipeline, turn): (usize, Option<u32>),
+        scope: &Scope,
+    ) -> Result<Option<Self>, Diagnostic> {
         let turns = program.scene.plan.schedule(program.pass(pipeline).when, scope)?;
-        let last = turns.into_iter().rfind(|turn| turn.pass == program.passes[pipeline].index);
-        last.map(|turn| Self::new(gpu, program, pipeline, Turn { begins: 0, ..turn }, scope)).transpose()
+        let own = turns.into_iter().filter(|own| own.pass == program.passes[pipeline].index);
+        let chosen = own.max_by_key(|own| Some(own.number) == turn);
+        chosen.map(|turn| Self::new(gpu, program, pipeline, Turn { begins: 0, ..turn }, scope)).transpose()
     }
 
     fn new(gpu: &Gpu, program: &Program, pipeline: usize, turn: Turn, scope: &Scope) -> Result<Self, Diagnostic> {

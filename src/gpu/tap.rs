@@ -7,7 +7,8 @@ use super::{Frame, Gpu, Instance, Pace, Parts, Program, View};
 use crate::diagnostic::Diagnostic;
 use crate::manifest::When;
 use crate::params::TICKS_PER_SECOND;
-use crate::scene::plan::Plan;
+use crate::scene::plan::{Plan, Source};
+use crate::scene::schedule::Turn;
 use crate::timeline::{FrameRequest, Timeline};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,6 +20,8 @@ pub enum Side {
 /// It goes by names, and so outlasts an edit.
 pub struct Tap {
     pass: String,
+    /// Of its `Repeat`. The last serves where there is no such turn.
+    turn: Option<u32>,
     pub when: When,
     side: Side,
     resources: Vec<String>,
@@ -29,10 +32,15 @@ pub struct Tap {
 }
 
 impl Tap {
-    pub fn new(plan: &Plan, pass: usize, side: Side, resources: impl Iterator<Item = usize>) -> Self {
+    pub fn new(
+        plan: &Plan,
+        (pass, turn): (usize, Option<u32>),
+        side: Side,
+        resources: impl Iterator<Item = usize>,
+    ) -> Self {
         let resources = resources.map(|index| plan.resources[index].name.clone()).collect();
         let (pass, when) = (plan.passes[pass].name.clone(), plan.passes[pass].when);
-        Self { pass, when, side, resources, copies: Vec::new(), is_filled: false, is_ahead: false }
+        Self { pass, turn, when, side, resources, copies: Vec::new(), is_filled: false, is_ahead: false }
     }
 
     /// An empty one at the same place.
@@ -42,11 +50,17 @@ impl Tap {
     }
 
     pub fn is_like(&self, other: &Self) -> bool {
-        (&self.pass, self.when, self.side, &self.resources) == (&other.pass, other.when, other.side, &other.resources)
+        self.is_at(&other.pass, other.side)
+            && (self.turn, self.when, &self.resources) == (other.turn, other.when, &other.resources)
     }
 
     pub(super) fn is_at(&self, pass: &str, side: Side) -> bool {
         self.pass == pass && self.side == side
+    }
+
+    /// Whether it may be filled in this turn of its pass.
+    pub(super) fn awaits(&self, turn: &Turn) -> bool {
+        self.turn == Some(turn.number) || (turn.runs_after == 0 && !(self.is_filled && self.turn.is_some()))
     }
 
     /// Forgets copies that no longer fit, after an edit or a change of size.
@@ -54,11 +68,25 @@ impl Tap {
         self.is_filled &= self.copies.iter().all(|copy| instance.resources.iter().any(|held| held.is_like(copy)));
     }
 
-    pub(super) fn fill(&mut self, gpu: &Gpu, plan: &Plan, instance: &Instance, encoder: &mut wgpu::CommandEncoder) {
+    pub(super) fn fill(
+        &mut self,
+        gpu: &Gpu,
+        plan: &Plan,
+        instance: &Instance,
+        turn: &Turn,
+        encoder: &mut wgpu::CommandEncoder,
+    ) {
         let mut spare = std::mem::take(&mut self.copies);
         let wanted =
             plan.resources.iter().zip(&instance.resources).filter(|(wanted, _)| self.resources.contains(&wanted.name));
         self.copies = wanted.map(|(resource, held)| held.copy(gpu, resource, &mut spare, encoder)).collect();
+        // What comes before a pass is for running it again, as it was bound. What comes after it is to be looked at.
+        for copy in self.copies.iter_mut().filter(|_| self.side == Side::After) {
+            let held = plan.resource_named(&copy.name).map(|index| plan.source_in(turn, Source::Current(index)));
+            if let Some(Source::LastTurn { depth, .. }) = held {
+                std::mem::swap(&mut copy.current, &mut copy.last_turns[depth]);
+            }
+        }
         (self.is_filled, self.is_ahead) = (true, false);
     }
 

@@ -25,7 +25,7 @@ impl Watching {
         self.is_stale = true;
     }
 
-    /// It needs one only if a later pass writes the resource. Returns whether the plan has both.
+    /// It needs one only if a later pass or turn writes the resource. Returns whether the plan has both.
     fn set_tap(&mut self, plan: &Plan) -> bool {
         let found = plan
             .passes
@@ -33,10 +33,11 @@ impl Watching {
             .position(|pass| pass.name == self.wanted.pass)
             .zip(plan.resource_named(&self.wanted.resource));
         let lost = found.filter(|&(pass, resource)| {
-            plan.later_passes(pass).skip(1).any(|later| later.writes().any(|written| written == resource))
+            self.wanted.turn.is_some()
+                || plan.later_passes(pass).skip(1).any(|later| later.writes().any(|written| written == resource))
         });
         self.taps.want(
-            lost.map(|(pass, resource)| Tap::new(plan, pass, Side::After, [resource].into_iter()))
+            lost.map(|(pass, resource)| Tap::new(plan, (pass, self.wanted.turn), Side::After, [resource].into_iter()))
                 .into_iter()
                 .collect(),
         );

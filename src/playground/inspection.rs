@@ -24,6 +24,8 @@ pub struct Inspection {
 pub struct AfterPass {
     pub resource: String,
     pub pass: String,
+    /// Of its `Repeat`. Without it, or where there is no such turn: the last.
+    pub turn: Option<u32>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -30,6 +30,8 @@ pub struct Trace {
     pub target: Target,
     /// The name of the pass that it ran in.
     pub pass: String,
+    /// If that lies in a `Repeat`.
+    pub turn: Option<u32>,
     pub subject: Subject,
     /// The pass had already overwritten what it read, so this is what it will do in the next tick or frame.
     pub is_ahead: bool,

@@ -8,6 +8,9 @@ pub struct Target {
     /// A pass, or one of its entry points. Without it: the pass that won the pixel, or the likeliest that has the vertex
     /// or thread.
     pub pass: Option<String>,
+    /// Of the pass's `Repeat`. Without it, or where there is no such turn: the last.
+    #[serde(default)]
+    pub turn: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -31,6 +34,6 @@ impl Invocation {
 
 impl From<Invocation> for Target {
     fn from(invocation: Invocation) -> Self {
-        Self { invocation, pass: None }
+        Self { invocation, pass: None, turn: None }
     }
 }

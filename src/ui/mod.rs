@@ -45,6 +45,7 @@ mod toasts;
 mod top_bar;
 mod touch;
 mod transport;
+mod turns;
 pub mod wall;
 pub mod widgets;
 

@@ -357,7 +357,7 @@ fn a_texel_or_a_row_leads_to_its_thread_and_a_buffer_is_seen_after_any_pass() {
     click(harness, "after number");
     click(harness, "5 | 105");
     sees(harness, "Line 8: 5");
-    let thread = Target { invocation: Invocation::Thread([2, 1, 0]), pass: Some("number".into()) };
+    let thread = Target { invocation: Invocation::Thread([2, 1, 0]), pass: Some("number".into()), turn: None };
     assert_eq!(playground(harness).traced(), Some(&thread));
 
     click(harness, "Inspector view");

@@ -1,9 +1,10 @@
 //! `Repeat`, and a pass's `bind` and `overrides`.
 
 use sward::course::SceneRef;
-use sward::gpu::Timer;
+use sward::gpu::{Readback, Timer};
+use sward::playground::{AfterPass, Command, Inspection};
 
-use crate::support::{Rig, Sandbox, gpu};
+use crate::support::{Rig, Sandbox, drive, gpu};
 
 const PAINT: &str = "@fragment fn paint() -> @location(0) vec4f { return vec4f(1.0); }";
 
@@ -158,6 +159,30 @@ fn a_loop_that_runs_away_in_one_turn_is_stopped() {
     let wgsl = cells("var n = 0u; while u.turn == 3 && n != 7 + 2 * u.limit { n += 2; } cells[at] = old + n;");
     let sandbox = scene(&wgsl, "", &format!("Repeat(times: 6, passes: [{STEP}])"));
     assert!(sandbox.fail(&["render", "main.wgsl", "--size", "1x1", "--out", "a.png"]).contains("this loop ran away"));
+}
+
+#[test]
+fn any_turn_can_be_traced_and_looked_into() {
+    let passes = format!("{SEED}, Repeat(times: 4, passes: [{STEP}])");
+    let sandbox = scene(&cells("cells[at] = 10 * old + u.turn;"), "", &passes);
+    let mut runtime = sandbox.playground("main.wgsl");
+    for (turn, old, new) in [(Some(0), 7, 70), (Some(1), 70, 701), (Some(2), 701, 7012), (None, 7012, 70123)] {
+        let number = turn.map(|turn: u32| format!("--turn={turn}"));
+        let arguments = ["trace", "main.wgsl", "--thread=7", "--pass=step", "--size=1x1", "--json"];
+        let trace = sandbox.succeed(&arguments.into_iter().chain(number.as_deref()).collect::<Vec<_>>());
+        let trace: serde_json::Value = serde_json::from_str(&trace).unwrap();
+        assert_eq!(
+            [&trace["steps"][1]["value"], &trace["steps"][2]["value"], &trace["turn"]],
+            [old, new, turn.unwrap_or(3)]
+        );
+
+        let after_pass = Some(AfterPass { resource: "cells".into(), pass: "step".into(), turn });
+        runtime.apply(Command::Inspect(Box::new(Inspection { after_pass, ..Default::default() }))).unwrap();
+        drive(&mut runtime, "it is there", |runtime| runtime.player().resource_after_pass().is_some());
+        let buffer = runtime.player().resource_after_pass().unwrap().buffer().unwrap();
+        assert_eq!(Readback::buffer(gpu(), buffer, 28..32).wait().unwrap().bytes, new.to_le_bytes());
+    }
+    assert!(sandbox.fail(&["trace", "main.wgsl", "--thread=7", "--pass=step", "--turn=4"]).contains("has no turn 4"));
 }
 
 #[test]

@@ -22,6 +22,7 @@ pub struct Aim {
     /// Those of them that run. The invocation is one of the last, unless any may win the pixel.
     pub(super) passes: Vec<usize>,
     pub(super) is_named: bool,
+    pub(super) turn: Option<u32>,
     /// The pixel; the vertex and its instance; or the thread.
     pub(super) place: [u32; 3],
     /// Of the texture that the pixel is in, if it is not the picture's.
@@ -37,7 +38,8 @@ impl Aim {
         let (scene, plan) = (&program.scene, &program.scene.plan);
         let sizes = scene.sizes(inputs, &gpu.device.limits())?;
         let scope = Scope::new(&scene.fields, inputs, &sizes);
-        let steps = (0..plan.passes.len()).filter_map(|pass| Step::last(gpu, program, pass, &scope).transpose());
+        let steps = (0..plan.passes.len())
+            .filter_map(|pass| Step::again(gpu, program, (pass, target.turn), &scope).transpose());
         let enabled = steps.collect::<Result<Vec<_>, _>>()?;
         let mut candidates = enabled.clone();
         if let Some(name) = &target.pass {
@@ -55,7 +57,8 @@ impl Aim {
             Invocation::Thread(id) => (ShaderStage::Compute, id),
             Invocation::Vertex { vertex, instance } => (ShaderStage::Vertex, [vertex, instance, 0]),
             Invocation::Pixel(at) => {
-                return Self::at_pixel(program, at, target.pass.is_some(), (&enabled, &candidates), &scope);
+                let aim = Self::at_pixel(program, at, target.pass.is_some(), (&enabled, &candidates), &scope)?;
+                return Ok(Self { turn: target.turn, ..aim });
             }
         };
         candidates.retain(|step| has_stage(scene, pass(step), stage));
@@ -70,7 +73,7 @@ impl Aim {
             }),
         };
         let step = likeliest.ok_or_else(|| lacks_stage(target.pass.as_deref(), stage))?;
-        Ok(Self::alone(stage, step, place))
+        Ok(Self { turn: target.turn, ..Self::alone(stage, step, place) })
     }
 
     fn alone(stage: ShaderStage, step: &Step, place: [u32; 3]) -> Self {
@@ -79,6 +82,7 @@ impl Aim {
             recording: vec![step.pipeline],
             passes: vec![step.pipeline],
             is_named: true,
+            turn: None,
             place,
             texture_size: None,
         }
@@ -144,6 +148,7 @@ impl Aim {
             passes: passes.collect(),
             recording,
             is_named,
+            turn: None,
             place: pixel(last.target),
             texture_size: Some(last.target).filter(|_| !own.draws_to_screen()),
         })
@@ -165,9 +170,13 @@ impl Aim {
                 }
             });
             let depth = self.kept_depth(plan).filter(|_| self.passes.first() == Some(&index));
-            reads_lost || depth.into_iter().chain(pass.indirect().map(|indirect| indirect.buffer)).any(is_lost)
+            let has_later_turns = pass.repeat.is_some() && self.turn.is_some();
+            has_later_turns
+                || reads_lost
+                || depth.into_iter().chain(pass.indirect().map(|indirect| indirect.buffer)).any(is_lost)
         };
-        let tap = |index: usize| Tap::new(plan, index, Side::Before, self.changing(plan, index).into_iter());
+        let tap =
+            |index: usize| Tap::new(plan, (index, self.turn), Side::Before, self.changing(plan, index).into_iter());
         self.passes.iter().copied().filter(loses_input).map(tap).collect()
     }
 

@@ -68,7 +68,7 @@ impl Job {
         twin.costs.follow_inputs(program, &inputs);
         let mut steps = Vec::new();
         for pipeline in (0..program.passes.len()).filter(|&it| aim.passes.contains(&program.passes[it].index)) {
-            let step = Step::last(gpu, program, pipeline, &job.scope(&inputs))?;
+            let step = Step::again(gpu, program, (pipeline, aim.turn), &job.scope(&inputs))?;
             steps.push(step.ok_or_else(|| aim::switched_off(&program.pass(pipeline).name))?);
         }
         twin.write_uniforms(gpu, program, when, &inputs, &steps);
@@ -289,6 +289,7 @@ impl Job {
             scene: self.program.scene.clone(),
             target: self.target.clone(),
             pass: self.pass(prepared).name.clone(),
+            turn: self.pass(prepared).repeat.map(|_| prepared.step.turn.number),
             subject,
             is_ahead: self.is_ahead,
             has_overflowed,

@@ -27,7 +27,9 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, picture: &Response, is_picking: bool, trac
         None if is_picking => controls::badge(ui, rect, Align2::LEFT_TOP, |ui| {
             ui.label(cx.tr("Click a pixel to trace it", "추적할 픽셀을 누르세요"));
         }),
-        Some(Target { invocation: Invocation::Pixel(place), pass: named }) if is_on_picture(cx, named.as_deref()) => {
+        Some(Target { invocation: Invocation::Pixel(place), pass: named, .. })
+            if is_on_picture(cx, named.as_deref()) =>
+        {
             let centre = rect.lerp_inside(place.map(|share| share as f32));
             let grip = Rect::from_center_size(centre, Vec2::splat(GRIP));
             let grip = ui.interact(grip, ui.make_persistent_id("traced pixel"), Sense::CLICK | Sense::DRAG);
@@ -46,7 +48,8 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, picture: &Response, is_picking: bool, trac
     }
     if let Some(pointer) = picked {
         let place = <[f32; 2]>::from((pointer - rect.min) / rect.size()).map(|share| share.clamp(0.0, 0.9999).into());
-        super::pick(cx, Target { invocation: Invocation::Pixel(place), pass });
+        let turn = cx.playground.traced().and_then(|target| target.turn).filter(|_| pass.is_some());
+        super::pick(cx, Target { invocation: Invocation::Pixel(place), pass, turn });
     }
 }
 

@@ -98,7 +98,7 @@ impl Corners {
     fn vertices(&self) -> impl Iterator<Item = (u32, Target)> {
         self.fragment.vertices.iter().map(|&vertex| {
             let invocation = Invocation::Vertex { vertex, instance: self.fragment.instance };
-            (vertex, Target { invocation, pass: Some(self.pass.clone()) })
+            (vertex, Target { invocation, pass: Some(self.pass.clone()), turn: self.pixel.turn })
         })
     }
 

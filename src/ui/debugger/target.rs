@@ -6,6 +6,7 @@ use egui::{DragValue, PopupCloseBehavior, RichText, Ui};
 
 use crate::scene::plan::Pass;
 use crate::trace::{Invocation, Subject, Target, Trace};
+use crate::ui::turns::Turns;
 use crate::ui::{Cx, widgets};
 
 const KINDS: [Invocation; 3] =
@@ -21,20 +22,23 @@ pub fn menu(ui: &mut Ui, cx: &mut Cx, trace: Option<&Trace>) {
         _ => cx.playground.inputs().size,
     };
     let title = match (trace, before) {
-        (Some(trace), _) => format!("{} · {}", name(cx, &trace.subject), trace.steps[0].site.function),
+        (Some(trace), _) => {
+            let turn = trace.turn.map(|turn| format!(" · {} {turn}", cx.tr("turn", "회차"))).unwrap_or_default();
+            format!("{} · {}{turn}", name(cx, &trace.subject), trace.steps[0].site.function)
+        }
         (None, Some(target)) => kind_name(cx, target.invocation).to_owned(),
         (None, None) => cx.tr("Nothing picked", "고른 것 없음").to_owned(),
     };
     let button = widgets::drop_down(ui, RichText::new(title).strong(), cx.tr("What is traced", "추적할 대상"));
     let mut target = before.cloned();
     let menu = widgets::menu(&button).close_behavior(PopupCloseBehavior::CloseOnClickOutside);
-    menu.show(|ui| edit(ui, cx, &mut target, size));
+    menu.show(|ui| edit(ui, cx, &mut target, size, trace));
     if let Some(target) = target.filter(|target| Some(target) != before) {
         super::pick(cx, target);
     }
 }
 
-fn edit(ui: &mut Ui, cx: &Cx, target: &mut Option<Target>, size: [u32; 2]) {
+fn edit(ui: &mut Ui, cx: &Cx, target: &mut Option<Target>, size: [u32; 2], trace: Option<&Trace>) {
     let passes = cx.playground.scene().map_or(&[][..], |scene| &scene.plan.passes);
     ui.horizontal(|ui| {
         for kind in KINDS.into_iter().filter(|&kind| passes.iter().any(|pass| has(pass, kind))) {
@@ -44,7 +48,7 @@ fn edit(ui: &mut Ui, cx: &Cx, target: &mut Option<Target>, size: [u32; 2]) {
             }
         }
     });
-    let Some(Target { invocation, pass }) = target else { return };
+    let Some(Target { invocation, pass, turn }) = target else { return };
     ui.add_space(4.0);
     ui.horizontal(|ui| match invocation {
         Invocation::Pixel(place) => {
@@ -62,6 +66,8 @@ fn edit(ui: &mut Ui, cx: &Cx, target: &mut Option<Target>, size: [u32; 2]) {
             ["x", "y", "z"].iter().zip(id).for_each(|(name, id)| _ = number(ui, name, id, u32::MAX))
         }
     });
+    let traced = trace.and_then(|trace| passes.iter().position(|pass| pass.name == trace.pass));
+    Turns::of(cx, traced).choose(ui, turn);
     ui.separator();
     widgets::menu_list(ui, |ui| {
         let any = match invocation {
@@ -72,7 +78,7 @@ fn edit(ui: &mut Ui, cx: &Cx, target: &mut Option<Target>, size: [u32; 2]) {
             passes.iter().filter(|pass| has(pass, *invocation)).map(|pass| (Some(&pass.name), pass_name(cx, pass)));
         for (choice, name) in std::iter::once((None, any.to_owned())).chain(named) {
             if ui.selectable_label(pass.as_ref() == choice, name).clicked() {
-                *pass = choice.cloned();
+                (*pass, *turn) = (choice.cloned(), None);
             }
         }
     });

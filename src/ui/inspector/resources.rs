@@ -11,6 +11,7 @@ use crate::playground::{AfterPass, Playground};
 use crate::scene::Scene;
 use crate::scene::plan::{Pass, ResourceKind};
 use crate::ui::Cx;
+use crate::ui::turns::Turns;
 
 #[derive(Clone, PartialEq)]
 enum Subject {
@@ -25,6 +26,8 @@ pub struct ResourceView {
     chosen: Option<Subject>,
     /// The name of the pass that it is viewed after; none, or one that has gone, is the end of the frame.
     after: Option<String>,
+    /// Of that pass's `Repeat`; none is the last.
+    turn: Option<u32>,
     texture: Option<(Subject, TextureView)>,
     buffer: BufferView,
 }
@@ -43,7 +46,7 @@ impl ResourceView {
         let scene = playground.scene()?;
         let (pass, subjects) = (scene.plan.passes[self.after_in(scene)?].name.clone(), subjects(scene));
         let Subject::Resource(name) = subjects.get(self.index_in(&subjects))? else { return None };
-        Some(AfterPass { resource: name.clone(), pass })
+        Some(AfterPass { resource: name.clone(), pass, turn: self.turn })
     }
 
     fn after_in(&self, scene: &Scene) -> Option<usize> {
@@ -74,12 +77,15 @@ impl ResourceView {
             Subject::Resource(name) => (player.instance().resource(name).cloned(), scene.plan.resource_named(name)),
             Subject::Depth => (player.depth().cloned().map(Object::Texture), None),
         };
-        let writer = index.and_then(|index| Writer::of(cx, scene, index, after));
+        let look = self.texture.as_ref().map(|(_, view)| view.look()).unwrap_or_default();
+        let writer = index.and_then(|index| Writer::of(cx, scene, (index, look), after.map(|pass| (pass, self.turn))));
+        let turns = Turns::of(cx, after);
         let (moments, moment_title) = (moments(cx, scene, index), cx.tr("When to look", "보는 시점"));
         let (mut clicked, mut moment) = (None, None);
         let chooser = |ui: &mut Ui| {
             clicked = controls::choose(ui, title, &names, current);
             moment = controls::choose(ui, moment_title, &moments, after.map_or(0, |pass| pass + 1));
+            turns.choose(ui, &mut self.turn);
         };
         self.texture.take_if(|(shown, _)| shown != subject);
         match (object, index) {
@@ -94,6 +100,7 @@ impl ResourceView {
             _ => _ = ui.horizontal(chooser),
         }
         if let Some(moment) = moment {
+            self.turn = None;
             self.after = moment.checked_sub(1).map(|pass| scene.plan.passes[pass].name.clone());
             ui.ctx().request_repaint();
         }

@@ -40,6 +40,10 @@ impl TextureView {
         Self { gauge, probe: Probe::default(), window: WHOLE, drawn: None }
     }
 
+    pub fn look(&self) -> Look {
+        self.gauge.look
+    }
+
     pub fn show(
         &mut self,
         ui: &mut Ui,

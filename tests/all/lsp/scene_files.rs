@@ -89,8 +89,12 @@ fn keys_choices_and_names_complete_in_text_that_is_half_typed() {
     let sandbox = Sandbox::with(&FILES);
     let cases = [
         (SCENE, "(pa|", "passes paints_every_pixel"),
-        (SCENE, "Scene(passes: [Screen(), |", "Compute Screen Draw"),
-        (SCENE, "(passes: [Compute(entry: \"stamp\" /* ( */\n |, threads: 1", "when enabled workgroups indirect"),
+        (SCENE, "Scene(passes: [Screen(), |", "Compute Screen Draw Repeat"),
+        (
+            SCENE,
+            "(passes: [Compute(entry: \"stamp\" /* ( */\n |, threads: 1",
+            "when enabled workgroups indirect bind overrides",
+        ),
         (SCENE, "(passes: [Screen(ve|", ""),
         (SCENE, "(passes: [Draw(when: |\n depth: Test)])", "Frame Tick Once"),
         (SCENE, "(passes: [Draw(depth: Some(|", "Off Test Write"),
@@ -101,6 +105,12 @@ fn keys_choices_and_names_complete_in_text_that_is_half_typed() {
         (SCENE, "(resources: {\"|", "map"),
         (SCENE, "(passes: [Compute(entry: \"|\n), Screen(fragment: \"paint\")])", "stamp"),
         (SCENE, "(passes: [Draw(targets: [\"a\", \"|\"]", "map"),
+        (SCENE, "(passes: [Repeat(times: \"co|", "count"),
+        (SCENE, "(passes: [Repeat(passes: [Repeat(times: 1, |", "passes when enabled"),
+        (SCENE, "(passes: [Repeat(passes: [Screen(bind: {\"|", "map_out map"),
+        (SCENE, "(passes: [Screen(bind: {\"map\": \"|", "map"),
+        (SCENE, "(passes: [Screen(bind: {\"map\": \"map.|", "level layer"),
+        (SCENE, "(passes: [Screen(targets: [\"map.level(tu|", "turn"),
         (SCENE, "(passes: [Draw(mesh: \"|\"", "plant.obj"),
         (SCENE, "(passes: [Draw(vertices: \"2 * s|", "speed size screen sqrt SIDE"),
         (SCENE, "(history: \"params.actors[1].|", "reach at"),

@@ -182,7 +182,7 @@ fn the_debugger_follows_an_answer_and_the_code_around_a_hidden_function() {
     until(app, "the clock runs", |app| app.state().playground.clock().time > 1.0);
     apply(app, Command::Play(false));
     write(app, "fn sky(at: vec2f) -> vec3f {\n    let mine = pulse(0.0);\n    return vec3f(mine);\n}");
-    let target = Some(Target { invocation: Invocation::Pixel([0.02, 0.02]), pass: None });
+    let target = Some(Target { invocation: Invocation::Pixel([0.02, 0.02]), pass: None, turn: None });
     apply(app, Command::Debug(Some(Debugging { target, ..Debugging::default() })));
     until(app, "the answer has its values", |app| shows(app, "Line 2: 0.750"));
     app.state_mut().workbench.panes.reveal = Some((sandbox.path("course/shaders/flat/main.wgsl"), 23, 1));

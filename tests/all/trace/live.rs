@@ -47,7 +47,7 @@ fn apply(runtime: &mut Runtime, commands: impl IntoIterator<Item = Command>) {
 }
 
 fn trace(invocation: Invocation, pass: Option<&str>) -> Command {
-    Command::Trace(Some(Target { invocation, pass: pass.map(str::to_owned) }))
+    Command::Trace(Some(Target { invocation, pass: pass.map(str::to_owned), turn: None }))
 }
 
 fn after(runtime: &mut Runtime, command: Command) -> Arc<Trace> {
@@ -121,7 +121,7 @@ fn a_resource_is_seen_as_any_pass_left_it() {
     };
     // While it is paused, a tick's middle is that of the next one.
     for (pass, expected) in [("sow", 100.0), ("trim", 103.0), ("paint", 103.0), ("grow", 105.0)] {
-        let after_pass = Some(AfterPass { resource: "cells".into(), pass: pass.into() });
+        let after_pass = Some(AfterPass { resource: "cells".into(), pass: pass.into(), turn: None });
         apply(&mut runtime, [Command::Inspect(Box::new(Inspection { after_pass, ..Default::default() }))]);
         drive(&mut runtime, "it is there", |runtime| cell(runtime).is_some());
         assert_eq!(cell(&runtime), Some(expected), "{pass}");

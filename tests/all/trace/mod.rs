@@ -40,7 +40,7 @@ impl Traced {
     }
 
     fn attempt(&mut self, invocation: Invocation, pass: Option<&str>) -> Result<Arc<Trace>, Diagnostic> {
-        self.player.trace_while(true, Some(&Target { invocation, pass: pass.map(str::to_owned) }));
+        self.player.trace_while(true, Some(&Target { invocation, pass: pass.map(str::to_owned), turn: None }));
         self.player.draw(Inputs::still(&Values::new(), self.scene.plan.camera, self.time, self.size))?;
         self.player.finish_trace(&Timeline::default())
     }
