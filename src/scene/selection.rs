@@ -108,14 +108,18 @@ impl Pass {
             let pick = |count: &Option<Count>, what: &str, all: u32| match count {
                 Some(count) if count.value(scope) <= -1.0 || count.size(scope)[0] >= all => {
                     let (name, asked) = (&resource.name, count.value(scope).ceil());
-                    let turn = if count.follows_turn() { format!(" in turn {}", scope.turn) } else { String::new() };
-                    let message = format!("`{name}` has {what}s 0 to {}, and this asks for {asked}{turn}", all - 1);
+                    let asked = if count.follows_turn() {
+                        format!("{asked} in turn {}", scope.turn)
+                    } else {
+                        asked.to_string()
+                    };
+                    let message = format!("`{name}` has {what} 0 to {}, and this asks for {asked}", all - 1);
                     Err(selection.place.error(message))
                 }
                 count => Ok(count.as_ref().map_or(0, |count| count.size(scope)[0])),
             };
-            let layer = pick(&selection.layer, "layer", resource.kind.layers(size))?;
-            let level = pick(&selection.level, "level", resource.kind.most_levels())?;
+            let layer = pick(&selection.layer, "layers", resource.kind.layers(size))?;
+            let level = pick(&selection.level, "levels", resource.kind.most_levels())?;
             let smallest = resource.kind.levels(size) - 1;
             if level > smallest && selection.may_write {
                 return Ok(None);

@@ -163,14 +163,10 @@ impl Planner<'_> {
             }
             images.push(image);
         }
-        let view = self.view_of(name, entry.cube, entry.file.is_none() && !entry.cube);
-        // Six faces are one cube, and not an array of them.
-        let is_one_cube = view == TextureViewDimension::CubeArray && files.len() == 6 && {
-            !self
-                .types_of(name)
-                .any(|ty| matches!(ty, TypeInner::Image { dim: naga::ImageDimension::Cube, arrayed: true, .. }))
+        let view = match self.view_of(name, entry.cube, false) {
+            TextureViewDimension::D2 if entry.file.is_none() => TextureViewDimension::D2Array,
+            view => view,
         };
-        let view = if is_one_cube { TextureViewDimension::Cube } else { view };
         let first = &images[0].0;
         if first.view == view || view.compatible_texture_dimension() != wgpu::TextureDimension::D2 {
             return Ok(images.remove(0));

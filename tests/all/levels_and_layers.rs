@@ -172,7 +172,7 @@ fn six_faces_come_from_six_files_or_from_a_strip() {
         "scene.ron",
         r#"(resources: {"sky": Image(files: ["0.png", "strip.png"])}, passes: [Screen(fragment: "look")])"#,
     );
-    assert!(sandbox.fail(&["check", "main.wgsl"]).contains("this is 24x4 in rgba8unorm, and the first is 4x4"));
+    assert!(sandbox.fail(&["check", "main.wgsl"]).contains("this is 24x4 rgba8unorm, and the first is 4x4"));
 }
 
 #[test]

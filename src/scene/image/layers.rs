@@ -66,7 +66,7 @@ impl Image {
         let (first, count) = (layers[0], layers.iter().map(|layer| layer.layers).sum::<u32>());
         let shape = |image: &Self| (image.width, image.height, image.format, image.levels);
         let describe =
-            |image: &Self| format!("{}x{} in {}", image.width, image.height, crate::scene::format_name(image.format));
+            |image: &Self| format!("{}x{} {}", image.width, image.height, crate::scene::format_name(image.format));
         if let Some(index) = layers.iter().position(|layer| shape(layer) != shape(first)) {
             return Err((index, format!("this is {}, and the first is {}", describe(layers[index]), describe(first))));
         }
