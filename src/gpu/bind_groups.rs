@@ -2,6 +2,7 @@
 
 use wgpu::{BindingType, TextureViewDimension};
 
+use super::copier::Copier;
 use super::resource::{Object, view_of};
 use super::samples::{SampleStore, Samples};
 use super::step::Step;
@@ -11,9 +12,14 @@ use crate::params::Inputs;
 use crate::scene::plan::{Binding, Source};
 use crate::scene::selection::{Subresource, Subresources};
 
-/// For each pipeline, one for each turn that differs from the others.
 #[derive(Default)]
-pub(super) struct BindGroups(Vec<Vec<Option<Bound>>>, SampleStore);
+pub(super) struct BindGroups {
+    /// For each pipeline, one for each turn that differs from the others.
+    bound: Vec<Vec<Option<Bound>>>,
+    samples: SampleStore,
+    /// By a resource and the depth of its `Repeat`.
+    copiers: Vec<((usize, usize), Option<Copier>)>,
+}
 
 pub(super) struct Bound {
     subresources: Subresources,
@@ -28,8 +34,9 @@ pub(super) struct Bound {
 impl BindGroups {
     /// When anything in them is replaced.
     pub fn clear(&mut self) {
-        self.0.clear();
-        self.1.clear();
+        self.bound.clear();
+        self.copiers.clear();
+        self.samples.clear();
     }
 }
 
@@ -49,11 +56,25 @@ impl Instance {
 
     /// None before [`Self::bind`].
     pub(super) fn bound(&self, program: &Program, step: &Step) -> Option<&Bound> {
-        self.bind_groups.0.get(step.pipeline)?.get(place(program, step).1)?.as_ref()
+        self.bind_groups.bound.get(step.pipeline)?.get(place(program, step).1)?.as_ref()
+    }
+
+    pub(super) fn copier(&self, copy: (usize, usize)) -> Option<&Copier> {
+        self.bind_groups.copiers.iter().find(|(known, _)| *known == copy)?.1.as_ref()
     }
 
     /// Before a step is recorded.
     pub(super) fn bind(&mut self, gpu: &Gpu, program: &Program, step: &Step) {
+        let is_later_dispatch = step.turn.number > 0
+            && program.passes[step.pipeline].drawn.is_none()
+            && program.pass(step.pipeline).raster().is_none();
+        for copy @ (resource, depth) in program.scene.plan.copies_before(&step.turn).filter(|_| is_later_dispatch) {
+            if self.bind_groups.copiers.iter().all(|(known, _)| *known != copy) {
+                let held = &self.resources[resource];
+                let copier = Copier::new(gpu, &held.current, held.object(Source::LastTurn { resource, depth }));
+                self.bind_groups.copiers.push((copy, copier));
+            }
+        }
         if self.bound(program, step).is_some_and(|bound| bound.subresources == step.turn.subresources) {
             return;
         }
@@ -61,16 +82,16 @@ impl Instance {
         let materials = program.pass(step.pipeline).bindings.iter().map(|bound| bound.by_material.len()).max();
         let materials = 0..materials.filter(|&count| count > 1).unwrap_or(0);
         let by_material = materials.map(|material| self.bind_group(gpu, program, step, material)).collect();
-        let samples = self.bind_groups.1.for_step(gpu, program, step, &targets);
-        self.bind_groups.0.resize_with(program.passes.len(), Vec::new);
-        let (own, (_, index)) = (&mut self.bind_groups.0[step.pipeline], place(program, step));
+        let samples = self.bind_groups.samples.for_step(gpu, program, step, &targets);
+        self.bind_groups.bound.resize_with(program.passes.len(), Vec::new);
+        let (own, (_, index)) = (&mut self.bind_groups.bound[step.pipeline], place(program, step));
         own.resize_with(own.len().max(index + 1), || None);
         own[index] = Some(Bound { subresources: step.turn.subresources, group, by_material, targets, samples });
     }
 
     /// For a step that is bound, and runs without its mesh.
     pub(super) fn choose_material(&mut self, program: &Program, step: &Step, material: usize) {
-        if let Some(bound) = &mut self.bind_groups.0[step.pipeline][place(program, step).1] {
+        if let Some(bound) = &mut self.bind_groups.bound[step.pipeline][place(program, step).1] {
             bound.group = bound.by_material.get(material).unwrap_or(&bound.group).clone();
         }
     }

@@ -30,6 +30,8 @@ pub struct PipelineCache {
     compiles: AtomicU64,
     /// For [`super::marks`].
     pub gatherer: OnceLock<wgpu::RenderPipeline>,
+    /// By their WGSL.
+    pub copiers: Mutex<Vec<(String, wgpu::ComputePipeline)>>,
     pub averagers: Mutex<Vec<super::mipmaps::Averager>>,
 }
 

@@ -38,6 +38,19 @@ pub(super) fn pipeline_of(
     })
 }
 
+/// Its bindings are laid out as the code has them.
+pub(super) fn compute_pipeline(device: &wgpu::Device, wgsl: &str) -> wgpu::ComputePipeline {
+    let source = wgpu::ShaderSource::Wgsl(wgsl.into());
+    device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+        label: None,
+        layout: None,
+        module: &device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source }),
+        entry_point: None,
+        compilation_options: Default::default(),
+        cache: None,
+    })
+}
+
 /// A texture that can be drawn to, sampled and read back.
 pub fn target(device: &wgpu::Device, size: [u32; 2], format: wgpu::TextureFormat) -> wgpu::TextureView {
     super::view::create_target(device, size, format, 1, TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC)

@@ -3,8 +3,6 @@
 use wgpu::{BindingResource, BindingType, TextureSampleType, TextureViewDimension};
 
 use super::Gpu;
-use super::preview::texel_scalar;
-use crate::params::Scalar;
 
 /// GL can see a cube only as a cube, so a texel is sampled in its direction.
 const FETCH_FROM_CUBE: &str = "
@@ -30,9 +28,8 @@ impl Fetch {
     pub fn of(gpu: &Gpu, texture: &wgpu::Texture) -> Self {
         let is_square = texture.width() == texture.height();
         Self {
-            sample_type: match texel_scalar(texture.format()) {
-                Scalar::U32 => TextureSampleType::Uint,
-                Scalar::I32 => TextureSampleType::Sint,
+            sample_type: match texture.format().sample_type(None, None) {
+                Some(whole @ (TextureSampleType::Uint | TextureSampleType::Sint)) => whole,
                 // Depth can be bound as this too.
                 _ => TextureSampleType::Float { filterable: false },
             },
@@ -53,11 +50,7 @@ impl Fetch {
 
     /// Declares `source`, and `fetch(vec3u)`, whose z is a layer or a slice. It takes bindings 0 and 1.
     pub fn wgsl(self) -> String {
-        let scalar = match self.sample_type {
-            TextureSampleType::Uint => "u32",
-            TextureSampleType::Sint => "i32",
-            _ => "f32",
-        };
+        let scalar = wgsl_scalar(self.sample_type);
         let (texture, at) = match self.view_dimension {
             TextureViewDimension::Cube => {
                 return format!("@group(0) @binding(0) var source: texture_cube<f32>;{FETCH_FROM_CUBE}\n");
@@ -102,5 +95,13 @@ impl Fetch {
         let entry = |(binding, resource)| wgpu::BindGroupEntry { binding, resource };
         let entries: &Vec<_> = &(0..).zip(resources.into_iter().chain(further)).map(entry).collect();
         gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries })
+    }
+}
+
+pub fn wgsl_scalar(sample_type: TextureSampleType) -> &'static str {
+    match sample_type {
+        TextureSampleType::Uint => "u32",
+        TextureSampleType::Sint => "i32",
+        _ => "f32",
     }
 }

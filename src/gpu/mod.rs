@@ -5,6 +5,7 @@
 
 mod bind_groups;
 mod cache;
+mod copier;
 mod costs;
 pub mod cover;
 mod device;

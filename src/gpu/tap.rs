@@ -81,10 +81,10 @@ impl Tap {
             plan.resources.iter().zip(&instance.resources).filter(|(wanted, _)| self.resources.contains(&wanted.name));
         self.copies = wanted.map(|(resource, held)| held.copy(gpu, resource, &mut spare, encoder)).collect();
         // What comes before a pass is for running it again, as it was bound. What comes after it is to be looked at.
-        for copy in self.copies.iter_mut().filter(|_| self.side == Side::After) {
+        for copy in self.copies.iter().filter(|_| self.side == Side::After) {
             let held = plan.resource_named(&copy.name).map(|index| plan.source_in(turn, Source::Current(index)));
-            if let Some(Source::LastTurn { depth, .. }) = held {
-                std::mem::swap(&mut copy.current, &mut copy.last_turns[depth]);
+            if let Some(swapped @ Source::LastTurn { .. }) = held {
+                copy.object(swapped).copy_to(gpu, &copy.current, encoder);
             }
         }
         (self.is_filled, self.is_ahead) = (true, false);

@@ -51,7 +51,8 @@ impl Plan {
     /// The resources to copy before a turn, each with the depth of its `Repeat`.
     pub fn copies_before(&self, turn: &Turn) -> impl Iterator<Item = (usize, usize)> {
         let Turn { pass, number, begins, .. } = *turn;
-        self.repeats_around(pass).filter(move |repeat| begins >> repeat.depth & 1 == 1).flat_map(move |repeat| {
+        let repeats = self.repeats_around(pass).take(if begins == 0 { 0 } else { usize::MAX });
+        repeats.filter(move |repeat| begins >> repeat.depth & 1 == 1).flat_map(move |repeat| {
             let swapped = repeat.swapped.iter().filter(move |_| number == 0);
             repeat.copied.iter().chain(swapped).map(|&resource| (resource, repeat.depth))
         })

@@ -3,6 +3,8 @@
 use image::{Rgb, RgbImage};
 use sward::gpu::{Gpu, Preview, texel_value};
 use sward::player::Player;
+use sward::scene::Scene;
+use sward::sources::Reader;
 
 use crate::repeat::{error, rig, scene};
 use crate::support::{Rig, Sandbox, gpu};
@@ -129,9 +131,9 @@ fn look_around(sandbox: &Sandbox, image: &str) -> Vec<[u8; 3]> {
         .write("scene.ron", format!(r#"(resources: {{"sky": Image({image})}}, passes: [Screen(fragment: "look")])"#));
     let mut rig = Rig::new(&sandbox.path("main.wgsl"));
     assert_eq!(rig.program.scene.warnings, []);
-    let first = rig.program.clone();
-    rig.reload();
-    assert_eq!(first.scene.plan.resources[0].kind, rig.program.scene.plan.resources[0].kind, "it is made only once");
+    let first = &rig.program.scene;
+    let again = Scene::load(&mut Reader::default(), &sandbox.path("main.wgsl"), &first.options, Some(first)).unwrap();
+    assert!(first.plan.resources[0].kind == again.plan.resources[0].kind, "a reload makes it anew");
     rig.size = [6, 1];
     rig.draw(0.0).pixels().map(|pixel| pixel.0).collect()
 }

@@ -78,6 +78,32 @@ fn each_turn_reads_the_last_whether_it_is_swapped_or_copied() {
 }
 
 #[test]
+fn texels_that_a_turn_leaves_alone_keep_their_value() {
+    let wgsl = "@group(0) @binding(0) var<uniform> turn: u32;
+        @group(0) @binding(1) var cells: texture_storage_2d<r32float, write>;
+        @group(0) @binding(2) var cells_previous: texture_2d<f32>;
+        fn next(x: u32) -> vec4f { return textureLoad(cells_previous, vec2u(1 - x, 0), 0) + 1; }
+        @compute @workgroup_size(2) fn stored(@builtin(global_invocation_id) id: vec3u) {
+            if id.x == turn % 2 { textureStore(cells, id.xy, next(id.x)); }
+        }
+        @fragment fn drawn(@builtin(position) at: vec4f) -> @location(0) vec4f {
+            if u32(at.x) != turn % 2 { discard; }
+            return next(u32(at.x));
+        }
+        @fragment fn whole(@builtin(position) at: vec4f) -> @location(0) vec4f { return next(u32(at.x)); }";
+    for (pass, expected) in [
+        (r#"Compute(entry: "stored", threads: 2)"#, [5.0, 4.0]),
+        (r#"Screen(fragment: "drawn", targets: ["cells"])"#, [5.0, 4.0]),
+        (r#"Screen(fragment: "whole", targets: ["cells"])"#, [5.0, 5.0]),
+    ] {
+        let passes = format!("Repeat(times: 5, when: Once, passes: [{pass}])");
+        let (_sandbox, mut rig) = rig(wgsl, r#""cells": Texture(size: (2, 1))"#, &passes);
+        rig.draw(0.0);
+        assert_eq!(rig.texture("cells").bytes, expected.map(f32::to_le_bytes).as_flattened(), "{pass}");
+    }
+}
+
+#[test]
 fn ticks_go_on_from_the_last_turn_and_replay_alike() {
     let passes = format!("Repeat(times: 3, when: Tick, passes: [{STEP}])");
     let (_sandbox, mut rig) = rig(&cells("cells[at] = old + u.turn;"), "", &passes);

@@ -121,13 +121,5 @@ fn gatherer(gpu: &Gpu, samples: u32) -> wgpu::ComputePipeline {
             words[at + 2] = halves.z | (halves.w << 16);
         }}"
     );
-    let source = wgpu::ShaderSource::Wgsl(wgsl.into());
-    gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-        label: None,
-        layout: None,
-        module: &gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source }),
-        entry_point: None,
-        compilation_options: Default::default(),
-        cache: None,
-    })
+    crate::gpu::cover::compute_pipeline(&gpu.device, &wgsl)
 }
