@@ -1,16 +1,14 @@
 //! Which bytes of its uniforms an entry point reads. A picture that reads no time need not be redrawn.
 
-use std::collections::BTreeSet;
 use std::ops::Range;
 
 use naga::{Expression, Function, GlobalVariable, Handle, Module, Statement, Type, TypeInner};
 
-use super::visit_statements;
+use super::rewrite::walk::{callees, statements};
 
 pub fn uniform_reads(module: &Module, entry: &naga::EntryPoint) -> Vec<(Handle<GlobalVariable>, Range<u32>)> {
-    let (mut reads, mut called) = (Vec::new(), BTreeSet::new());
-    let mut pending = vec![&entry.function];
-    while let Some(function) = pending.pop() {
+    let mut reads = Vec::new();
+    for function in reached(module, entry) {
         let mut read =
             |pointer| reads.extend(place(module, function, pointer).map(|place| (place.variable, place.bytes)));
         for (_, expression) in function.expressions.iter() {
@@ -18,16 +16,19 @@ pub fn uniform_reads(module: &Module, entry: &naga::EntryPoint) -> Vec<(Handle<G
                 read(pointer);
             }
         }
-        visit_statements(&function.body, &mut |statement, _| {
-            if let Statement::Call { function, arguments, .. } = statement {
+        statements(&function.body, &mut |statement, _| {
+            if let Statement::Call { arguments, .. } = statement {
                 arguments.iter().copied().for_each(&mut read);
-                if called.insert(*function) {
-                    pending.push(&module.functions[*function]);
-                }
             }
         });
     }
     reads
+}
+
+/// Its own function, and all that this calls.
+pub fn reached<'a>(module: &'a Module, entry: &'a naga::EntryPoint) -> impl Iterator<Item = &'a Function> {
+    let called = callees(module, &entry.function).into_iter().map(|callee| &module.functions[callee]);
+    std::iter::once(&entry.function).chain(called)
 }
 
 struct Place {

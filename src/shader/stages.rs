@@ -2,12 +2,12 @@
 
 use naga::{EntryPoint, Expression, Function, Module, SampleLevel, ShaderStage, Span, Statement};
 
-use super::rewrite::walk::{callees, statements};
+use super::reads::reached;
+use super::rewrite::walk::statements;
 
 /// The first one, and the only stage that could do it.
 pub fn forbidden_operation(module: &Module, entry: &EntryPoint) -> Option<(Span, ShaderStage)> {
-    let called = callees(module, &entry.function).into_iter().map(|callee| &module.functions[callee]);
-    std::iter::once(&entry.function).chain(called).flat_map(staged_operations).find(|(_, stage)| *stage != entry.stage)
+    reached(module, entry).flat_map(staged_operations).find(|(_, stage)| *stage != entry.stage)
 }
 
 fn staged_operations(function: &Function) -> Vec<(Span, ShaderStage)> {

@@ -122,7 +122,10 @@ pub fn split_selects(module: &mut Module) {
     let mut arena = module.types.take();
     for (function, types) in walk::functions_mut(module).zip(all_types) {
         let Some(types) = types else { continue };
-        let is_by_lane = |(_, found): (_, &Expression)| matches!(*found, Expression::Select { condition, .. } if matches!(types[condition.index()], TypeInner::Vector { .. }));
+        let is_by_lane = |(_, found): (_, &Expression)| match *found {
+            Expression::Select { condition, .. } => matches!(types[condition.index()], TypeInner::Vector { .. }),
+            _ => false,
+        };
         let by_lane: Vec<_> = function.expressions.iter().map(is_by_lane).collect();
         expressions::replace(function, |code, old, expression| {
             let (inner, &Expression::Select { condition, accept, reject }) = (&types[old.index()], expression) else {

@@ -29,7 +29,7 @@ pub struct LineValues {
     is_behind: bool,
     listing: Option<Listing>,
     edit: Edit,
-    wanted: Option<(Arc<Site>, bool)>,
+    wanted: Option<Arc<Site>>,
     clicked: Option<usize>,
 }
 
@@ -84,7 +84,7 @@ impl LineValues {
     }
 
     pub(super) fn reveal(&mut self, step: &Step) {
-        self.wanted = Some((step.site.clone(), step.site.kind == Kind::Parameter));
+        self.wanted = Some(step.site.clone());
     }
 
     pub(super) fn take_click(&mut self) -> Option<(Arc<Moment>, usize)> {
@@ -94,7 +94,7 @@ impl LineValues {
 
     /// A place for the editor to turn to, and whether a function starts there.
     pub fn take_wanted(&mut self) -> Option<(Arc<Site>, bool)> {
-        self.wanted.take()
+        self.wanted.take().map(|site| (site.clone(), site.kind == Kind::Parameter))
     }
 
     /// How many columns each line needs after it. It is empty while nothing is traced.
@@ -186,14 +186,10 @@ fn show_note(ui: &Ui, cx: &Cx, moment: &Moment, note: &Note, place: Rect, line: 
     }
     let exactly = |ui: &mut Ui| {
         ui.set_max_width(ui.spacing().tooltip_width);
-        for step in note
-            .steps
-            .iter()
-            .map(|&step| &moment.trace.steps[step])
-            .filter(|step| step.value.is_some() && step.turn_number().is_none())
-        {
+        for step in note.steps.iter().map(|&step| &moment.trace.steps[step]) {
+            let (Some(value), None) = (&step.value, step.turn_number()) else { continue };
             ui.label(RichText::new(format!("{}: {}", step.name, step.site.type_name)).monospace().weak());
-            step.value.iter().for_each(|value| _ = ui.label(RichText::new(value.to_string()).monospace().strong()));
+            ui.label(RichText::new(value.to_string()).monospace().strong());
         }
         let hint = match note.steps.last().map(|&step| (moment.is_on_line_of(step), moment.trace.call_end(step))) {
             Some((true, Some(_))) => cx.tr("Click to see inside the call", "누르면 호출 안을 봅니다"),

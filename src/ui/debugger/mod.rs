@@ -211,23 +211,25 @@ impl Debugger {
     }
 
     fn header(&mut self, ui: &mut Ui, cx: &mut Cx, stepped: Option<&Moment>) {
-        let left = |ui: &mut Ui, cx: &mut Cx| {
-            let name = cx.tr("Pick pixels", "픽셀 고르기");
-            self.is_picking ^= widgets::icon_toggle(ui, Icon::Pick, name, self.is_picking).clicked();
-            stepped.into_iter().for_each(|moment| steps::buttons(ui, cx, moment));
-            target::menu(ui, cx, self.moment.as_ref().map(|moment| &*moment.trace));
-        };
         ui.horizontal(|ui| {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 if widgets::icon_button(ui, Icon::Close, cx.tr("Close the debugger", "디버거 닫기")).clicked() {
                     cx.send(Command::Debug(None));
                 }
-                let (is_offered, mut left) = (!cx.runtime.gpu().is_webgl(), left);
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                    ui.add_enabled_ui(is_offered, |ui| left(ui, cx))
+                    ui.add_enabled_ui(!cx.runtime.gpu().is_webgl(), |ui| self.tools(ui, cx, stepped))
                 });
             });
         });
+    }
+
+    fn tools(&mut self, ui: &mut Ui, cx: &mut Cx, stepped: Option<&Moment>) {
+        let name = cx.tr("Pick pixels", "픽셀 고르기");
+        self.is_picking ^= widgets::icon_toggle(ui, Icon::Pick, name, self.is_picking).clicked();
+        if let Some(moment) = stepped {
+            steps::buttons(ui, cx, moment);
+        }
+        target::menu(ui, cx, self.moment.as_ref().map(|moment| &*moment.trace));
     }
 
     /// All that would make the values mislead if it were not said.

@@ -41,10 +41,10 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, picture: &Response, is_picking: bool, trac
             grip.on_hover_cursor(CursorIcon::Move);
             pass.clone_from(named);
         }
-        _ => trace
-            .and_then(vertex_place)
-            .into_iter()
-            .for_each(|place| paint_mark(&ui.painter_at(rect), rect.lerp_inside(place))),
+        _ if let Some(place) = trace.and_then(vertex_place) => {
+            paint_mark(&ui.painter_at(rect), rect.lerp_inside(place))
+        }
+        _ => {}
     }
     if let Some(pointer) = picked {
         let place = <[f32; 2]>::from((pointer - rect.min) / rect.size()).map(|share| share.clamp(0.0, 0.9999).into());
@@ -64,8 +64,8 @@ pub fn paint_mark(painter: &Painter, centre: Pos2) {
 }
 
 fn is_on_picture(cx: &Cx, pass: Option<&str>) -> bool {
-    let passes = cx.playground.scene().iter().flat_map(|scene| &scene.plan.passes).collect::<Vec<_>>();
-    passes.into_iter().find(|known| Some(&*known.name) == pass).is_none_or(Pass::draws_to_screen)
+    let passes = cx.playground.scene().map_or(&[][..], |scene| &scene.plan.passes);
+    passes.iter().find(|known| Some(&*known.name) == pass).is_none_or(Pass::draws_to_screen)
 }
 
 /// Where a traced vertex lands, as 0..1 from the picture's top left.

@@ -79,8 +79,9 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, moment: &Moment, history: &History, height
         .custom_y_axes(axis(AxisHints::new_y().min_thickness(30.0).formatter(|mark, _| short(mark.value))))
         .show(ui, |plot| {
             plot.set_plot_bounds(PlotBounds::from_min_max([left, low - margin], [right, high + margin]));
-            run.into_iter()
-                .for_each(|run| plot.vline(VLine::new("", (run.current + 1) as f64).stroke((1.0, palette.text))));
+            if let Some(run) = run {
+                plot.vline(VLine::new("", (run.current + 1) as f64).stroke((1.0, palette.text)));
+            }
             for (points, colour) in series.iter().zip(colours) {
                 for stretch in points.split(|[_, y]| !y.is_finite()) {
                     plot.line(Line::new("", stretch.to_vec()).stroke((1.5, colour)).allow_hover(false));

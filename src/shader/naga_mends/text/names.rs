@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use naga::{Literal, Scalar};
 
 use super::Walker;
+use crate::shader::items::name_after;
 use crate::shader::naga_mends::constant::{Shape, Value, integer};
 use crate::shader::naga_mends::swizzles::Swizzle;
 use crate::shader::tokens::Token;
@@ -62,10 +63,7 @@ impl<'a> Names<'a> {
                 "}" => (depth, in_struct) = (depth - 1, false),
                 "const" | "var" | "override" | "alias" | "struct" | "fn" if depth == 0 => {
                     in_struct = token.text == "struct";
-                    let mut after_template =
-                        tokens[index..].iter().take(8).skip_while(|token| token.text != ">").skip(1);
-                    let name = if next.text == "<" { after_template.next() } else { Some(next) };
-                    names.module_scope.extend(name.map(|name| (name.text, index)));
+                    names.module_scope.extend(name_after(tokens, index).map(|name| (tokens[name].text, index)));
                 }
                 name if in_struct && next.text == ":" => drop(names.members.insert(name)),
                 _ => {}
