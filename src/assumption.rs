@@ -9,10 +9,17 @@ pub struct Assumption {
     pub korean: String,
     /// The subject has the very name of what it gets.
     pub is_obvious: bool,
+    /// It stands in for an input that the shader expects, so every command says so.
+    pub is_substitute: bool,
 }
 
 impl Assumption {
     pub fn new(subject: &str, english: impl Into<String>, korean: impl Into<String>) -> Self {
-        Self { subject: subject.into(), english: english.into(), korean: korean.into(), is_obvious: false }
+        let (subject, english, korean) = (subject.into(), english.into(), korean.into());
+        Self { subject, english, korean, is_obvious: false, is_substitute: false }
+    }
+
+    pub fn substitute(subject: &str, english: impl Into<String>, korean: impl Into<String>) -> Self {
+        Self { is_substitute: true, ..Self::new(subject, english, korean) }
     }
 }

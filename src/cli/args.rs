@@ -121,6 +121,9 @@ impl SceneArgs {
                 .suggest(entry, &scene.entry_choices));
         }
         scene.warnings.iter().for_each(|warning| log::warn!("{warning}"));
+        for guess in scene.assumptions.iter().filter(|guess| guess.is_substitute) {
+            log::warn!("warning: `{}`: {}", guess.subject, guess.english);
+        }
         let time = self.time.or(in_class.paused_at.filter(|time| (0.0..=MAX_TIME).contains(time))).unwrap_or(0.0);
         if self.samples == Some(4) && !scene.can_be_smoothed() {
             log::warn!(

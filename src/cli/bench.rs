@@ -51,8 +51,9 @@ pub fn run(args: Args) -> Result<(), Diagnostic> {
     let loaded = args.scene.load()?;
     let gpu = Gpu::headless(&args.gpu.options())?;
     let mut player = Player::new(gpu.clone(), Pace::Measured);
-    player.use_only(Program::build(&gpu, loaded.scene.clone(), loaded.build_options())?);
-    let mut bench = Bench { size: loaded.settings.scaled(args.size), time: loaded.time, player, loaded };
+    let size = loaded.settings.scaled(args.size);
+    player.use_only(Program::build(&gpu, loaded.scene.for_screen(size)?, loaded.build_options())?);
+    let mut bench = Bench { size, time: loaded.time, player, loaded };
     let report = bench.measure(args.frames)?;
     if args.json { super::print_json(&report) } else { super::print(&report.table()) }
 }

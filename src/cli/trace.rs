@@ -55,8 +55,8 @@ fn numbers<const LEAST: usize, const MOST: usize>(text: &str) -> Result<[u32; MO
 pub fn run(args: Args) -> Result<(), Diagnostic> {
     let loaded = args.scene.load()?;
     let gpu = Gpu::headless(&args.gpu.options())?;
-    let program = Program::build(&gpu, loaded.scene.clone(), loaded.build_options())?;
     let request = loaded.still(loaded.settings.scaled(args.size));
+    let program = Program::build(&gpu, loaded.scene.for_screen(request.size)?, loaded.build_options())?;
     let invocation = match (args.vertex, args.thread) {
         (Some([vertex, instance]), _) => Invocation::Vertex { vertex, instance },
         (_, Some(id)) => Invocation::Thread(id),

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::Diagnostic;
-use crate::shader::glsl;
+use crate::shader::frontend;
 use crate::sources::{Decoded, MAX_TEXT_BYTES, Reader, SourceFile};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -51,7 +51,7 @@ impl Stored {
     pub fn read(reader: &mut Reader, path: &Path) -> Result<Self, Diagnostic> {
         let bytes = reader.file(path, MAX_TEXT_BYTES);
         if bytes.is_err()
-            && let Some(code) = glsl::exported_tab(reader, path)
+            && let Some(code) = frontend::exported_code(reader, path)
         {
             return Ok(Self { text: code.into(), ..Self::default() });
         }

@@ -48,7 +48,7 @@ impl<'a> Shoot<'a> {
         let overrides = export.scene.fields.overrides(&request.values);
         if self.player.program().is_none_or(|program| program.options.overrides != overrides) {
             let options = BuildOptions { overrides, ..self.options.clone() };
-            self.player.use_only(Program::build(self.player.gpu(), export.scene.clone(), options)?);
+            self.player.use_only(Program::build(self.player.gpu(), export.scene.for_screen(request.size)?, options)?);
         }
         self.player.start(request, &export.timeline);
         Ok(())

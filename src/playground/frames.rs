@@ -108,7 +108,19 @@ impl Playground {
         (frames.is_stale, frames.started, frames.last) = (needs_another, Some(now), Some((request.clone(), scale)));
         self.revision += u64::from(has_moved && self.is_replaying());
         self.follow_replay();
+        self.follow_screen(request.size);
         request
+    }
+
+    /// A shader that has the picture's size compiled in is built again for another.
+    fn follow_screen(&mut self, size: [u32; 2]) {
+        if self.has_compiled_size() && self.open.load.screen.replace(size) != Some(size) {
+            self.request_build();
+        }
+    }
+
+    fn has_compiled_size(&self) -> bool {
+        self.scene().is_some_and(|scene| scene.shader.conventions.screen.is_some())
     }
 
     /// Whatever shows, saves or shares the settings goes by the picture.
@@ -369,7 +381,7 @@ impl Playground {
         let Inspection { shown, is_timed, comparison, .. } = &self.open.inspection;
         let is_measured = shown.is_some() || *is_timed || comparison.is_some();
         let is_set = self.open.settings.render_scale.is_some() || matches!(self.framing, Framing::Size(_));
-        !is_set && !is_measured && !self.open.frames.detail.follows_size
+        !is_set && !is_measured && !self.has_compiled_size() && !self.open.frames.detail.follows_size
     }
 
     fn chosen_scale(&self) -> f32 {

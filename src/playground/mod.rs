@@ -347,8 +347,9 @@ impl Playground {
         if is_new_code || answer.is_none() {
             self.check_lessons();
         }
-        // What another answer left in a simulation would pass for this one's doing.
-        if before.is_some_and(|before| before.options.answer != answer) {
+        // What another answer left in a simulation would pass for this one's doing. A new size starts one anew.
+        let is_resized = |before: &Scene| before.shader.conventions.screen != scene.shader.conventions.screen;
+        if before.is_some_and(|before| before.options.answer != answer || is_resized(&before)) {
             self.open.frames.timeline.revise();
         }
         if !self.open.is_running {

@@ -31,6 +31,7 @@ mod textures;
 mod variables;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use indexmap::IndexSet;
 
@@ -48,6 +49,7 @@ use crate::jobs::on_compiler_stack;
 use crate::manifest::{Manifest, When};
 use crate::params::{Feed, Fields, Values};
 use crate::ron_file;
+use crate::shader::frontend::Wanted;
 use crate::shader::{Shader, frontend};
 use crate::sources::{Reader, SourceFile};
 
@@ -60,6 +62,8 @@ pub struct LoadOptions {
     pub image: Option<PathBuf>,
     /// Replaces a task's functions.
     pub answer: Option<Answer>,
+    /// The picture's size, for a shader whose host compiles it in.
+    pub screen: Option<[u32; 2]>,
 }
 
 /// Where an image replaces the test image for good, as the teacher's dropped one does in a student's copy.
@@ -83,6 +87,8 @@ pub struct Scene {
     /// Every guess that went into the fields and the plan.
     pub assumptions: Vec<Assumption>,
     assets: Assets,
+    /// Where the picture's size is compiled in: the main file, and all that it was loaded from.
+    reloading: Option<(PathBuf, Reader)>,
 }
 
 impl Scene {
@@ -114,7 +120,8 @@ impl Scene {
         on_compiler_stack(|| {
             let is_main = path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("main"));
             let file = if is_main { reader.optional_text(&path.with_file_name("scene.ron"))? } else { None };
-            let mut shader = Shader::load_choice(reader, path, options.entry.as_deref())?;
+            let wanted = Wanted { choice: options.entry.as_deref(), screen: options.screen };
+            let mut shader = Shader::load_with(reader, path, wanted)?;
             let mut manifest: Manifest = file.as_ref().map(ron_file::parse).transpose()?.unwrap_or_default();
             let is_foreign = manifest.passes.is_none();
             if let Some(of_host) = shader.manifest.take() {
@@ -175,10 +182,23 @@ impl Scene {
                 warnings,
                 assumptions,
                 assets,
+                reloading: None,
             };
             scene.plan_samples(&manifest)?;
-            Ok(Self { sound: OwnSound::read(reader, &scene, &manifest, &origin, previous)?, ..scene })
+            let sound = OwnSound::read(reader, &scene, &manifest, &origin, previous)?;
+            let reloading = scene.shader.conventions.screen.map(|_| (path.to_owned(), reader.clone()));
+            Ok(Self { sound, reloading, ..scene })
         })
+    }
+
+    /// The same scene from the same text, right for a picture of this size. One that is for another is stretched.
+    pub fn for_screen(self: &Arc<Self>, size: [u32; 2]) -> Result<Arc<Self>, Diagnostic> {
+        let Some((path, reader)) = self.reloading.as_ref().filter(|_| self.shader.conventions.screen != Some(size))
+        else {
+            return Ok(self.clone());
+        };
+        let options = LoadOptions { screen: Some(size), ..self.options.clone() };
+        Self::read(&mut reader.clone(), path, &options, Some(self)).map(Arc::new)
     }
 
     /// The text files: the main shader, its includes, then `scene.ron`.

@@ -12,6 +12,7 @@ use crate::diagnostic::Diagnostic;
 use crate::file_kind::FileKind;
 use crate::manifest::{Formula, ResourceEntry};
 use crate::ron_file::Located;
+use crate::shader::buffer_layout;
 
 impl<'a> Planner<'a> {
     pub fn declare_resources(&mut self) -> Result<(), Diagnostic> {
@@ -171,15 +172,4 @@ impl<'a> Planner<'a> {
 pub fn image_resource(image: Asset<Image>) -> (ResourceKind, Count) {
     let size = Count::pixels(image.0.width, image.0.height);
     (ResourceKind::Image(image), size)
-}
-
-/// The bytes before a type's runtime-sized array, and that array's stride; 0 if it has none.
-pub fn buffer_layout(module: &naga::Module, ty: &TypeInner) -> (u64, u64) {
-    match ty {
-        &TypeInner::Array { size: naga::ArraySize::Dynamic, stride, .. } => (0, stride.into()),
-        TypeInner::Struct { members, .. } if ty.is_dynamically_sized(&module.types) => members
-            .last()
-            .map_or((0, 0), |last| (last.offset.into(), buffer_layout(module, &module.types[last.ty].inner).1)),
-        fixed => (fixed.size(module.to_ctx()).into(), 0),
-    }
 }

@@ -62,7 +62,8 @@ impl Scene {
             let pointer = crate::params::Pointer { position: [0.25; 2], over: true, down: true };
             self.what_decides(&state, &Inputs { controls: pointer.into(), ..inputs })
         };
-        let follows_size = !state.is_empty() && at_size(256) != at_size(512);
+        let follows_size =
+            !state.is_empty() && (self.shader.conventions.screen.is_some() || at_size(256) != at_size(512));
         Detail { every_frame: self.has_feedback(), follows_size }
     }
 

@@ -12,6 +12,7 @@ use super::input_textures;
 use super::mesh::{self, Mesh};
 use super::plan::{Asset, Place, ResourceKind};
 use super::planner::Planner;
+use crate::assumption::Assumption;
 use crate::diagnostic::Diagnostic;
 use crate::file_kind::FileKind;
 use crate::names::Name;
@@ -152,7 +153,12 @@ impl Planner<'_> {
         let view = view_dimension(dim, arrayed);
         let format = match class {
             ImageClass::Depth { .. } => {
-                self.assume(name, "all 0, since nothing is bound to it", "연결된 것이 없어 모두 0입니다");
+                let guess = Assumption::substitute(
+                    name,
+                    "all 0, since nothing is bound to it",
+                    "연결된 것이 없어 모두 0입니다",
+                );
+                self.assumptions.push(guess);
                 let (format, view) = (TextureFormat::Depth32Float, TextureViewDimension::D2);
                 let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC;
                 let (clear, makes_mipmaps, is_filtered) = Default::default();
@@ -176,7 +182,11 @@ impl Planner<'_> {
             }
             _ => {
                 let english = "shows a test image, since nothing is bound to it";
-                self.assume(name, english, "연결된 것이 없어 테스트 이미지를 보여 줍니다");
+                self.assumptions.push(Assumption::substitute(
+                    name,
+                    english,
+                    "연결된 것이 없어 테스트 이미지를 보여 줍니다",
+                ));
                 Asset(Image::test_pattern(view, format))
             }
         };

@@ -5,8 +5,8 @@ use std::ops::Range;
 use naga::{ArraySize, Handle, Module, Type, TypeInner};
 
 use super::Scene;
-use super::resources::buffer_layout;
 use crate::params::{Scalar, Shape};
+use crate::shader::buffer_layout;
 
 /// An element with more parts than this shows only its first ones.
 const MAX_COLUMNS: usize = 256;

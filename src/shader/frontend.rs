@@ -7,7 +7,7 @@ use naga::valid::ValidationError;
 use naga::{Module, TypeInner};
 
 use super::Composed;
-use super::glsl::Glsl;
+use super::glsl::{self, Glsl};
 use super::hints::HintTable;
 use super::wgsl::{ComputeToys, Wgsl};
 use crate::assumption::Assumption;
@@ -25,8 +25,8 @@ pub trait Frontend: Debug + Sync {
         Vec::new()
     }
 
-    /// Like `parse`, for one of those.
-    fn parse_choice(&self, reader: &mut Reader, path: &Path, _choice: Option<&str>) -> Result<Parsed, Diagnostic> {
+    /// Like `parse`, with what the file leaves open.
+    fn parse_with(&self, reader: &mut Reader, path: &Path, _wanted: Wanted) -> Result<Parsed, Diagnostic> {
         self.parse(reader, path)
     }
 
@@ -54,9 +54,17 @@ pub trait Frontend: Debug + Sync {
     }
 
     /// Declarations of the names that a shader may use without declaring them.
-    fn supplied(&self) -> String {
+    fn supplied(&self, _reader: &mut Reader, _path: &Path) -> String {
         String::new()
     }
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Wanted<'a> {
+    /// One of the file's [choices](Frontend::choices).
+    pub choice: Option<&'a str>,
+    /// The picture's size: see [`Conventions::screen`].
+    pub screen: Option<[u32; 2]>,
 }
 
 pub struct Parsed {
@@ -79,6 +87,8 @@ pub struct Conventions {
     pub encodes_output: bool,
     /// It counts the pointer's place from the bottom left.
     pub pointer_y_is_up: bool,
+    /// It has compiled this size of the picture into the shader.
+    pub screen: Option<[u32; 2]>,
 }
 
 pub fn of_file(reader: &mut Reader, path: &Path) -> &'static dyn Frontend {
@@ -87,5 +97,14 @@ pub fn of_file(reader: &mut Reader, path: &Path) -> &'static dyn Frontend {
         _ if ComputeToys::recognises(reader, path) => &ComputeToys,
         Some(FileKind::Json) => &Glsl,
         _ => &Wgsl,
+    }
+}
+
+/// The code of a file that is not there yet, from a site's export beside where it would be.
+pub fn exported_code(reader: &mut Reader, path: &Path) -> Option<String> {
+    if FileKind::Wgsl.matches(path) {
+        ComputeToys::exported_code(reader, path)
+    } else {
+        glsl::exported_tab(reader, path)
     }
 }

@@ -25,41 +25,77 @@ struct Piece {
     start: usize,
     /// The file's index and the offset in it; none for generated text.
     origin: Option<(usize, usize)>,
+    fit: Fit,
+}
+
+/// How a piece's bytes go with those of its file.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Fit {
+    /// Only their starts do.
+    Loose,
+    Copied,
+    /// All of it stands for so many.
+    Replaces(usize),
+}
+
+impl Piece {
+    /// The file and the bytes in it that one byte of this came from.
+    fn origin_of(&self, at: usize) -> Option<(usize, Range<usize>)> {
+        let (file, offset) = self.origin?;
+        let moved = offset + at - self.start;
+        Some((file, if let Fit::Replaces(length) = self.fit { offset..offset + length } else { moved..moved + 1 }))
+    }
 }
 
 impl Composed {
+    /// With no text yet.
+    pub(super) fn of_files(files: Vec<SourceFile>) -> Self {
+        Self { files, ..Self::default() }
+    }
+
     pub fn read(reader: &mut Reader, path: &Path) -> Result<Self, Diagnostic> {
-        let mut composed = Self { files: vec![reader.text(path)?], ..Self::default() };
+        let mut composed = Self::of_files(vec![reader.text(path)?]);
         composed.splice(reader, &mut vec![0], &|problem| Err(problem()))?;
         Ok(composed)
     }
 
     /// For code in any language and any state. A directive that cannot be followed stays in the text.
     pub fn read_loosely(reader: &mut Reader, path: &Path) -> Result<Self, Diagnostic> {
-        let mut composed = Self { files: vec![reader.text(path)?], ..Self::default() };
+        let mut composed = Self::of_files(vec![reader.text(path)?]);
         composed.splice(reader, &mut vec![0], &|_| Ok(()))?;
         Ok(composed)
     }
 
     /// Appends text that stands in no file.
     pub fn push_generated(&mut self, text: &str) {
-        self.pieces.push(Piece { start: self.text.len(), origin: None });
+        self.pieces.push(Piece { start: self.text.len(), origin: None, fit: Fit::Loose });
         self.text.push('\n');
         self.text.push_str(text);
     }
 
     /// Appends text that stands for what is at an offset in a file, by its index.
     pub(super) fn push_for(&mut self, text: &str, origin: Option<(usize, usize)>) {
-        self.pieces.push(Piece { start: self.text.len(), origin });
+        self.pieces.push(Piece { start: self.text.len(), origin, fit: Fit::Loose });
+        self.text.push_str(text);
+    }
+
+    /// Appends text in place of some bytes of a file, as a macro's value stands in place of its name.
+    pub(super) fn push_instead(&mut self, text: &str, file: usize, bytes: Range<usize>) {
+        let (origin, fit) = (Some((file, bytes.start)), Fit::Replaces(bytes.len()));
+        self.pieces.push(Piece { start: self.text.len(), origin, fit });
         self.text.push_str(text);
     }
 
     /// The file and the bytes in it that a range of the composed text came from.
     pub fn origin(&self, range: Range<usize>) -> Option<(&SourceFile, Range<usize>)> {
-        let piece = self.pieces[..self.pieces.partition_point(|piece| piece.start <= range.start)].last()?;
-        let (file, offset) = piece.origin?;
-        let start = offset + range.start - piece.start;
-        Some((&self.files[file], start..start + range.len()))
+        let piece_at = |at: usize| self.pieces[..self.pieces.partition_point(|piece| piece.start <= at)].last();
+        let (file, Range { start, .. }) = piece_at(range.start)?.origin_of(range.start)?;
+        let last = range
+            .clone()
+            .next_back()
+            .and_then(|at| piece_at(at).filter(|piece| piece.fit != Fit::Loose)?.origin_of(at));
+        let end = last.filter(|(own, bytes)| *own == file && start < bytes.end).map(|(_, bytes)| bytes.end);
+        Some((&self.files[file], start..end.unwrap_or(start + range.len())))
     }
 
     /// Where an offset in one of the files lies in the composed text. None within an `#include` that was followed.
@@ -103,8 +139,9 @@ impl Composed {
         others.find_map(unfinished).or_else(|| self.files.iter().filter(|_| reached_the_end).find_map(unfinished))
     }
 
-    fn push(&mut self, file: usize, range: Range<usize>) {
-        self.pieces.push(Piece { start: self.text.len(), origin: Some((file, range.start)) });
+    /// Appends some bytes of a file, by its index.
+    pub(super) fn push(&mut self, file: usize, range: Range<usize>) {
+        self.pieces.push(Piece { start: self.text.len(), origin: Some((file, range.start)), fit: Fit::Copied });
         self.text.push_str(&self.files[file].text[range]);
     }
 

@@ -7,11 +7,13 @@ pub(crate) mod glsl;
 pub mod highlight;
 pub mod hints;
 mod include;
+mod interface;
 pub mod items;
 mod limits;
 pub mod lookalikes;
 pub mod mistakes;
 pub mod naga_mends;
+mod other_dialects;
 pub mod outline;
 pub mod reads;
 pub mod rewrite;
@@ -26,10 +28,11 @@ use std::path::Path;
 use naga::valid::{Capabilities, EntryPointError, ModuleInfo, ValidationError, Validator};
 use naga::{Module, ShaderStage};
 
-use self::frontend::{Conventions, Frontend, Parsed};
+use self::frontend::{Conventions, Frontend, Parsed, Wanted};
 pub(crate) use self::glsl::fold;
 use self::hints::HintTable;
 pub use self::include::{Composed, included_path};
+pub use self::interface::{Varying, buffer_layout, inputs, outputs};
 pub use self::rewrite::walk::{functions as all_functions, statements as visit_statements};
 use crate::assumption::Assumption;
 use crate::diagnostic::{Diagnostic, causes};
@@ -53,15 +56,14 @@ pub struct Shader {
 impl Shader {
     /// Needs a deep stack: see [`crate::jobs::on_compiler_stack`].
     pub fn load(reader: &mut Reader, path: &Path) -> Result<Self, Diagnostic> {
-        Self::load_choice(reader, path, None)
+        Self::load_with(reader, path, Wanted::default())
     }
 
-    /// The same for one of a file's [choices](Frontend::choices).
-    pub fn load_choice(reader: &mut Reader, path: &Path, choice: Option<&str>) -> Result<Self, Diagnostic> {
+    pub fn load_with(reader: &mut Reader, path: &Path, wanted: Wanted) -> Result<Self, Diagnostic> {
         let frontend = frontend::of_file(reader, path);
-        let parsed = frontend
-            .parse_choice(reader, path, choice)
-            .map_err(|problem| further::in_order(lookalikes::blame(problem, reader)))?;
+        let parsed = frontend.parse_with(reader, path, wanted).map_err(|problem| {
+            other_dialects::name(reader, path).unwrap_or_else(|| further::in_order(lookalikes::blame(problem, reader)))
+        })?;
         Self::of(frontend, parsed)
     }
 
@@ -210,45 +212,4 @@ fn explain_invalid(
     }
     problem.hints.extend(messages.into_iter().take(1));
     type_errors::explain(problem, error.as_inner(), module, frontend)
-}
-
-/// One input or output of an entry point.
-pub struct Varying<'a> {
-    pub name: &'a str,
-    pub ty: naga::Handle<naga::Type>,
-    pub binding: &'a naga::Binding,
-}
-
-impl Varying<'_> {
-    pub fn location(&self) -> Option<u32> {
-        match self.binding {
-            naga::Binding::Location { location, .. } => Some(*location),
-            naga::Binding::BuiltIn(_) => None,
-        }
-    }
-}
-
-pub fn inputs<'a>(module: &'a Module, entry: &'a naga::EntryPoint) -> Vec<Varying<'a>> {
-    (entry.function.arguments.iter())
-        .flat_map(|input| varyings(module, &input.name, input.ty, &input.binding))
-        .collect()
-}
-
-pub fn outputs<'a>(module: &'a Module, entry: &'a naga::EntryPoint) -> Vec<Varying<'a>> {
-    entry.function.result.iter().flat_map(|result| varyings(module, &None, result.ty, &result.binding)).collect()
-}
-
-fn varyings<'a>(
-    module: &'a Module,
-    name: &'a Option<String>,
-    ty: naga::Handle<naga::Type>,
-    binding: &'a Option<naga::Binding>,
-) -> Vec<Varying<'a>> {
-    match (binding, &module.types[ty].inner) {
-        (Some(binding), _) => vec![Varying { name: name.as_deref().unwrap_or_default(), ty, binding }],
-        (None, naga::TypeInner::Struct { members, .. }) => {
-            members.iter().flat_map(|member| varyings(module, &member.name, member.ty, &member.binding)).collect()
-        }
-        _ => Vec::new(),
-    }
 }

@@ -36,7 +36,7 @@ fn analyse<T>(overlay: Overlay, language: Language, ask: impl FnOnce(&mut Analys
 }
 
 /// One of the files has the caret.
-fn ask<T>(files: &[(&str, &str)], ask: impl FnOnce(&mut Analysis, &Path, usize) -> T) -> T {
+pub fn ask<T>(files: &[(&str, &str)], ask: impl FnOnce(&mut Analysis, &Path, usize) -> T) -> T {
     let (sandbox, mut caret) = (Sandbox::with(&[]), (PathBuf::new(), 0));
     for (name, text) in files {
         sandbox.write(name, text.replace('›', ""));
@@ -53,7 +53,7 @@ fn items(analysis: &mut Analysis, path: &Path, at: usize) -> Vec<Completion> {
     analysis.complete(path, at).map(|found| found.items).unwrap_or_default()
 }
 
-fn labels(analysis: &mut Analysis, path: &Path, at: usize) -> Vec<String> {
+pub fn labels(analysis: &mut Analysis, path: &Path, at: usize) -> Vec<String> {
     items(analysis, path, at).into_iter().map(|item| item.label).collect()
 }
 

@@ -5,7 +5,7 @@ use sward::course::SceneRef;
 use crate::support::{Rig, Sandbox};
 
 /// The fenced blocks of one language, in order.
-fn blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
+pub fn blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
     page.split("```").skip(1).step_by(2).filter_map(|block| block.strip_prefix(language)).collect()
 }
 

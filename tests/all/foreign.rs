@@ -115,7 +115,7 @@ fn a_compute_shader_paints_its_texture() {
 
     let toy = painter(
         "fn now() -> float { return time.elapsed; }",
-        "textureStore(screen, id.xy, float4(pow(now() / 5.0, 2.2), 0.0, 1.0, 1.0));",
+        "textureStore(screen, id.xy, float4(pow((now() / 5.0 + 0.055) / 1.055, 2.4), 0.0, 1.0, 1.0));",
     );
     assert_eq!(toy[(15, 15)].0, [102, 0, 255]);
 }

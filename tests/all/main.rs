@@ -8,6 +8,7 @@ mod browser;
 mod class;
 mod clearing;
 mod cli;
+mod compute_toys;
 mod course;
 mod debugger_pane;
 mod docs;

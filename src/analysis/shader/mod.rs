@@ -47,7 +47,7 @@ impl Unit {
             if is_glsl { &crate::shader::glsl::Glsl } else { frontend::of_file(reader, main) };
         // After the line's end that comes first, so that the caret can stand at the end of the text.
         let supplied = source.text.len() + 1;
-        source.push_generated(&frontend.supplied());
+        source.push_generated(&frontend.supplied(reader, main));
         Some(Self { source, supplied, is_glsl })
     }
 

@@ -17,7 +17,7 @@ use crate::preset::Preset;
 use crate::protocol::names::{self, Names};
 use crate::protocol::{Files, Section};
 use crate::scene::{LoadOptions, Scene, sound_path, test_image_path};
-use crate::shader::{Composed, glsl};
+use crate::shader::{Composed, frontend};
 use crate::sources::{self, Content, Overlay, Reader, SourceFile};
 use crate::state::stable_hash;
 use crate::watch::Job;
@@ -113,7 +113,7 @@ impl Job for Gatherer {
         let is_outdone = |path: &Path| sound.is_some() && path == sound_path(&place.shader, &sources::extension(path));
         for path in paths.iter().chain(inputs).filter(|path| !is_outdone(path)) {
             // A tab of an export travels as the file that it would be, so that a student's edit of it is one of a file.
-            if let Some(code) = glsl::exported_tab(reader, path) {
+            if let Some(code) = frontend::exported_code(reader, path) {
                 reader.cover(SourceFile::new(path, code));
             }
             let name = names.name(path);

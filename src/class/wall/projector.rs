@@ -78,7 +78,7 @@ impl Job {
         let (scene, settings) = (self.work.load(&self.place), &self.work.settings);
         let code = excerpt::of(&self.work, &self.place, scene.as_ref().ok());
         self.change(|output| output.code = code)?;
-        let scene = Arc::new(scene?);
+        let scene = Arc::new(scene?).for_screen(self.size)?;
         let overrides = scene.fields.overrides(&settings.still(&scene, self.work.time, self.size).values);
         Program::build(&self.gpu, scene, BuildOptions { samples: settings.samples, overrides, ..Default::default() })
     }

@@ -94,7 +94,7 @@ impl<'a> Pictures<'a> {
     }
 
     fn draw(&mut self, Sight { scene, settings, time, subject }: &Sight) -> Result<DynamicImage, Diagnostic> {
-        let (gpu, scene) = (self.gpu, &scene.0);
+        let (gpu, scene) = (self.gpu, &scene.0.for_screen(settings.scaled(SIZE))?);
         let request = settings.still(scene, *time, settings.scaled(SIZE));
         let (samples, overrides) = (settings.samples, scene.fields.overrides(&request.values));
         let mut options = BuildOptions { samples, overrides, ..BuildOptions::default() };

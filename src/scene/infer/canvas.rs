@@ -103,8 +103,8 @@ pub fn show_output(shader: Shader, manifest: &mut Manifest, file: &SourceFile) -
     };
     let white = if format == Some(wgpu::TextureFormat::Rgba8Uint) { 255 } else { 1 };
     let fit = if manifest.output_keeps_shape { "zoom / min(zoom.x, zoom.y)" } else { "vec2f(1.0)" };
-    let encoding =
-        if shader.conventions.encodes_output { "pow(max(texel, vec4f(0.0)), vec4f(1.0 / 2.2))" } else { "texel" };
+    let srgb = "select(1.055 * pow(abs(texel), vec4f(1.0 / 2.4)) - 0.055, 12.92 * texel, texel <= vec4f(0.0031308))";
+    let encoding = if shader.conventions.encodes_output { srgb } else { "texel" };
     shader.extended(&format!(
         "@group(0) @binding(999) var {name}_{SHOWN}: texture_2d<{scalar}>;
         @fragment fn {SHOW_OUTPUT}(@builtin(position) pixel: vec4f, @location(0) uv: vec2f) -> @location(0) vec4f {{

@@ -22,7 +22,7 @@ pub use self::lower::functions_with_signatures;
 use self::problem::Problem;
 pub use self::syntax::{KEYWORDS, QUALIFIERS};
 use super::Composed;
-use super::frontend::{Conventions, Frontend, Parsed};
+use super::frontend::{Conventions, Frontend, Parsed, Wanted};
 use super::hints::{self, HintTable};
 use super::tokens::{Kind, Token};
 use crate::diagnostic::Diagnostic;
@@ -35,7 +35,7 @@ pub struct Glsl;
 
 impl Frontend for Glsl {
     fn parse(&self, reader: &mut Reader, path: &Path) -> Result<Parsed, Diagnostic> {
-        self.parse_choice(reader, path, None)
+        self.parse_with(reader, path, Wanted::default())
     }
 
     fn choices(&self, reader: &mut Reader, path: &Path) -> Vec<String> {
@@ -43,11 +43,11 @@ impl Frontend for Glsl {
         file.and_then(|file| Export::parse(&file).ok()).map(|export| export.names()).unwrap_or_default()
     }
 
-    fn parse_choice(&self, reader: &mut Reader, path: &Path, choice: Option<&str>) -> Result<Parsed, Diagnostic> {
+    fn parse_with(&self, reader: &mut Reader, path: &Path, wanted: Wanted) -> Result<Parsed, Diagnostic> {
         let mut source = Composed::default();
         source.files.push(reader.text(path)?);
         let mut project = Project::new(reader, &mut source);
-        let compiled = compile(&mut project, choice);
+        let compiled = compile(&mut project, wanted.choice);
         let Project { mut warnings, assumptions, .. } = project;
         let (module, notes, manifest) = compiled.map_err(|problems| {
             let mut located = problems.into_iter().map(|problem| problem.locate(&source));
@@ -68,7 +68,7 @@ impl Frontend for Glsl {
         super::wgsl::Wgsl.type_name(ty, module)
     }
 
-    fn supplied(&self) -> String {
+    fn supplied(&self, _: &mut Reader, _: &Path) -> String {
         host::declarations()
     }
 }

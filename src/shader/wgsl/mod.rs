@@ -24,7 +24,7 @@ use crate::sources::Reader;
 pub struct Wgsl;
 
 impl Wgsl {
-    fn parse_composed(mut source: Composed, conventions: Conventions) -> Result<Parsed, Diagnostic> {
+    fn parse_composed(mut source: Composed) -> Result<Parsed, Diagnostic> {
         // A video's frame, for which the test image stands in.
         if source.text.contains("texture_external")
             && tokens::declared_at(&source.text, "alias", "texture_external").is_none()
@@ -35,13 +35,14 @@ impl Wgsl {
         let module = naga_mends::parse_wgsl(&source.text).map_err(|first| recovery::with_further(first, &source))?;
         let mut warnings = Vec::new();
         let hints = hints::read(&source, doc_comments::find(&source.text), &mut warnings);
+        let conventions = Conventions::default();
         Ok(Parsed { source, module, hints, conventions, manifest: None, warnings, assumptions: Vec::new() })
     }
 }
 
 impl Frontend for Wgsl {
     fn parse(&self, reader: &mut Reader, path: &Path) -> Result<Parsed, Diagnostic> {
-        Self::parse_composed(Composed::read(reader, path)?, Conventions::default())
+        Self::parse_composed(Composed::read(reader, path)?)
     }
 
     fn parse_outside_functions(&self, reader: &mut Reader, path: &Path) -> Result<Parsed, Diagnostic> {
@@ -55,7 +56,7 @@ impl Frontend for Wgsl {
             }
         }
         source.text = text;
-        Self::parse_composed(source, Conventions::default())
+        Self::parse_composed(source)
     }
 
     fn parse_extended(&self, source: &Composed) -> Result<Module, Diagnostic> {
