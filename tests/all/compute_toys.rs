@@ -255,7 +255,7 @@ fn the_wgsl_of_2022_is_read_with_a_warning() {
 #[test]
 fn the_editor_knows_the_prelude_the_macros_and_the_buffers() {
     let help = |condition| ask(&[("a.wgsl", &green_if("#define SIDE 4\n#storage cells vec2f", condition))], labels);
-    let names = help("s›");
+    let names = help("›");
     assert!(["SIDE", "cells", "passLoad"].iter().all(|name| names.contains(&name.to_string())), "{names:?}");
     assert!(help("mouse.›").contains(&"zoom".into()));
     assert!(help("custom.speed > custom.›").contains(&"speed".into()));

@@ -229,7 +229,7 @@ fn what_cannot_draw_says_what_is_missing() {
             "@group(0) @binding(0) var<storage, read_write> sum: u32; @compute @workgroup_size(1) fn add() { sum++; }",
             "`add` writes `sum`, and no `texture_storage_2d`",
         ),
-        ("#import pbr::view", "`#import` is for another host"),
+        ("#import pbr::view", "naga_oil"),
         ("fn helper() {}", "there is no entry point"),
     ] {
         let errors = Sandbox::with(&[("a.wgsl", text)]).fail(&["render", "a.wgsl", "--out", "a.png"]);

@@ -100,8 +100,11 @@ impl Frontend for ComputeToys {
         let (mut manifest, mut warnings) = (toy.manifest(), read.unknown_entry_points(module));
         if settings.is_none() && toy.needs("pass_out") {
             let bits = if has_wide_passes { 32 } else { 16 };
-            let english = format!("holds {bits}-bit floats, since no settings say which");
-            assumptions.push(Assumption::new("pass_out", english, format!("설정이 없어 {bits}비트 실수를 담습니다")));
+            assumptions.push(Assumption::new(
+                "pass_out",
+                format!("holds {bits}-bit floats, since no settings say which"),
+                format!("설정이 없어 {bits}비트 실수를 담습니다"),
+            ));
         }
         for (index, variable) in ["channel0", "channel1"].into_iter().enumerate().filter(|(_, name)| toy.needs(name)) {
             let address = settings.as_ref().and_then(|settings| settings.images.get(index)).map(String::as_str);
@@ -118,7 +121,9 @@ impl Frontend for ComputeToys {
         }
         let conventions = Conventions { encodes_output: true, screen, ..Conventions::default() };
         let warnings = [read.warnings, warnings, parsed.warnings].concat();
-        Ok(Parsed { manifest: Some(manifest), conventions, warnings, assumptions, ..parsed })
+        // Inference explains what is missing from a shader without entry points.
+        let manifest = manifest.passes.as_ref().is_some_and(|passes| !passes.is_empty()).then_some(manifest);
+        Ok(Parsed { manifest, conventions, warnings, assumptions, ..parsed })
     }
 
     fn parse_extended(&self, source: &Composed) -> Result<Module, Diagnostic> {
