@@ -123,24 +123,6 @@ impl Playground {
         self.scene().is_some_and(|scene| scene.shader.conventions.screen.is_some())
     }
 
-    /// Whatever shows, saves or shares the settings goes by the picture.
-    pub(super) fn follow_replay(&mut self) {
-        let latest = &self.open.settings;
-        let values = self.timeline().values_at(self.clock.time).filter(|values| **values != latest.values);
-        let replayed = values.map(|values| Settings { values: values.into_owned(), ..latest.clone() });
-        self.revision += u64::from(replayed != self.open.frames.replayed);
-        self.open.frames.replayed = replayed;
-        self.follow_animation();
-    }
-
-    /// The user's hand beats the recording: the chosen paths have their latest values for all of time.
-    pub(super) fn overrule_replay(&mut self, is_chosen: impl Fn(&str) -> bool) {
-        if self.is_replaying() {
-            self.open.frames.timeline.hold_values(&self.open.settings.values, is_chosen);
-            self.open.frames.is_stale = true;
-        }
-    }
-
     /// How many seconds the clock may move in one frame.
     pub fn longest_step(&self) -> f64 {
         self.scene().map_or(f64::INFINITY, |scene| Clock::longest_step(&scene.plan, self.open.frames.is_catching_up))
@@ -294,35 +276,6 @@ impl Playground {
         if frames.started.is_some() && !frames.follows_abandoned && !self.is_playing() {
             self.effects.push_back(Effect::Abandon);
         }
-    }
-
-    pub(super) fn seek(&mut self, time: f64) {
-        self.open.frames.timeline.clear();
-        self.clock.seek(self.now, time);
-        self.touch();
-    }
-
-    pub(super) fn scrub(&mut self, time: f64) {
-        if time < self.clock.time {
-            self.open.frames.timeline.hold_unplayed_values(&self.open.settings.values);
-        }
-        self.clock.seek(self.now, time);
-        self.touch();
-    }
-
-    pub(super) fn restart(&mut self) {
-        // A step's blend is played again, but one that was made on the way is past.
-        self.open.tweaks.blends.retain(|blend| blend.start == 0.0);
-        self.open.frames.timeline.revise();
-        self.refit();
-        self.seek(0.0);
-    }
-
-    pub(super) fn forget_recording(&mut self) {
-        self.open.tweaks.blends.clear();
-        self.open.frames.timeline.clear();
-        self.open.frames.timeline.revise();
-        self.touch();
     }
 
     pub(super) fn refit(&mut self) {

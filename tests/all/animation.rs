@@ -3,6 +3,7 @@
 mod curves;
 mod files;
 mod lanes;
+mod lessons;
 mod playing;
 
 use sward::course::SceneRef;

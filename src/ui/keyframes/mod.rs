@@ -77,7 +77,8 @@ impl KeyframePane {
             );
             let hint = Label::new(RichText::new(hint).weak()).truncate().selectable(false);
             cell(ui, place).add(hint);
-        } else {
+        }
+        if cx.playground.is_animated() {
             self.ruler.paint_playhead(ui, cx, all.y_range());
         }
     }

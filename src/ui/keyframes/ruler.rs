@@ -33,7 +33,7 @@ impl Ruler {
         if !ui.input(|input| input.pointer.any_down()) || self.whole == 0.0 {
             let last = keyframes.tracks.values().filter_map(|track| track.last()).map(|last| last.time);
             let paused_at =
-                if clock.playing || keyframes.tracks.is_empty() { 0.0 } else { keyframes.local_time(clock.time) };
+                if clock.playing || !cx.playground.is_animated() { 0.0 } else { keyframes.local_time(clock.time) };
             let wanted = (last.fold(keyframes.length(), f64::max) * 1.2).max(paused_at);
             self.whole = ((wanted / SPAN_STEP).ceil() * SPAN_STEP).max(LEAST_SPAN);
         }

@@ -251,6 +251,16 @@ fn a_renamed_field_is_followed_in_every_scene_and_all_else_is_kept() {
 }
 
 #[test]
+fn a_renamed_field_takes_its_keyframes_along() {
+    let preset = r#"(values: {}, keyframes: {"air.wind": [(time: 0, value: 1, ease: Step)], "count": []})"#;
+    let sandbox = Sandbox::with(&FILES);
+    sandbox.write(PRESET, preset);
+    let offset = sandbox.read(MAIN).find("wind").unwrap();
+    apply(ask(Overlay::new(), |analysis| analysis.rename(&sandbox.path(MAIN), offset, "바람")).unwrap());
+    assert_eq!(sandbox.read(PRESET), preset.replace("wind", "바람"));
+}
+
+#[test]
 fn a_tail_that_would_mean_something_else_gets_its_owner() {
     let lines = renamed(MAIN, "count", "wind");
     assert_eq!(lines[0], r#"history: "1 + params.air.wind * params.air.wind","#);
