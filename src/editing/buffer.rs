@@ -125,8 +125,15 @@ impl Buffer {
         self.text[line.clone()].char_indices().nth(column).map_or(line.end, |(at, _)| line.start + at)
     }
 
-    pub fn column_of(&self, offset: usize) -> usize {
-        self.text[self.line_at(offset).start..offset].chars().count()
+    /// The caret's line and column, counted from 1 as a problem's are.
+    pub fn caret_place(&self) -> (usize, usize) {
+        let caret = self.selection.caret;
+        (self.line_of(caret) + 1, self.text[self.line_at(caret).start..caret].chars().count() + 1)
+    }
+
+    /// Puts the caret at such a place, or as near as the text allows.
+    pub fn place_caret(&mut self, (line, column): (usize, usize)) {
+        self.select(Selection::at(self.offset_of(line.saturating_sub(1), column.saturating_sub(1))));
     }
 
     /// The ending of the first line, which new lines get too.

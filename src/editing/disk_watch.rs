@@ -10,11 +10,11 @@ use crate::jobs::Turn;
 use crate::sources::Reader;
 use crate::watch::{Job, Watched};
 
-type Sightings = Vec<(PathBuf, Result<Stored, Diagnostic>)>;
+type Contents = Vec<(PathBuf, Result<Stored, Diagnostic>)>;
 
 pub struct DiskWatch {
     job: Watched<ReadFiles>,
-    inbox: Receiver<(Turn, Sightings)>,
+    inbox: Receiver<(Turn, Contents)>,
     /// So that what was read before a save is not taken for a change after it.
     request: Turn,
 }
@@ -31,24 +31,24 @@ impl DiskWatch {
     }
 
     /// What the files last held, if there is news.
-    pub fn take(&mut self) -> Sightings {
+    pub fn take(&mut self) -> Contents {
         let current = self.inbox.try_iter().filter(|(request, _)| request.is_current());
-        current.last().map(|(_, sightings)| sightings).unwrap_or_default()
+        current.last().map(|(_, contents)| contents).unwrap_or_default()
     }
 }
 
-struct ReadFiles(Sender<(Turn, Sightings)>, Wake);
+struct ReadFiles(Sender<(Turn, Contents)>, Wake);
 
 impl Job for ReadFiles {
     type Request = (Turn, Vec<PathBuf>);
-    type Output = (Turn, Sightings);
+    type Output = (Turn, Contents);
 
     fn run(&mut self, (request, paths): &Self::Request, reader: &mut Reader) -> Self::Output {
         (request.clone(), paths.iter().map(|path| (path.clone(), Stored::read(reader, path))).collect())
     }
 
-    fn failed((_, sightings): &Self::Output) -> bool {
-        sightings.iter().any(|(_, read)| read.is_err())
+    fn failed((_, contents): &Self::Output) -> bool {
+        contents.iter().any(|(_, read)| read.is_err())
     }
 
     fn deliver(&mut self, output: Self::Output, _: &Reader) {

@@ -11,7 +11,7 @@ use web_time::Instant;
 
 use super::drafts::Draft;
 use super::hidden::Hidden;
-use super::{Buffer, LegacyEncoding, Selection, Stored};
+use super::{Buffer, LegacyEncoding, Stored};
 use crate::diagnostic::Diagnostic;
 use crate::sources::{self, MAX_TEXT_BYTES, Reader, SourceFile};
 use crate::task::Task;
@@ -79,10 +79,9 @@ impl Document {
             self.hidden = Hidden::new(functions);
             let shown = self.hidden.take_from(&text);
             if shown != self.buffer.text() {
-                let caret = self.buffer.selection().caret;
-                let (line, column) = (self.buffer.line_of(caret), self.buffer.column_of(caret));
+                let place = self.buffer.caret_place();
                 self.buffer = Buffer::new(&shown);
-                self.buffer.select(Selection::at(self.buffer.offset_of(line, column)));
+                self.buffer.place_caret(place);
             }
         }
     }
@@ -101,11 +100,10 @@ impl Document {
 
     /// None if the disk holds everything.
     pub(super) fn draft(&self) -> Option<Draft> {
-        let text = || self.text().into();
         self.is_modified().then(|| Draft {
             path: self.path.display().to_string(),
             base: self.base.clone(),
-            text: text(),
+            text: self.text().into(),
         })
     }
 

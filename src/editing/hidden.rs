@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use crate::scene::functions_in;
 use crate::shader::tokens::tokens;
+use crate::sources::with_replaced;
 
 const MARK: &str = "/* hidden: ";
 
@@ -54,14 +55,11 @@ impl Hidden {
         if self.is_empty() {
             return shown.into();
         }
-        let (mut text, mut copied) = (String::new(), 0);
-        for token in tokens(shown).filter(|token| token.text.ends_with("*/")) {
-            let name = token.text.strip_prefix(MARK).and_then(|rest| tokens(rest).next());
-            if let Some((_, body)) = name.and_then(|name| self.bodies.iter().find(|(known, _)| known == name.text)) {
-                text.extend([&shown[copied..token.start], body]);
-                copied = token.range().end;
-            }
-        }
-        (text + &shown[copied..]).into()
+        let marks = tokens(shown).filter(|token| token.text.ends_with("*/"));
+        let bodies = marks.filter_map(|token| {
+            let name = tokens(token.text.strip_prefix(MARK)?).next()?.text;
+            Some((token.range(), &self.bodies.iter().find(|(known, _)| known == name)?.1))
+        });
+        with_replaced(shown, bodies).into()
     }
 }

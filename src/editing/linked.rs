@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::{Selection, Workspace};
 use crate::analysis::Edit;
 use crate::diagnostic::Diagnostic;
+use crate::sources::with_replaced;
 
 #[derive(Default)]
 pub struct Linked {
@@ -31,17 +32,12 @@ impl Workspace {
         for (path, mut edits) in by_file {
             edits.sort_by_key(|edit| edit.at.bytes.start);
             let (old, buffer) = (edits[0].at.file.text.clone(), &mut self.document(path).buffer);
-            let (mut text, mut copied, was, mut caret) = (String::new(), 0, buffer.selection().caret, None);
-            for Edit { at, text: new } in edits {
-                text.push_str(&old[copied..at.bytes.start]);
-                if was < at.bytes.end {
-                    caret = caret.or(Some(text.len() - at.bytes.start.saturating_sub(was)));
-                }
-                text.push_str(new);
-                copied = at.bytes.end;
-            }
-            let caret = caret.unwrap_or_else(|| text.len() + was - copied);
-            text.push_str(&old[copied..]);
+            let text = with_replaced(&old, edits.iter().map(|edit| (edit.at.bytes.clone(), &edit.text)));
+            // A caret inside an edit goes to its start.
+            let (before, rest) =
+                edits.split_at(edits.partition_point(|edit| edit.at.bytes.end <= buffer.selection().caret));
+            let was = buffer.selection().caret.min(rest.first().map_or(usize::MAX, |next| next.at.bytes.start));
+            let caret = before.iter().fold(was, |caret, edit| caret + edit.text.len() - edit.at.bytes.len());
             buffer.set_text(&text);
             buffer.select(Selection::at(caret));
             self.linked.files.push((path.to_owned(), [old, text.into()]));

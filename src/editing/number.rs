@@ -31,8 +31,8 @@ impl Number {
             return None;
         }
         let (digits, tail) = token.text.split_at(token.text.find(char::is_alphabetic).unwrap_or(token.text.len()));
-        let is_float = digits.contains('.') || tail.starts_with(['e', 'E', 'f', 'h']);
-        if !is_float && !matches!(tail, "" | "i" | "u") {
+        let is_float = digits.contains('.') || tail.starts_with(['e', 'E', 'f', 'F', 'h']);
+        if !is_float && !matches!(tail, "" | "i" | "u" | "U") {
             return None;
         }
         let before = &buffer.text()[..line.start + token.start];
@@ -64,7 +64,7 @@ impl Number {
             return self.written.clone();
         }
         let step = 10f64.powf((power - 2.0).max(0.0) - decimals as f64);
-        let floor = if self.tail == "u" { 0.0 } else { f64::MIN };
+        let floor = if self.tail.eq_ignore_ascii_case("u") { 0.0 } else { f64::MIN };
         let value = (self.value + steps.trunc() * step).max(floor);
         let decimals = self.decimals.map_or(0, |written| written.max(decimals).clamp(1, MAX_DECIMALS));
         let digits = format!("{:.decimals$}", value.abs());
@@ -106,6 +106,7 @@ mod tests {
             (".5", 1.0, ".5"),
             ("i < 8", 35.0, "i < 11"),
             ("3u", -500.0, "0u"),
+            ("3U", -500.0, "0U"),
         ] {
             assert_eq!(drag(text, points).as_deref(), Some(expected));
         }

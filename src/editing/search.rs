@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use super::{Buffer, Selection};
+use super::Buffer;
 use crate::shader::lookalikes;
+use crate::sources::with_replaced;
 
 impl Buffer {
     /// Every place that holds the query. Letter case counts only if the query has a capital.
@@ -22,25 +23,15 @@ impl Buffer {
         if !self.admits(self.text().len() - all.len() * query.len() + all.len().saturating_mul(with.len())) {
             return;
         }
-        let (mut text, mut copied) = (String::new(), 0);
-        for found in all {
-            text.extend([&self.text()[copied..found.start], with]);
-            copied = found.end;
-        }
-        text.push_str(&self.text()[copied..]);
-        self.set_text(&text);
+        self.set_text(&with_replaced(self.text(), all.into_iter().map(|found| (found, with))));
     }
 
     /// Puts ASCII in place of what only looks like it in a shader's code, as one step of the history.
     pub fn replace_lookalikes(&mut self) {
-        let (line, column) = (self.line_of(self.selection().caret), self.column_of(self.selection().caret));
-        let (mut text, mut copied) = (String::new(), 0);
-        for (bytes, lookalike) in lookalikes::in_code(self.text()) {
-            text.extend(self.text()[copied..bytes.start].chars().chain(lookalike.ascii));
-            copied = bytes.end;
-        }
-        text.push_str(&self.text()[copied..]);
-        self.set_text(&text);
-        self.select(Selection::at(self.offset_of(line, column)));
+        let place = self.caret_place();
+        let plain =
+            lookalikes::in_code(self.text()).map(|(bytes, lookalike)| (bytes, String::from_iter(lookalike.ascii)));
+        self.set_text(&with_replaced(self.text(), plain));
+        self.place_caret(place);
     }
 }

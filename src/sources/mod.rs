@@ -323,6 +323,16 @@ pub fn is_device_name(name: &str) -> bool {
         || ["COM", "LPT"].iter().any(|prefix| stem.strip_prefix(prefix).is_some_and(is_port))
 }
 
+/// A text with some of its bytes replaced. They come in order, and do not overlap.
+pub fn with_replaced<S: AsRef<str>>(text: &str, edits: impl IntoIterator<Item = (Range<usize>, S)>) -> String {
+    let (mut replaced, mut copied) = (String::new(), 0);
+    for (bytes, new) in edits {
+        replaced.extend([&text[copied..bytes.start], new.as_ref()]);
+        copied = bytes.end;
+    }
+    replaced + &text[copied..]
+}
+
 /// The lower-case extension, or nothing.
 pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()

@@ -60,8 +60,8 @@ impl Editor {
             Action::Find => self.find.open(&document.buffer),
             Action::GoTo(path, line, column) => self.jump(path, line, column),
             Action::GoToNextProblem => {
-                let (buffer, caret) = (&document.buffer, document.buffer.selection().caret);
-                let here = (&path, buffer.line_of(caret) + 1, buffer.column_of(caret) + 1);
+                let (line, column) = document.buffer.caret_place();
+                let here = (&path, line, column);
                 let placed = self.checks.problems.iter().filter_map(|problem| {
                     problem.file.as_ref().zip(problem.span.as_ref()).map(|(file, span)| (file, span.line, span.column))
                 });

@@ -6,7 +6,7 @@ use std::path::Path;
 use egui::output::IMEOutput;
 use egui::{EventFilter, IMEPurpose, Id, Pos2, Rect, Response, ScrollArea, Sense, Ui, WidgetInfo, vec2};
 
-use super::assist::{Assist, Sight};
+use super::assist::{Assist, OnScreen};
 use super::marks::Marks;
 use super::pointer::Drag;
 use crate::editing::{Buffer, Rows};
@@ -53,13 +53,13 @@ pub struct TextArea {
 }
 
 /// The wrapped text with its place on the screen.
-pub struct Sheet<'a> {
+pub struct PlacedRows<'a> {
     pub grid: &'a Grid,
     pub rows: &'a Rows,
     pub origin: Pos2,
 }
 
-impl Sheet<'_> {
+impl PlacedRows<'_> {
     /// Uncoloured, for measuring. Above the first row is the first, and below the last the last.
     pub fn row(&self, ui: &Ui, buffer: &Buffer, index: usize) -> LaidRow {
         self.grid.lay_out(ui, buffer.text(), &[], self.rows, index.min(self.rows.all().len() - 1), self.origin)
@@ -127,10 +127,10 @@ impl TextArea {
             }
             let shown = area.show(ui, |ui| self.show_rows(ui, cx, buffer, marks, &grid, columns));
             self.offset = shown.state.clamped_offset().y;
-            let sight = shown.inner;
-            let is_typing = sight.response.has_focus() && self.composing.is_none();
-            self.wants_focus |= self.assist.show(ui, cx, path, buffer, &sight, is_typing);
-            self.response = Some(sight.response);
+            let on_screen = shown.inner;
+            let is_typing = on_screen.response.has_focus() && self.composing.is_none();
+            self.wants_focus |= self.assist.show(ui, cx, path, buffer, &on_screen, is_typing);
+            self.response = Some(on_screen.response);
         });
     }
 
@@ -169,7 +169,7 @@ impl TextArea {
         marks: &mut Marks,
         grid: &Grid,
         columns: usize,
-    ) -> Sight {
+    ) -> OnScreen {
         let rows = self.rows(buffer, columns);
         let height = rows.all().len() as f32 * grid.row_height + ui.available_height() * 0.5;
         let (_, rect) = ui.allocate_space(vec2(ui.available_width(), height.max(ui.available_height())));
@@ -180,12 +180,17 @@ impl TextArea {
             ui.ctx().request_repaint();
         }
         describe(ui, cx, &response, buffer);
-        let draggable =
-            self.take_pointer(ui, &response, buffer, &Sheet { grid, rows: &rows, origin: rect.min }, marks.is_code);
+        let draggable = self.take_pointer(
+            ui,
+            &response,
+            buffer,
+            &PlacedRows { grid, rows: &rows, origin: rect.min },
+            marks.is_code,
+        );
 
-        let sheet = Sheet { grid, rows: &self.rows(buffer, columns), origin: rect.min };
-        let visible = grid.visible(ui, rect.top(), sheet.rows);
-        let shown = &sheet.rows.all()[visible.clone()];
+        let placed = PlacedRows { grid, rows: &self.rows(buffer, columns), origin: rect.min };
+        let visible = grid.visible(ui, rect.top(), placed.rows);
+        let shown = &placed.rows.all()[visible.clone()];
         if let (Some(first), Some(last)) = (shown.first(), shown.last()) {
             let bytes = buffer.line(first.line).start..buffer.line(last.line).end;
             if marks.is_code && self.coloured != (buffer.version(), bytes.clone()) {
@@ -194,12 +199,12 @@ impl TextArea {
             }
         }
         let laid: Vec<_> =
-            visible.map(|index| grid.lay_out(ui, buffer.text(), &self.runs, sheet.rows, index, rect.min)).collect();
+            visible.map(|index| grid.lay_out(ui, buffer.text(), &self.runs, placed.rows, index, rect.min)).collect();
         let underlined = self.composing.clone().or(draggable);
         marks.paint(ui, &response, buffer, grid, &laid, underlined);
         marks.values.paint(ui, cx, response.rect, buffer, grid, &laid);
 
-        let caret = sheet.caret(ui, buffer);
+        let caret = placed.caret(ui, buffer);
         if response.has_focus() {
             ui.painter().vline(caret.left(), caret.y_range(), ui.visuals().text_cursor.stroke);
             let ime = IMEOutput {
@@ -214,7 +219,12 @@ impl TextArea {
             let row = laid.iter().find(|row| row.rect.contains(place))?;
             Some(row.offset_at(place.x - grid.column_width / 2.0))
         };
-        Sight { pointed: response.hover_pos().and_then(character_at), response, caret, column_width: grid.column_width }
+        OnScreen {
+            pointed: response.hover_pos().and_then(character_at),
+            response,
+            caret,
+            column_width: grid.column_width,
+        }
     }
 }
 

@@ -152,15 +152,12 @@ fn file_list(ui: &mut Ui, cx: &Cx, workspace: &Workspace, current: &Path) -> Opt
 }
 
 pub fn status(ui: &mut Ui, cx: &Cx, document: &Document, problems: &[Diagnostic]) -> Option<Action> {
-    let (buffer, palette) = (&document.buffer, palette(ui));
-    let caret = buffer.selection().caret;
+    let ((line, column), palette) = (document.buffer.caret_place(), palette(ui));
     let [encoding, ending] = document.form();
-    let place = format!("{}:{}", buffer.line_of(caret) + 1, buffer.column_of(caret) + 1);
     let small = |text: &str, colour| Label::new(RichText::new(text).small().color(colour)).truncate();
     let placed: Vec<_> = problems.iter().filter(|problem| problem.span.is_some()).collect();
     let is_here = |problem: &&Diagnostic| {
-        problem.file.as_deref() == Some(document.path())
-            && problem.span.as_ref().is_some_and(|span| span.line == buffer.line_of(caret) + 1)
+        problem.file.as_deref() == Some(document.path()) && problem.span.as_ref().is_some_and(|span| span.line == line)
     };
     let shown = placed.iter().position(is_here).unwrap_or(0);
     let left = |ui: &mut Ui| match placed.get(shown) {
@@ -181,6 +178,6 @@ pub fn status(ui: &mut Ui, cx: &Cx, document: &Document, problems: &[Diagnostic]
             None
         }
     };
-    let right = |ui: &mut Ui| ui.add(small(&format!("{place}   {encoding}   {ending}"), palette.weak));
+    let right = |ui: &mut Ui| ui.add(small(&format!("{line}:{column}   {encoding}   {ending}"), palette.weak));
     Sides::new().height(16.0).shrink_left().show(ui, left, right).0
 }

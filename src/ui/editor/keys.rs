@@ -2,7 +2,7 @@
 
 use egui::{Event, ImeEvent, Key, Modifiers, Pos2, Ui};
 
-use super::area::{Sheet, TextArea};
+use super::area::{PlacedRows, TextArea};
 use super::marks::Marks;
 use crate::editing::{Buffer, Motion, Row, Run, Selection};
 use crate::ui::code::Grid;
@@ -52,8 +52,8 @@ impl TextArea {
                         _ => 0,
                     };
                     if by != 0 {
-                        let sheet = Sheet { grid, rows: &self.rows(buffer, columns), origin: Pos2::ZERO };
-                        self.goal_x = Some(move_by_rows(ui, buffer, &sheet, by, goal_x, modifiers.shift));
+                        let placed = PlacedRows { grid, rows: &self.rows(buffer, columns), origin: Pos2::ZERO };
+                        self.goal_x = Some(move_by_rows(ui, buffer, &placed, by, goal_x, modifiers.shift));
                         self.follow_caret();
                         continue;
                     }
@@ -114,13 +114,20 @@ fn is_just_before_caret(buffer: &Buffer, bytes: &std::ops::Range<usize>) -> bool
 }
 
 /// Returns the distance from the left edge that the caret keeps to.
-fn move_by_rows(ui: &Ui, buffer: &mut Buffer, sheet: &Sheet, by: isize, goal_x: Option<f32>, extend: bool) -> f32 {
+fn move_by_rows(
+    ui: &Ui,
+    buffer: &mut Buffer,
+    placed: &PlacedRows,
+    by: isize,
+    goal_x: Option<f32>,
+    extend: bool,
+) -> f32 {
     let caret = buffer.selection().caret;
-    let x = goal_x.unwrap_or_else(|| sheet.caret(ui, buffer).left());
-    let is_blank = |row: usize| sheet.rows.all().get(row).is_some_and(Row::is_blank);
+    let x = goal_x.unwrap_or_else(|| placed.caret(ui, buffer).left());
+    let is_blank = |row: usize| placed.rows.all().get(row).is_some_and(Row::is_blank);
     let past_blank = |row: usize| if is_blank(row) { row.saturating_add_signed(by.signum()) } else { row };
-    let caret = match sheet.rows.index_of(caret).checked_add_signed(by).map(past_blank) {
-        Some(row) if row < sheet.rows.all().len() => sheet.row(ui, buffer, row).offset_at(x),
+    let caret = match placed.rows.index_of(caret).checked_add_signed(by).map(past_blank) {
+        Some(row) if row < placed.rows.all().len() => placed.row(ui, buffer, row).offset_at(x),
         Some(_) => buffer.text().len(),
         None => 0,
     };

@@ -8,7 +8,6 @@ use super::find::Find;
 use crate::course::lesson::Language;
 use crate::diagnostic::Diagnostic;
 use crate::editing::Buffer;
-
 use crate::ui::code::{Grid, LaidRow};
 use crate::ui::debugger::LineValues;
 use crate::ui::korean;

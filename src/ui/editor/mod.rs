@@ -27,7 +27,7 @@ use self::marks::Marks;
 use self::names::{NameAction, Names};
 use super::debugger::LineValues;
 use super::{Cx, widgets};
-use crate::editing::{Selection, Workspace, files};
+use crate::editing::{Workspace, files};
 use crate::file_kind::FileKind;
 
 /// With no more room than this for the text, the status line gives way.
@@ -201,7 +201,7 @@ impl Editor {
     fn go_to(&mut self, path: PathBuf, line: usize, column: usize) -> &mut TextArea {
         self.turn_to(path);
         let buffer = &mut self.workspace.document(&self.current).buffer;
-        buffer.select(Selection::at(buffer.offset_of(line.saturating_sub(1), column.saturating_sub(1))));
+        buffer.place_caret((line, column));
         let area = self.areas.entry(self.current.clone()).or_default();
         area.reveal_caret();
         area

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use egui::{Button, Key, KeyboardShortcut, Modifiers, Panel, RichText, ScrollArea, Sides, Ui};
 
 use super::actions::Action;
-use super::assist::{self, Wish};
+use super::assist::{self, Request};
 use super::{Editor, find};
 use crate::analysis::{Analysis, Edit, Includers, Kind, Location};
 use crate::diagnostic::{Diagnostic, Span};
@@ -155,7 +155,7 @@ impl Editor {
         }
         let name = |place: &Location| place.file.text[place.bytes.clone()].to_owned();
         let done = match action {
-            NameAction::Explain => return area.assist.wish(Wish::Explain),
+            NameAction::Explain => return area.assist.request(Request::Explain),
             NameAction::GoBack => {
                 if let Some((path, line, column)) = self.names.trail.pop() {
                     self.go_to(path, line, column).take_focus();
@@ -189,9 +189,8 @@ impl Editor {
 
     /// So that the way back is known.
     pub(super) fn jump(&mut self, path: PathBuf, line: usize, column: usize) {
-        let buffer = &self.workspace.document(&self.current).buffer;
-        let caret = buffer.selection().caret;
-        let from = (self.current.clone(), buffer.line_of(caret) + 1, buffer.column_of(caret) + 1);
+        let (from_line, from_column) = self.workspace.document(&self.current).buffer.caret_place();
+        let from = (self.current.clone(), from_line, from_column);
         self.names.trail.extend((from != (path.clone(), line, column)).then_some(from));
         self.go_to(path, line, column).take_focus();
     }

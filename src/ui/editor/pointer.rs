@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use egui::{CursorIcon, PointerButton, Pos2, Response, Ui, vec2};
 
-use super::area::{Sheet, TextArea};
+use super::area::{PlacedRows, TextArea};
 use crate::editing::{Buffer, Number, Run, Selection};
 use crate::ui::touch;
 
@@ -33,7 +33,7 @@ impl TextArea {
         ui: &Ui,
         response: &Response,
         buffer: &mut Buffer,
-        sheet: &Sheet,
+        placed: &PlacedRows,
         is_code: bool,
     ) -> Option<Range<usize>> {
         let (is_pressed, origin, shift) =
@@ -42,8 +42,8 @@ impl TextArea {
             self.drag = None;
         }
         let place = response.interact_pointer_pos().or(response.hover_pos())?;
-        let offset_at = |buffer: &Buffer, place: Pos2| sheet.row_at(ui, buffer, place.y).offset_at(place.x);
-        let number_at = |buffer: &Buffer, place| number_at(ui, buffer, sheet, place).filter(|_| is_code && !shift);
+        let offset_at = |buffer: &Buffer, place: Pos2| placed.row_at(ui, buffer, place.y).offset_at(place.x);
+        let number_at = |buffer: &Buffer, place| number_at(ui, buffer, placed, place).filter(|_| is_code && !shift);
 
         if is_pressed && response.hovered() {
             let place = origin.unwrap_or(place);
@@ -109,8 +109,8 @@ impl TextArea {
     }
 }
 
-fn number_at(ui: &Ui, buffer: &Buffer, sheet: &Sheet, place: Pos2) -> Option<Number> {
-    let row = sheet.row_at(ui, buffer, place.y);
-    let number = Number::at(buffer, row.offset_at(place.x - sheet.grid.column_width / 2.0))?;
+fn number_at(ui: &Ui, buffer: &Buffer, placed: &PlacedRows, place: Pos2) -> Option<Number> {
+    let row = placed.row_at(ui, buffer, place.y);
+    let number = Number::at(buffer, row.offset_at(place.x - placed.grid.column_width / 2.0))?;
     row.rect_of(&number.bytes)?.shrink2(vec2(EDGE, 0.0)).contains(place).then_some(number)
 }
