@@ -7,6 +7,7 @@ pub enum FileKind {
     Wgsl,
     /// A fragment shader.
     Glsl,
+    Hlsl,
     /// A site's export of a shader, or any other JSON.
     Json,
     /// Shader code that does not open by itself.
@@ -28,9 +29,10 @@ pub enum FileKind {
 }
 
 impl FileKind {
-    const ALL: [Self; 13] = [
+    const ALL: [Self; 14] = [
         Self::Wgsl,
         Self::Glsl,
+        Self::Hlsl,
         Self::Json,
         Self::Include,
         Self::Ron,
@@ -44,14 +46,15 @@ impl FileKind {
         Self::Buffer,
     ];
     /// Those that open as a scene.
-    pub const SHADERS: [Self; 2] = [Self::Wgsl, Self::Glsl];
+    pub const SHADERS: [Self; 3] = [Self::Wgsl, Self::Glsl, Self::Hlsl];
 
     pub fn extensions(self) -> &'static [&'static str] {
         match self {
             Self::Wgsl => &["wgsl"],
             Self::Glsl => &["frag", "glsl", "fs", "fsh"],
             Self::Json => &["json"],
-            Self::Include => &["wesl", "vert", "vs", "vsh", "comp", "inc", "glsli"],
+            Self::Hlsl => &["hlsl"],
+            Self::Include => &["wesl", "vert", "vs", "vsh", "comp", "inc", "glsli", "hlsli"],
             Self::Ron => &["ron"],
             Self::Lesson => &["md"],
             Self::Image => &["png", "jpg", "jpeg", "gif", "hdr", "exr"],

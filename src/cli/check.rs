@@ -8,7 +8,7 @@ use super::args::GpuArgs;
 use super::check_tasks::TaskCheck;
 use crate::analysis::Includers;
 use crate::course::lesson::{Language, Lesson};
-use crate::course::{Course, SceneRef};
+use crate::course::{Course, SceneRef, main_in};
 use crate::diagnostic::Diagnostic;
 use crate::file_kind::FileKind;
 use crate::jobs::on_compiler_stack;
@@ -80,10 +80,9 @@ fn check_path(path: &Path, shared: &Shared) -> Vec<Diagnostic> {
         check_preset_file(path).unwrap_or_else(|problem| vec![problem])
     } else if kind == Some(FileKind::Lesson) {
         let stem = name.split('.').next().unwrap_or_default();
+        let lone = || path.with_file_name(stem).with_extension("wgsl");
         check_scene(
-            &SceneRef::of_file(
-                &path.with_file_name(if stem == "lesson" { "main" } else { stem }).with_extension("wgsl"),
-            ),
+            &SceneRef::of_file(&if stem == "lesson" { main_in(&path.with_file_name("")) } else { lone() }),
             shared,
         )
     } else {
@@ -93,9 +92,7 @@ fn check_path(path: &Path, shared: &Shared) -> Vec<Diagnostic> {
 
 /// Neither a scene's folder, nor one that holds nothing to check and only shares a scene's name.
 fn is_plain_folder(path: &Path) -> bool {
-    path.is_dir()
-        && !sources::locate(&path.join("main.wgsl")).exists()
-        && (!files_to_check(path).is_empty() || SceneRef::find(path).is_err())
+    path.is_dir() && !main_in(path).exists() && (!files_to_check(path).is_empty() || SceneRef::find(path).is_err())
 }
 
 /// An include has its meaning only in the shaders that include it.
@@ -180,7 +177,7 @@ fn check_preset_file(path: &Path) -> Result<Vec<Diagnostic>, Diagnostic> {
     };
     let extensions = FileKind::SHADERS.into_iter().flat_map(FileKind::extensions);
     let lone = extensions.map(|extension| root.join(name).with_added_extension(extension));
-    let mut shaders = [root.join("shaders").join(name).join("main.wgsl")].into_iter().chain(lone);
+    let mut shaders = [main_in(&root.join("shaders").join(name))].into_iter().chain(lone);
     match shaders.find(|shader| sources::locate(shader).exists()) {
         Some(shader) => Ok(preset.resolve(&SceneRef::of_file(&shader).load()?).1),
         None => Ok(Vec::new()),

@@ -14,6 +14,7 @@ mod publish;
 mod render;
 mod serve;
 mod trace;
+mod translate;
 mod window;
 
 use std::io::Write;
@@ -43,6 +44,8 @@ enum Command {
     Params(params::Args),
     /// Print what one pixel, vertex or thread computes, step by step
     Trace(trace::Args),
+    /// Write a scene's code in another language, with what it takes to run it
+    Translate(translate::Args),
     /// Time a scene's frames and passes, without a window
     Bench(bench::Args),
     /// Make a copy of the course to edit, with a starter scene
@@ -71,6 +74,7 @@ pub fn run() -> ! {
         Some(Command::Check(args)) => check::run(args),
         Some(Command::Params(args)) => params::run(args),
         Some(Command::Trace(args)) => trace::run(args),
+        Some(Command::Translate(args)) => translate::run(args),
         Some(Command::Bench(args)) => bench::run(args),
         Some(Command::New(args)) => new::run(args),
         Some(Command::Publish(args)) => publish::run(args),

@@ -6,6 +6,7 @@ use super::args::GpuArgs;
 use crate::course::{Course, SceneRef};
 use crate::diagnostic::Diagnostic;
 use crate::export::handout::{self, GENERATOR};
+use crate::file_kind::FileKind;
 use crate::gpu::Gpu;
 use crate::site::Bundle;
 use crate::site::app::{APP, WITHOUT_APP};
@@ -30,6 +31,12 @@ pub fn run(Args { what, out, gpu }: Args) -> Result<(), Diagnostic> {
         (None, Some(scene)) => vec![SceneRef::find(&scene)?],
         (course, _) => course.iter().flat_map(|course| course.scenes(&mut Reader::default())).collect(),
     };
+    for scene in scenes.iter().filter(|scene| FileKind::Hlsl.matches(&scene.shader)) {
+        log::warn!(
+            "warning: `{}` is HLSL, which a browser cannot compile; only its lesson's page will draw",
+            scene.name
+        );
+    }
     let bundle = Bundle::gather(&scenes)?;
     let page = out.join("index.html");
     handout::check_replaceable(&page)?;

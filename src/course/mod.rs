@@ -71,7 +71,7 @@ impl Course {
     pub fn scenes(&self, reader: &mut Reader) -> Vec<SceneRef> {
         let shaders = self.root.join("shaders");
         let mut names = reader.list(&shaders);
-        names.retain(|name| reader.list(&shaders.join(name)).iter().any(|file| fold(file) == "main.wgsl"));
+        names.retain(|name| reader.list(&shaders.join(name)).iter().any(|file| is_main(Path::new(file))));
         let order = self.order(reader).unwrap_or_default();
         names.sort_by_key(|name| order.iter().position(|listed| fold(listed) == fold(name)).unwrap_or(usize::MAX));
         names.iter().map(|name| self.scene(name)).collect()
@@ -89,7 +89,7 @@ impl Course {
     pub fn scene(&self, name: &str) -> SceneRef {
         SceneRef {
             name: name.to_owned(),
-            shader: sources::locate(&self.root.join("shaders").join(name).join("main.wgsl")),
+            shader: main_in(&self.root.join("shaders").join(name)),
             presets: PresetFolder(sources::locate(&self.root.join("presets").join(name))),
             course: Some(self.clone()),
         }
@@ -112,7 +112,7 @@ impl SceneRef {
         } else if sources::is_folder(&path) {
             Err(no_scene_in(&path))
         } else if path.file_name().is_some_and(|file| file.eq_ignore_ascii_case("scene.ron")) {
-            Ok(Self::of_file(&path.with_file_name("main.wgsl")))
+            Ok(Self::of_file(&main_in(&path.with_file_name(""))))
         } else if sources::exists(&path) || FileKind::of(&path).is_some_and(FileKind::is_shader) {
             // A shader that is missing may yet appear.
             Ok(Self::of_file(&path))
@@ -128,10 +128,10 @@ impl SceneRef {
         let mut shaders: Vec<_> = reader.list(folder).into_iter().map(|name| folder.join(name)).collect();
         shaders.retain(|path| FileKind::of(path).is_some_and(FileKind::is_shader));
         let folded = |name: Option<&std::ffi::OsStr>| name.map(|name| fold(&name.to_string_lossy()));
-        let main = shaders.iter().find(|path| folded(path.file_name()).is_some_and(|name| name == "main.wgsl"));
+        let main = shaders.iter().any(|path| is_main(path)).then(|| main_in(folder));
         // A lone shader's download is a folder of its name.
         let namesake = || shaders.iter().find(|path| folded(path.file_stem()) == folded(folder.file_name()));
-        let found = (main.map(|path| Self::of_file(path)))
+        let found = (main.map(|path| Self::of_file(&path)))
             .or_else(|| Course::at(folder)?.scenes(reader).into_iter().next())
             .or_else(|| namesake().cloned().or_else(|| glsl::shadertoy_in(folder)).map(|path| Self::of_file(&path)));
         (found.is_some() || !shaders.is_empty()).then(|| found.ok_or_else(|| no_scene_in(folder)))
@@ -149,7 +149,7 @@ impl SceneRef {
         let folder = host().real_path(path.parent().unwrap_or(&path));
         let text = |name: Option<&std::ffi::OsStr>| name.unwrap_or_default().to_string_lossy().into_owned();
         let (stem, folder_name) = (text(path.file_stem()), text(folder.file_name()));
-        let is_main = fold(&text(path.file_name())) == "main.wgsl";
+        let is_main = is_main(&path) && FileKind::of(&path) == FileKind::of(&main_in(&folder));
         let shaders = folder.parent().filter(|parent| is_main && fold(&text(parent.file_name())) == "shaders");
         match shaders.and_then(Path::parent) {
             Some(root) => Course { root: root.to_owned() }.scene(&folder_name),
@@ -185,6 +185,17 @@ impl SceneRef {
     pub fn load(&self) -> Result<Scene, Diagnostic> {
         Scene::load(&mut Reader::default(), &self.shader, &LoadOptions::default(), None)
     }
+}
+
+fn is_main(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| ["main.wgsl", "main.hlsl"].iter().any(|main| name.eq_ignore_ascii_case(main)))
+}
+
+/// Where the shader of a scene's folder is, or would be.
+pub fn main_in(folder: &Path) -> PathBuf {
+    let wgsl = sources::locate(&folder.join("main.wgsl"));
+    let hlsl = (!sources::is_file(&wgsl)).then(|| sources::locate(&folder.join("main.hlsl")));
+    hlsl.filter(|path| sources::is_file(path)).unwrap_or(wgsl)
 }
 
 fn no_scene_in(folder: &Path) -> Diagnostic {

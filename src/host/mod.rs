@@ -123,12 +123,14 @@ pub enum Priority {
 pub trait Process: Write + Send {
     /// Closes its input, and waits for it to end.
     fn finish(&mut self) -> io::Result<Ended>;
+    /// The same, but it gives up after a time.
+    fn finish_within(&mut self, patience: Duration) -> io::Result<Ended>;
 }
 
 pub struct Ended {
     /// How it ended, unless it succeeded.
     pub failure: Option<String>,
-    /// On standard error.
+    /// On standard output and standard error.
     pub printed: String,
 }
 
@@ -146,4 +148,5 @@ pub enum Folder {
     Home,
     Documents,
     Pictures,
+    Temporary,
 }

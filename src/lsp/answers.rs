@@ -10,9 +10,9 @@ use gen_lsp_types::{
 
 use super::Server;
 use super::positions::Lines;
+use crate::analysis::shader::Syntax;
 use crate::analysis::{Analysis, Completion, Kind, Signature};
 use crate::diagnostic::Diagnostic;
-use crate::file_kind::FileKind;
 use crate::host::host;
 use crate::sources::SourceFile;
 
@@ -76,7 +76,7 @@ impl Question<'_> {
 
     pub fn hover(&mut self) -> Option<Hover> {
         let (hover, client) = (self.analysis.hover(&self.file.path, self.offset)?, &self.server.client);
-        let language = if FileKind::Glsl.matches(&self.file.path) { "glsl" } else { "wgsl" };
+        let language = Syntax::of(&self.file.path).name();
         let mut paragraphs = vec![client.code(language, &hover.code), client.prose(&hover.doc)];
         if let Some(field) = &hover.field {
             let declared = self.analysis.definition(&self.file.path, self.offset).map(|at| at.file.path);

@@ -162,8 +162,7 @@ fn path_of(uri: &Uri) -> Option<PathBuf> {
 
 /// For a buffer that has never been saved: a path with no neighbours, whose extension says its language.
 fn path_without_file(uri: &Uri, language: &str) -> PathBuf {
-    let name = Path::new("untitled").with_extension(if language == "glsl" { "frag" } else { "wgsl" });
+    let extension = if ["wgsl", "glsl", "hlsl"].contains(&language) { language } else { "" };
     let folder = host().real_path(Path::new("/")).join("sward-lsp").join("untitled");
-    let is_shader = ["wgsl", "glsl"].contains(&language);
-    folder.join(stable_hash(uri.0.as_bytes())).join(if is_shader { &name } else { Path::new("untitled") })
+    folder.join(stable_hash(uri.0.as_bytes())).join("untitled").with_extension(extension)
 }

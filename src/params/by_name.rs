@@ -18,7 +18,7 @@ const GENERAL: &str = "ub ubo uni unif uniform uniforms param params parameters 
     config cfg settings options input inputs data info state context ctx env common system sys app host engine builtin \
     builtins frame scene world view camera cam screen window canvas viewport display render output target push pc args \
     props size dim dims dimensions resolution res time clock locals vars my main shader per buffer block custom vertex \
-    fragment frag compute gpu sward";
+    fragment frag compute gpu sward cb cbuffer";
 /// Spellings that as often mean something else: a leaf has an aspect, and a sprite a frame.
 const AMBIGUOUS: [&str; 5] = ["aspect", "aspectratio", "eye", "frame", "date"];
 /// These are a size only as a pair; four numbers would be a rectangle or a colour.

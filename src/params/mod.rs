@@ -10,6 +10,7 @@ pub mod layout;
 mod reflect;
 mod shape;
 mod spellings;
+mod terse;
 
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
@@ -56,6 +57,10 @@ impl Field {
             // Whole seconds and pixels count down, as a cast in the shader would.
             Some(feed) if !self.shape.scalar.is_float() => {
                 self.fit(&feed.value(inputs).into_iter().map(f64::trunc).collect::<Vec<_>>())
+            }
+            Some(feed) if self.hints.transposes_feed => {
+                let numbers = self.fit(&feed.value(inputs));
+                (0..16).map(|index| numbers[index % 4 * 4 + index / 4]).collect()
             }
             Some(feed) => self.fit(&feed.value(inputs)),
             None => self.value(inputs.values),

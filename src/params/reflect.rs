@@ -39,6 +39,9 @@ impl Fields {
             }
         }
         builder.fields.feed_by_name();
+        if shader.conventions.has_terse_names {
+            builder.fields.feed_by_terse_name();
+        }
         for (handle, _) in shader.module.overrides.iter() {
             let span = shader.module.overrides.get_span(handle);
             builder.add_override(handle).map_err(|message| shader.error(span, message))?;

@@ -10,6 +10,7 @@ mod input_textures;
 mod materials;
 pub mod mesh;
 mod mesh_inputs;
+mod open_formats;
 mod passes;
 pub mod plan;
 mod planner;
@@ -126,6 +127,9 @@ impl Scene {
             let is_foreign = manifest.passes.is_none();
             if let Some(of_host) = shader.manifest.take() {
                 manifest.fill_from(of_host);
+            }
+            if shader.conventions.leaves_formats_open {
+                open_formats::choose(&mut shader, &manifest)?;
             }
             let mut warnings = shader.warnings.clone();
             let mut fields = Fields::reflect_except(&shader, &|name| manifest.is_material(name), &mut warnings)?;

@@ -32,6 +32,11 @@ const USUAL_CUBE_SIDE: f64 = 512.0;
 /// Core WebGPU's limit on layers.
 const MAX_FILES: usize = 256;
 
+pub fn format_named(written: &str) -> Option<TextureFormat> {
+    let name = written.to_lowercase().replace('-', "");
+    FORMATS.iter().copied().find(|format| format_name(*format) == name)
+}
+
 pub fn texture_format_names() -> impl Iterator<Item = String> {
     FORMATS.iter().copied().map(format_name)
 }
@@ -110,8 +115,7 @@ impl Planner<'_> {
     }
 
     fn format(&self, written: &Name) -> Result<TextureFormat, Diagnostic> {
-        let name = written.to_lowercase().replace('-', "");
-        FORMATS.iter().copied().find(|format| format_name(*format) == name).ok_or_else(|| {
+        format_named(written).ok_or_else(|| {
             let problem = written.error(self.file, format!("`{}` is not a texture format", written.value));
             problem.suggest(written, texture_format_names())
         })

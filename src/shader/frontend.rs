@@ -9,6 +9,7 @@ use naga::{Module, TypeInner};
 use super::Composed;
 use super::glsl::{self, Glsl};
 use super::hints::HintTable;
+use super::hlsl::Hlsl;
 use super::wgsl::{ComputeToys, Wgsl};
 use crate::assumption::Assumption;
 use crate::diagnostic::Diagnostic;
@@ -38,6 +39,16 @@ pub trait Frontend: Debug + Sync {
     /// The module of a source that `parse` gave, after generated WGSL was added to it.
     fn parse_extended(&self, source: &Composed) -> Result<Module, Diagnostic> {
         Err(source.error(None, "only a WGSL shader can do this"))
+    }
+
+    /// Its module with generated WGSL, which the source now ends in.
+    fn extend(&self, _module: Module, source: &Composed, _wgsl: &str) -> Result<Module, Diagnostic> {
+        self.parse_extended(source)
+    }
+
+    /// What to write where no entry point draws, if that is not as in WGSL.
+    fn how_to_draw(&self) -> Option<&'static str> {
+        None
     }
 
     /// Whether its modules have a statement for each declaration as they are.
@@ -85,6 +96,10 @@ pub struct Parsed {
 pub struct Conventions {
     /// It encodes the painted texture for the display.
     pub encodes_output: bool,
+    /// Its uniforms have names as short as `uT`, and its program would have set every one.
+    pub has_terse_names: bool,
+    /// Its program, and not the shader, gives each storage texture a format.
+    pub leaves_formats_open: bool,
     /// It counts the pointer's place from the bottom left.
     pub pointer_y_is_up: bool,
     /// It has compiled this size of the picture into the shader.
@@ -94,6 +109,7 @@ pub struct Conventions {
 pub fn of_file(reader: &mut Reader, path: &Path) -> &'static dyn Frontend {
     match FileKind::of(path) {
         Some(FileKind::Glsl) => &Glsl,
+        Some(FileKind::Hlsl) => &Hlsl,
         _ if ComputeToys::recognises(reader, path) => &ComputeToys,
         Some(FileKind::Json) => &Glsl,
         _ => &Wgsl,

@@ -1,6 +1,6 @@
 //! What each piece of a shader is, for whatever colours it: the editor, the inspector and the class page.
 //!
-//! The rules are loose enough to serve half-typed WGSL, RON, and the C-like languages that naga writes.
+//! The rules are loose enough to serve half-typed WGSL, GLSL, HLSL, MSL and RON.
 
 use std::collections::HashSet;
 use std::ops::Range;
@@ -32,9 +32,10 @@ pub enum Class {
 
 const KEYWORDS: &str = "alias break case const const_assert continue continuing default diagnostic discard do else \
     enable false fn for if let loop override requires return static struct switch true var while uniform storage \
-    workgroup private function read write read_write cbuffer layout precision typedef using namespace inout";
+    workgroup private function read write read_write cbuffer layout precision typedef using namespace inout \
+    groupshared row_major column_major register packoffset nointerpolation noperspective";
 
-const TYPES: &str = "array atomic ptr sampler sampler_comparison f16 f32 f64 i32 i64 u32 u64 void";
+const TYPES: &str = "array atomic ptr sampler sampler_comparison f16 f32 f64 i32 i64 u32 u64 void matrix";
 /// Types that also come with a size: `vec3f`, `mat4x4`, `float3`.
 const SIZED_TYPES: [&str; 10] = ["vec", "mat", "ivec", "uvec", "bvec", "bool", "float", "half", "int", "uint"];
 
@@ -43,9 +44,12 @@ const BUILTINS: &str = "abs acos acosh all any arrayLength asin asinh atan atan2
     faceForward firstLeadingBit firstTrailingBit floor fma frac fract frexp insertBits inverseSqrt ldexp length lerp \
     log log2 max min mix mod modf mul normalize pow quantizeToF16 radians reflect refract reverseBits round rsqrt \
     saturate select sign sin sinh smoothstep sqrt step storageBarrier tan tanh texture transpose trunc \
-    workgroupBarrier workgroupUniformLoad";
+    workgroupBarrier workgroupUniformLoad asfloat asint asuint clip countbits ddx ddy fmod isinf isnan log10 mad rcp \
+    sincos";
 /// Families of built-in functions: `textureSample`, `pack4x8unorm`, `dpdxFine`.
 const BUILTIN_FAMILIES: [&str; 8] = ["texture", "atomic", "subgroup", "pack", "unpack", "dpdx", "dpdy", "fwidth"];
+/// HLSL's attributes, as in `[unroll]`.
+const IN_BRACKETS: [&str; 6] = ["numthreads", "unroll", "loop", "branch", "flatten", "earlydepthstencil"];
 
 /// The whole text in order and without gaps, as runs of one class. A run may span lines.
 pub fn highlight(text: &str) -> Vec<(Class, Range<usize>)> {
@@ -72,6 +76,8 @@ pub fn highlight(text: &str) -> Vec<(Class, Range<usize>)> {
             }
             Kind::Symbol if token.text == "@" => Class::Attribute,
             Kind::Word if text[..start].ends_with('@') => Class::Attribute,
+            Kind::Word if text[..start].ends_with('[') && IN_BRACKETS.contains(&token.text) => Class::Attribute,
+            Kind::Word if is_semantic(token.text) => Class::Attribute,
             Kind::Word => classify(token.text, text[end..].trim_start_matches(' ').starts_with('(')),
             Kind::Symbol => Class::Plain,
             Kind::Number => Class::Number,
@@ -144,6 +150,16 @@ fn classify(word: &str, is_called: bool) -> Class {
     }
 }
 
+/// Whether some language has a type, a keyword or a function of this name.
+pub fn is_built_in(word: &str) -> bool {
+    classify(&word.to_lowercase(), true) != Class::Function || word.starts_with("Texture")
+}
+
+fn is_semantic(word: &str) -> bool {
+    let known = ["POSITION", "NORMAL", "TANGENT", "TEXCOORD", "COLOR"];
+    word.starts_with("SV_") || known.contains(&word.trim_end_matches(|c: char| c.is_ascii_digit()))
+}
+
 fn is_texture_type(word: &str) -> bool {
     let kinds = ["1d", "2d", "3d", "cube", "depth_", "storage_", "multisampled_", "external"];
     word.strip_prefix("texture_").is_some_and(|rest| kinds.iter().any(|kind| rest.starts_with(kind)))
@@ -194,6 +210,15 @@ mod tests {
                 (Number, "1e-3"),
                 (Comment, "// 끝"),
             ]
+        );
+    }
+
+    #[test]
+    fn tells_the_words_of_hlsl_apart() {
+        let classes: Vec<_> = coloured("[unroll] row_major float4x4 m : TEXCOORD1; Texture2D t = ddx(m);");
+        assert_eq!(
+            classes.iter().map(|(class, _)| *class).collect::<Vec<_>>(),
+            [Attribute, Keyword, Type, Attribute, Type, Builtin]
         );
     }
 

@@ -57,6 +57,9 @@ pub struct Hints {
     pub auto: Option<(String, Range<usize>)>,
     #[serde(skip)]
     pub manual: bool,
+    /// The shader multiplies by this matrix from the other side.
+    #[serde(skip)]
+    pub transposes_feed: bool,
     /// Where the widget was asked for.
     #[serde(skip)]
     pub widget_at: Range<usize>,

@@ -6,6 +6,7 @@ mod further;
 pub(crate) mod glsl;
 pub mod highlight;
 pub mod hints;
+mod hlsl;
 mod include;
 mod interface;
 pub mod items;
@@ -82,7 +83,7 @@ impl Shader {
     /// The same shader with generated declarations after it.
     pub fn extended(mut self, wgsl: &str) -> Result<Self, Diagnostic> {
         self.source.push_generated(wgsl);
-        let mut module = self.frontend.parse_extended(&self.source)?;
+        let mut module = self.frontend.extend(std::mem::take(&mut self.module), &self.source, wgsl)?;
         Ok(Self { info: check(self.frontend, &self.source, &mut module)?, module, ..self })
     }
 
@@ -114,7 +115,16 @@ impl Shader {
     }
 
     pub fn function_name_span(&self, name: &str) -> naga::Span {
-        tokens::declared_at(&self.source.text, "fn", name).map(naga::Span::from).unwrap_or_default()
+        // Outside WGSL, a function's span is its name.
+        let functions = &self.module.functions;
+        let in_module = || Some(functions.get_span(functions.fetch_if(|own| own.name.as_deref() == Some(name))?));
+        tokens::declared_at(&self.source.text, "fn", name).map(naga::Span::from).or_else(in_module).unwrap_or_default()
+    }
+
+    /// Puts [`Frontend::how_to_draw`] in place of a problem that speaks WGSL.
+    pub fn explain_no_picture(&self, problem: Diagnostic) -> Diagnostic {
+        let Some(hint) = self.frontend.how_to_draw() else { return problem };
+        Diagnostic { message: "nothing here draws a picture".into(), hints: vec![hint.into()], ..problem }
     }
 
     /// The entry points of one stage, with their indices in the module.

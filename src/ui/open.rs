@@ -19,9 +19,17 @@ use crate::sources::{self, Reader};
 pub type Chooser = Task<Option<PathBuf>>;
 
 pub fn choose_file(ui: &Ui) -> Chooser {
-    let extensions = [FileKind::Wgsl, FileKind::Glsl, FileKind::Json, FileKind::Ron, FileKind::Image, FileKind::Sound]
-        .map(FileKind::extensions)
-        .concat();
+    let extensions = [
+        FileKind::Wgsl,
+        FileKind::Glsl,
+        FileKind::Hlsl,
+        FileKind::Json,
+        FileKind::Ron,
+        FileKind::Image,
+        FileKind::Sound,
+    ]
+    .map(FileKind::extensions)
+    .concat();
     choose(ui, Dialog::Open { extensions })
 }
 

@@ -1,6 +1,7 @@
 //! Language help in shaders, asked as an editor asks. `›` marks the caret.
 
 mod errors;
+mod hlsl;
 mod whole_course;
 
 use std::path::{Path, PathBuf};

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
+use super::Syntax;
 use super::index::Index;
 use super::types::{Scalar, Type};
 use crate::analysis::{Kind, Signature};
@@ -23,6 +24,12 @@ const TWINS: [(&str, &str); 9] = [
     ("bitfieldInsert", "insertBits"),
     ("bitfieldReverse", "reverseBits"),
 ];
+
+/// HLSL's functions that WGSL explains, with WGSL's name where that is another.
+const HLSL_FUNCTIONS: &str = "abs min max clamp saturate lerp:mix step smoothstep floor ceil round trunc frac:fract sign \
+    sqrt rsqrt:inverseSqrt pow exp exp2 log log2 sin cos tan asin acos atan atan2 sinh cosh tanh radians degrees length \
+    distance dot cross normalize reflect refract transpose determinant all any mad:fma ddx:dpdx ddy:dpdy fwidth \
+    countbits:countOneBits reversebits:reverseBits";
 
 pub struct BuiltIn {
     pub name: &'static str,
@@ -56,6 +63,7 @@ static TABLE: LazyLock<Table> = LazyLock::new(|| {
         }
     }
     table.add_glsl();
+    table.add_hlsl();
     table
 });
 
@@ -65,7 +73,7 @@ impl Table {
     }
 
     fn add(&mut self, section: &'static str, name: &'static str, form: String, [english, korean]: [&'static str; 2]) {
-        let kind = match section.trim_start_matches("glsl ") {
+        let kind = match section.trim_start_matches("glsl ").trim_start_matches("hlsl ") {
             "functions" => Kind::Function,
             "types" => Kind::Type,
             "keywords" => Kind::Keyword,
@@ -120,6 +128,14 @@ impl Table {
             self.add("glsl keywords", name, name.into(), [""; 2]);
         }
     }
+
+    fn add_hlsl(&mut self) {
+        for (name, twin) in HLSL_FUNCTIONS.split_whitespace().map(|both| both.split_once(':').unwrap_or((both, both))) {
+            let Some(own) = self.find("functions", twin).map(|at| &self.all[at]) else { continue };
+            let form = own.forms[0].replacen(twin, name, 1).replace("f32", "float").replace("vec3f", "float3");
+            self.add("hlsl functions", name, form, [own.english, own.korean]);
+        }
+    }
 }
 
 pub fn section(section: &str) -> impl Iterator<Item = &'static BuiltIn> {
@@ -131,11 +147,9 @@ pub fn find(section: &str, name: &str) -> Option<&'static BuiltIn> {
 }
 
 /// The functions, types and keywords of this name in one language.
-pub fn named(name: &str, is_glsl: bool) -> impl Iterator<Item = &'static BuiltIn> + use<> {
+pub fn named(name: &str, syntax: Syntax) -> impl Iterator<Item = &'static BuiltIn> + use<> {
     let all = TABLE.by_name.get(name).into_iter().flatten().map(|&at| &TABLE.all[at]);
-    all.filter(move |own| {
-        own.section.starts_with("glsl") == is_glsl && !matches!(own.kind, Kind::Value | Kind::Attribute)
-    })
+    all.filter(move |own| matches!(own.section.strip_prefix(syntax.prefix()), Some("functions" | "types" | "keywords")))
 }
 
 /// What stands between a form's first brackets, cut at the commas outside `<…>`.
@@ -184,7 +198,7 @@ impl BuiltIn {
         let fits = |&(written, &ty): &(&str, &Type)| match (index.generic(ty), ty) {
             (Some(generic), _) => words(written).any(|word| word == generic.name),
             (_, Type::Numbers(_, columns, rows)) => {
-                let named = if index.is_glsl { Type::in_glsl(written) } else { Type::in_wgsl(written) };
+                let named = index.syntax.type_named(written);
                 named.is_none_or(|named| matches!(named, Type::Numbers(_, c, r) if (c, r) == (columns, rows)))
             }
             _ => true,
@@ -227,6 +241,7 @@ impl BuiltIn {
                 Type::Numbers(scalar, columns, rows) => Type::Numbers(scalar, rows, columns),
                 _ => Type::Unknown,
             },
+            ("mul", _) => arguments.iter().copied().rev().reduce(Type::times).unwrap_or_default(),
             ("dot", _) => arguments.iter().copied().fold(first, Type::joined).component(),
             ("length" | "distance" | "determinant", _) if first != Type::Unknown => {
                 arguments.iter().copied().fold(Type::scalar(Scalar::AbstractFloat), Type::joined).component()
@@ -234,10 +249,9 @@ impl BuiltIn {
             ("modf" | "frexp", _) => of_letter("F"),
             ("atomicCompareExchangeWeak", _) | (_, "A") => inside(first),
             (_, "vec4<A>") => Type::Numbers(Scalar::F32, 1, 4).of(inside(first)),
-            (_, "B") if index.is_glsl => first.of(Type::BOOL),
+            (_, "B") if index.syntax == Syntax::Glsl => first.of(Type::BOOL),
             (_, letter) if letter.len() == 1 => of_letter(letter),
-            _ if index.is_glsl => Type::in_glsl(result).unwrap_or_default(),
-            _ => Type::in_wgsl(result).unwrap_or_default(),
+            _ => index.syntax.type_named(result).unwrap_or_default(),
         }
     }
 }

@@ -93,14 +93,16 @@ impl Index<'_> {
         if previous == "." {
             return Some(self.members_of(self.pointee(self.types[second?]), &self.text[word], language));
         }
-        if at.is_some_and(is_new_name) || (!self.is_glsl && (previous == "let" || OUTSIDE[..6].contains(&previous))) {
+        if at.is_some_and(is_new_name)
+            || (!self.syntax.is_like_c() && (previous == "let" || OUTSIDE[..6].contains(&previous)))
+        {
             return None;
         }
-        let wants_type = !self.is_glsl
+        let wants_type = !self.syntax.is_like_c()
             && (previous == ":" || (previous == ">" && second.is_some_and(|at| self.code[at].text == "-")));
         let is_inside =
             |at: usize| self.declarations[at].kind == Kind::Function && self.bytes_of(at).contains(&word.start);
-        if !self.is_glsl
+        if !self.syntax.is_like_c()
             && !word.is_empty()
             && matches!(previous, "" | ";" | "}")
             && !(0..self.declarations.len()).any(is_inside)
@@ -125,7 +127,7 @@ impl Index<'_> {
         let starts_statement = matches!(previous, "" | ";" | "{" | "}" | "else");
         for words in ["functions", "types", "keywords"] {
             let at = if words == "keywords" && starts_statement { 0 } else { items.len() };
-            let words = if self.is_glsl { format!("glsl {words}") } else { words.into() };
+            let words = [self.syntax.prefix(), words].concat();
             items.splice(at..at, section(&words).into_iter().filter(|item| !seen.contains(item.label.as_str())));
         }
         items.retain(|item| !wants_type || item.kind == Kind::Type);

@@ -20,7 +20,7 @@ impl Index<'_> {
     pub fn code_of(&self, declaration: usize) -> String {
         let own = &self.declarations[declaration];
         let (lead, head) = (self.written(own.lead.clone()), self.written(own.head.clone()));
-        let is_untyped = own.kind == Kind::Local && !self.is_glsl && own.head.end == own.name + 1;
+        let is_untyped = own.kind == Kind::Local && !self.syntax.is_like_c() && own.head.end == own.name + 1;
         match self.type_name(own.ty.concrete()).filter(|_| is_untyped) {
             Some(ty) => format!("{head}: {ty}"),
             None if own.name >= self.macros && own.kind == Kind::Constant => format!("#{head}"),
@@ -62,7 +62,7 @@ impl Index<'_> {
     fn long_code_of(&self, declaration: usize) -> String {
         let own = &self.declarations[declaration];
         if own.ty == Type::Struct(declaration) {
-            let end = if self.is_glsl { ';' } else { ',' };
+            let end = if self.syntax.is_like_c() { ';' } else { ',' };
             let members =
                 own.parts.iter().take(MAX_MEMBERS).map(|&member| format!("    {}{end}\n", self.code_of(member)));
             let more = if own.parts.len() > MAX_MEMBERS { "    …\n" } else { "" };
@@ -113,7 +113,7 @@ impl Index<'_> {
             }
             _ => {
                 let placed = self.words_after(0..at).and_then(|section| built_ins::find(section, word));
-                of_built_in(placed.or_else(|| built_ins::named(word, self.is_glsl).next())?, bytes)
+                of_built_in(placed.or_else(|| built_ins::named(word, self.syntax).next())?, bytes)
             }
         }
     }
@@ -123,7 +123,7 @@ impl Index<'_> {
         let last: Vec<_> = self.code[before].iter().rev().take(6).map(|token| token.text).collect();
         let is_storage = |name: &str| name.starts_with("texture_storage");
         Some(match last[..] {
-            _ if self.is_glsl => return None,
+            _ if self.syntax.is_like_c() => return None,
             ["@", ..] => "attributes",
             ["(", "builtin", "@", ..] => "inputs and outputs",
             ["(", "interpolate", "@", ..] | [",", _, "(", "interpolate", "@", ..] => "interpolation",
@@ -162,7 +162,9 @@ impl Index<'_> {
         let (own, name) = (&self.declarations[declaration], self.name(declaration));
         let is_field = |declaration: usize| {
             let own = &self.declarations[declaration];
-            self.code[own.lead.start..own.name].iter().any(|token| matches!(token.text, "uniform" | "override"))
+            self.code[own.lead.start..own.name]
+                .iter()
+                .any(|token| matches!(token.text, "uniform" | "override" | "cbuffer"))
         };
         let Some(structure) = own.owner.filter(|_| own.kind == Kind::Member) else {
             return is_field(declaration).then(|| name.into());
@@ -188,7 +190,7 @@ impl Index<'_> {
                 (signatures, fitting.unwrap_or(0), self.doc_of(callee, language))
             }
             None => {
-                let built_in = built_ins::named(self.code[call.name].text, self.is_glsl).next()?;
+                let built_in = built_ins::named(self.code[call.name].text, self.syntax).next()?;
                 let types: Vec<_> = call.arguments.iter().map(|(_, ty)| *ty).collect();
                 (built_in.signatures(), built_in.best(self, &types), built_in.doc(language).into())
             }

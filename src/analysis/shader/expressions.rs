@@ -1,9 +1,9 @@
 //! Expressions and types, which one grammar covers: a type stands for a value of it, and so for its constructor too.
 
-use super::built_ins;
 use super::index::{Call, Meaning};
 use super::types::{Generic, Scalar, Type};
 use super::walk::Walk;
+use super::{Syntax, built_ins};
 use crate::analysis::Kind;
 use crate::shader::tokens;
 
@@ -63,10 +63,10 @@ impl<'a> Walk<'_, 'a> {
             let right = self.binary(binding + 1);
             left = match binding {
                 1 => Type::BOOL,
-                3 if self.index.is_glsl => Type::BOOL,
+                3 if self.index.syntax == Syntax::Glsl => Type::BOOL,
                 3 => left.joined(right).of(Type::BOOL),
                 4 => left,
-                _ if operator == "*" => left.times(right),
+                _ if operator == "*" && self.index.syntax != Syntax::Hlsl => left.times(right),
                 _ => left.joined(right),
             };
         }
@@ -145,8 +145,7 @@ impl<'a> Walk<'_, 'a> {
                 self.index.declarations[declaration].ty
             }
             None if matches!(name, "true" | "false") => Type::BOOL,
-            None if self.index.is_glsl => Type::in_glsl(name).unwrap_or_default(),
-            None => Type::in_wgsl(name).unwrap_or_default(),
+            None => self.index.syntax.type_named(name).unwrap_or_default(),
         }
     }
 
@@ -158,7 +157,7 @@ impl<'a> Walk<'_, 'a> {
             matches!(name, "array" | "ptr" | "atomic" | "binding_array" | "sampler" | "sampler_comparison")
                 || name.starts_with("texture_");
         let is_open = matches!(ty, Type::Numbers(Scalar::AbstractInt | Scalar::AbstractFloat, ..));
-        let is_generic = is_built_in && !self.index.is_glsl && (is_wrapper || is_open || name == "bitcast");
+        let is_generic = is_built_in && !self.index.syntax.is_like_c() && (is_wrapper || is_open || name == "bitcast");
         let has_template = is_generic && self.peek() == "<";
         if has_template || (is_generic && is_wrapper) {
             let inner = if has_template { self.template(name) } else { Type::Unknown };
@@ -274,10 +273,10 @@ impl<'a> Walk<'_, 'a> {
     }
 
     fn result_of(&mut self, name: &'a str, arguments: &[Type]) -> Type {
-        let function = built_ins::named(name, self.index.is_glsl).find(|own| own.kind == Kind::Function);
+        let function = built_ins::named(name, self.index.syntax).find(|own| own.kind == Kind::Function);
         let ty = function.map_or(Type::Unknown, |function| function.result(self.index, arguments));
         match name {
-            "modf" | "frexp" | "atomicCompareExchangeWeak" if !self.index.is_glsl => {
+            "modf" | "frexp" | "atomicCompareExchangeWeak" if !self.index.syntax.is_like_c() => {
                 self.around(name, ty, |inner| format!("{name}_result<{inner}>"))
             }
             _ => ty,

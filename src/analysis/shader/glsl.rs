@@ -1,12 +1,12 @@
-//! GLSL's declarations, as they are written: macros are not expanded, and every branch of an `#if` counts.
+//! GLSL's and HLSL's declarations, as they are written: macros are not expanded, and every branch of an `#if` counts.
 
 use std::ops::Range;
 
+use super::Syntax;
 use super::index::Meaning;
 use super::types::Type;
 use super::walk::{ScopeKind, Walk};
 use crate::analysis::Kind;
-use crate::shader::glsl::QUALIFIERS;
 use crate::shader::items::indentation;
 use crate::shader::tokens;
 
@@ -63,12 +63,20 @@ impl Walk<'_, '_> {
     /// Returns whether one was there.
     pub fn glsl_declaration(&mut self) -> bool {
         let start = self.at;
+        if self.index.syntax == Syntax::Hlsl && self.peek() == "[" {
+            self.arguments(None);
+            return true;
+        }
         let is_at_margin = indentation(self.index.text, self.offset(start)) == Some(0);
         // A function at the margin ends the one before it, whatever braces are missing there.
         if is_at_margin && self.is_name(start) && self.is_name(start + 1) && self.text(start + 2) == "(" {
             self.close_while(self.offset(start), |_| true);
         }
         let Some((lead, ty)) = self.lead() else { return self.at > start };
+        // No `;` need end it.
+        if self.text(start) == "cbuffer" {
+            return true;
+        }
         let is_constant = lead.clone().any(|at| self.text(at) == "const");
         let kind = match self.function {
             Some(_) => Kind::Local,
@@ -104,31 +112,59 @@ impl Walk<'_, '_> {
         loop {
             if self.peek() == "layout" && self.text(self.at + 1) == "(" {
                 self.at = (self.at..self.end).take(64).find(|&at| self.text(at) == ")").unwrap_or(self.at) + 1;
-            } else if QUALIFIERS.contains(&self.peek()) && self.text(self.at + 1).starts_with(char::is_alphabetic) {
+            } else if self.index.syntax.is_qualifier(self.peek())
+                && self.text(self.at + 1).starts_with(char::is_alphabetic)
+            {
                 self.at += 1;
             } else {
                 break;
             }
         }
-        let is_block = self.at > start && self.is_name(self.at) && self.text(self.at + 1) == "{";
+        let opens = if self.text(start) == "cbuffer" { &["{", ":"][..] } else { &["{"] };
+        let is_block = self.at > start && self.is_name(self.at) && opens.contains(&self.text(self.at + 1));
         if is_block || self.eat("struct") {
             return Some((start..self.end.min(self.at + 1), self.structure(start, is_block)));
         }
         let ty = self.at;
-        let sizes = (self.text(ty + 1) == "[").then(|| (ty..self.end).take(16).find(|&at| self.text(at) == "]"));
-        let name = sizes.flatten().unwrap_or(ty) + 1;
+        let closer = match self.text(ty + 1) {
+            "[" => Some("]"),
+            "<" if self.index.syntax == Syntax::Hlsl && self.look_up(self.text(ty)).is_none() => Some(">"),
+            _ => None,
+        };
+        let name =
+            closer.and_then(|closer| (ty..self.end).take(16).find(|&at| self.text(at) == closer)).unwrap_or(ty) + 1;
         let is_type = |at: usize| {
             let declared = self.look_up(self.text(at)).map(|own| self.index.declarations[own].kind);
-            declared.map_or_else(|| Type::in_glsl(self.text(at)).is_some(), |kind| kind == Kind::Type)
+            declared.map_or_else(|| self.index.syntax.type_named(self.text(at)).is_some(), |kind| kind == Kind::Type)
         };
         // A half-typed word is no type for the line below it.
         let declares = self.is_name(ty) && self.is_name(name) && (is_type(ty) || !self.starts_line(name));
-        if !declares || Type::in_glsl(self.text(name)).is_some() {
+        if !declares || self.index.syntax.type_named(self.text(name)).is_some() {
             return None;
         }
-        let ty = self.named();
+        let outer = self.peek();
+        let mut ty = self.named();
+        if self.eat("<") {
+            // `RWTexture2D<unorm float4>`
+            self.at = self.at.max(name.saturating_sub(2));
+            ty = self.named();
+            self.at = self.at.max(name);
+            if outer != "ConstantBuffer" {
+                ty = self.around("array", ty, |inner| format!("{outer}<{inner}>"));
+            }
+        }
         let ty = self.sized(ty);
         Some((start..self.at, ty))
+    }
+
+    /// HLSL's `: SV_Target` and `: register(b0)`.
+    fn pass_semantics(&mut self) {
+        while self.index.syntax == Syntax::Hlsl && self.peek() == ":" && self.is_name(self.at + 1) {
+            self.at += 2;
+            if self.peek() == "(" {
+                self.at = (self.at..self.end).take(16).find(|&at| self.text(at) == ")").unwrap_or(self.at) + 1;
+            }
+        }
     }
 
     fn sized(&mut self, mut ty: Type) -> Type {
@@ -143,6 +179,7 @@ impl Walk<'_, '_> {
         let name = Some(self.at).filter(|&name| self.is_name(name))?;
         self.at += 1;
         let ty = self.sized(ty);
+        self.pass_semantics();
         let declaration = self.declare(kind, name, name, ty, owner);
         self.index.declarations[declaration].lead = lead;
         Some(declaration)
@@ -158,6 +195,7 @@ impl Walk<'_, '_> {
         } else {
             self.index.meanings[name - 1] = Meaning::None;
         }
+        self.pass_semantics();
         if self.depth < super::expressions::MAX_DEPTH && self.eat("{") {
             self.depth += 1;
             while self.at < self.end && !self.eat("}") && self.text(self.at + 2) != "(" {
@@ -171,7 +209,7 @@ impl Walk<'_, '_> {
         }
         self.index.declarations[structure].end = self.at;
         // A block without a name of its own declares its members.
-        if is_block && !self.is_name(self.at) {
+        if is_block && (self.index.syntax == Syntax::Hlsl || !self.is_name(self.at)) {
             for member in self.index.declarations[structure].parts.clone() {
                 self.bind(member, self.offset(name));
             }
@@ -190,6 +228,7 @@ impl Walk<'_, '_> {
                 None => self.at = self.at.max(start + 1),
             }
         }
+        self.pass_semantics();
         let own = &mut self.index.declarations[function];
         (own.head.end, own.end) = (self.at, self.at);
         if self.eat("{") {

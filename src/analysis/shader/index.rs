@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::types::{Generic, Scalar, Type, numbers_name};
+use super::Syntax;
+use super::types::{Generic, Scalar, Type};
 use super::walk::Walk;
 use crate::analysis::Kind;
 use crate::shader::tokens::{self, Token, tokens};
@@ -53,7 +54,7 @@ pub struct Call {
 #[derive(Default)]
 pub struct Index<'a> {
     pub text: &'a str,
-    pub is_glsl: bool,
+    pub syntax: Syntax,
     /// The code in order; then, from `macros` on, what each `#define` holds.
     pub code: Vec<Token<'a>>,
     pub macros: usize,
@@ -72,8 +73,8 @@ pub struct Index<'a> {
 
 impl<'a> Index<'a> {
     /// From `supplied` on, the text declares what the shader's host does.
-    pub fn new(text: &'a str, supplied: usize, is_glsl: bool) -> Self {
-        let (mut index, mut macros, mut read) = (Self { text, is_glsl, ..Self::default() }, Vec::new(), 0);
+    pub fn new(text: &'a str, supplied: usize, syntax: Syntax) -> Self {
+        let (mut index, mut macros, mut read) = (Self { text, syntax, ..Self::default() }, Vec::new(), 0);
         index.code.reserve(text.len() / 3);
         let from = |bytes: Range<usize>| {
             tokens(&text[bytes.clone()]).map(move |token| Token { start: bytes.start + token.start, ..token })
@@ -82,7 +83,7 @@ impl<'a> Index<'a> {
             match token.kind {
                 _ if token.start < read => {}
                 tokens::Kind::Comment | tokens::Kind::Doc => index.comments.push(token),
-                tokens::Kind::Directive if is_glsl => {
+                tokens::Kind::Directive if syntax.is_like_c() => {
                     read = end_of_directive(text, token.start);
                     for inner in from(token.start + 1..read).filter(|inner| inner.text != "\\") {
                         if inner.is_comment() { index.comments.push(inner) } else { macros.push(inner) }
@@ -99,7 +100,7 @@ impl<'a> Index<'a> {
         index.meanings = vec![Meaning::None; index.code.len()];
         index.types = vec![Type::Unknown; index.code.len()];
         let mut walk = Walk::new(&mut index);
-        if is_glsl {
+        if syntax.is_like_c() {
             walk.glsl(supplied)
         } else {
             walk.wgsl(supplied)
@@ -175,7 +176,7 @@ impl<'a> Index<'a> {
     pub fn type_name(&self, ty: Type) -> Option<String> {
         Some(match ty {
             Type::Unknown => return None,
-            Type::Numbers(scalar, columns, rows) => numbers_name(scalar, columns, rows, self.is_glsl),
+            Type::Numbers(scalar, columns, rows) => self.syntax.numbers_name(scalar, columns, rows),
             Type::Struct(declaration) => self.name(declaration).into(),
             Type::Generic(at) => self.generics[at].written.clone(),
         })

@@ -1,4 +1,4 @@
-//! Help in WGSL and GLSL.
+//! Help in WGSL, GLSL and HLSL.
 //!
 //! A compiler gives nothing for broken code, and most code is broken while it is typed. So each question reads the
 //! scene's tokens anew into an `Index`, which takes a few milliseconds for thousands of lines.
@@ -9,6 +9,7 @@ mod describe;
 mod expressions;
 mod glsl;
 mod index;
+mod syntax;
 mod types;
 mod uses;
 mod walk;
@@ -18,6 +19,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use self::index::Index;
+pub use self::syntax::Syntax;
 pub(super) use self::uses::{rename, uses};
 use super::{Analysis, Call, Completions, Help, Hover, Location, Symbol};
 use crate::course::lesson::Language;
@@ -36,19 +38,19 @@ struct Unit {
     source: Composed,
     /// Where the host's declarations start.
     supplied: usize,
-    is_glsl: bool,
+    syntax: Syntax,
 }
 
 impl Unit {
     fn read(reader: &mut Reader, main: &Path) -> Option<Self> {
         let mut source = Composed::read_loosely(reader, main).ok()?;
-        let is_glsl = !matches!(sources::extension(main).as_str(), "wgsl" | "wesl");
+        let syntax = Syntax::of(main);
         let frontend: &dyn Frontend =
-            if is_glsl { &crate::shader::glsl::Glsl } else { frontend::of_file(reader, main) };
+            if syntax == Syntax::Glsl { &crate::shader::glsl::Glsl } else { frontend::of_file(reader, main) };
         // After the line's end that comes first, so that the caret can stand at the end of the text.
         let supplied = source.text.len() + 1;
         source.push_generated(&frontend.supplied(reader, main));
-        Some(Self { source, supplied, is_glsl })
+        Some(Self { source, supplied, syntax })
     }
 
     /// The scene that a file is read in, and where an offset of the file lies in its text.
@@ -65,7 +67,7 @@ impl Unit {
     }
 
     fn index(&self) -> Index<'_> {
-        Index::new(&self.source.text, self.supplied, self.is_glsl)
+        Index::new(&self.source.text, self.supplied, self.syntax)
     }
 
     fn location(&self, bytes: Range<usize>) -> Option<Location> {

@@ -83,6 +83,22 @@ impl Type {
         Some(Self::Numbers(scalar, shape.columns as u8, shape.rows as u8))
     }
 
+    /// A matrix is indexed by its rows, so those count as columns here.
+    pub fn in_hlsl(name: &str) -> Option<Self> {
+        let (scalar, size) = name.split_at(name.trim_end_matches(['1', '2', '3', '4', 'x']).len());
+        let Self::Numbers(scalar, 1, 1) = Self::in_glsl(if scalar == "half" { "float" } else { scalar })? else {
+            return None;
+        };
+        match *size.as_bytes() {
+            [] => Some(Self::scalar(scalar)),
+            [rows @ b'1'..=b'4'] => Some(Self::Numbers(scalar, 1, rows - b'0')),
+            [columns @ b'1'..=b'4', b'x', rows @ b'1'..=b'4'] => {
+                Some(Self::Numbers(scalar, columns - b'0', rows - b'0'))
+            }
+            _ => None,
+        }
+    }
+
     pub fn of_literal(text: &str) -> Self {
         let is_hex = text.starts_with("0x") || text.starts_with("0X");
         let has_exponent = text.contains(if is_hex { ['p', 'P'] } else { ['e', 'E'] });
@@ -147,16 +163,26 @@ impl Type {
     }
 }
 
-pub fn numbers_name(scalar: Scalar, columns: u8, rows: u8, is_glsl: bool) -> String {
-    if is_glsl {
-        let scalar = match scalar {
-            Scalar::Bool => glsl::Scalar::Bool,
-            Scalar::I32 | Scalar::AbstractInt => glsl::Scalar::Int,
-            Scalar::U32 => glsl::Scalar::Uint,
-            _ => glsl::Scalar::Float,
-        };
-        return glsl::Type::Basic(glsl::Shape { scalar, columns: columns.into(), rows: rows.into() }).to_string();
+pub fn glsl_name(scalar: Scalar, columns: u8, rows: u8) -> String {
+    let scalar = match scalar {
+        Scalar::Bool => glsl::Scalar::Bool,
+        Scalar::I32 | Scalar::AbstractInt => glsl::Scalar::Int,
+        Scalar::U32 => glsl::Scalar::Uint,
+        _ => glsl::Scalar::Float,
+    };
+    glsl::Type::Basic(glsl::Shape { scalar, columns: columns.into(), rows: rows.into() }).to_string()
+}
+
+pub fn hlsl_name(scalar: Scalar, columns: u8, rows: u8) -> String {
+    let name = glsl_name(scalar, 1, 1);
+    match (columns, rows) {
+        (1, 1) => name,
+        (1, _) => format!("{name}{rows}"),
+        _ => format!("{name}{columns}x{rows}"),
     }
+}
+
+pub fn wgsl_name(scalar: Scalar, columns: u8, rows: u8) -> String {
     let (_, name, letter) = SCALARS.into_iter().find(|(own, ..)| *own == scalar).unwrap_or(SCALARS[0]);
     let of = if letter.is_empty() { format!("<{name}>") } else { letter.into() };
     match (columns, rows) {

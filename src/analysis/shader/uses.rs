@@ -2,15 +2,13 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use naga::keywords::wgsl::RESERVED;
-
 use super::index::{Index, Meaning};
 use super::types::Type;
-use super::{Unit, mains_of};
+use super::{Syntax, Unit, mains_of};
 use crate::analysis::{Analysis, Edit, Kind, Location, Symbol, Uses};
 use crate::diagnostic::Diagnostic;
-use crate::shader::glsl;
 use crate::shader::tokens::is_word_character;
+use crate::sources::with_replaced;
 
 /// A shared file may use a name that each of its scenes declares for itself. Those are one symbol too, since none
 /// can be renamed alone.
@@ -46,15 +44,15 @@ pub fn uses(analysis: &mut Analysis, named: &Location) -> Option<Uses> {
 
 pub fn rename(analysis: &mut Analysis, uses: &Uses, name: &str) -> Result<Vec<Edit>, Diagnostic> {
     for unit in uses.mains.iter().filter_map(|main| Unit::read(analysis.reader, main)) {
-        check_name(name, unit.is_glsl)?;
+        check_name(name, unit.syntax)?;
         let index = unit.index();
         unit.check_rename(&index, unit.tokens_of(&index, &uses.places), uses, name)?;
     }
     Ok(uses.places.iter().map(|at| Edit { at: at.clone(), text: name.into() }).collect())
 }
 
-fn check_name(name: &str, is_glsl: bool) -> Result<(), Diagnostic> {
-    let is_letter = |c: char| c.is_ascii_alphanumeric() || c == '_' || (c.is_alphabetic() && !is_glsl);
+fn check_name(name: &str, syntax: Syntax) -> Result<(), Diagnostic> {
+    let is_letter = |c: char| c.is_ascii_alphanumeric() || c == '_' || (c.is_alphabetic() && syntax == Syntax::Wgsl);
     if name.is_empty()
         || name.starts_with(char::is_numeric)
         || !name.chars().all(|c| is_word_character(c) && is_letter(c))
@@ -62,15 +60,11 @@ fn check_name(name: &str, is_glsl: bool) -> Result<(), Diagnostic> {
         let problem = Diagnostic::error(format!("`{name}` is not a name"));
         return Err(problem.hint("a name is letters, digits and `_`, and does not start with a digit"));
     }
-    let is_kept = match is_glsl {
-        true => {
-            glsl::KEYWORDS.iter().chain(&glsl::QUALIFIERS).any(|word| *word == name)
-                || Type::in_glsl(name).is_some()
-                || name.starts_with("gl_")
-        }
-        false => RESERVED.contains(&name) || name == "_" || name.starts_with("__"),
-    };
-    if is_kept { Err(Diagnostic::error(format!("the language keeps `{name}` for itself"))) } else { Ok(()) }
+    if syntax.reserves(name) {
+        Err(Diagnostic::error(format!("the language keeps `{name}` for itself")))
+    } else {
+        Ok(())
+    }
 }
 
 impl Unit {
@@ -97,14 +91,10 @@ impl Unit {
             return Ok(());
         }
         tokens.sort_by_key(|&at| index.code[at].start);
-        let (mut text, mut copied) = (String::new(), 0);
-        for token in tokens.iter().map(|&at| &index.code[at]).filter(|token| token.start < self.supplied) {
-            text.extend([&index.text[copied..token.start], name]);
-            copied = token.range().end;
-        }
-        let supplied = text.len() + self.supplied - copied;
-        text.push_str(&index.text[copied..]);
-        let renamed = Index::new(&text, supplied, self.is_glsl);
+        let own = tokens.iter().map(|&at| &index.code[at]).filter(|token| token.start < self.supplied);
+        let text = with_replaced(index.text, own.map(|token| (token.range(), name)));
+        let supplied = text.len() - (index.text.len() - self.supplied);
+        let renamed = Index::new(&text, supplied, self.syntax);
         let declared_at = |index: &Index, at| index.symbol_of(at).map(|own| index.declarations[own].name);
         let count = index.code.len().min(renamed.code.len());
         match (0..count).find(|&at| declared_at(index, at) != declared_at(&renamed, at)) {

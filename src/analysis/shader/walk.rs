@@ -102,7 +102,7 @@ impl<'i, 'a> Walk<'i, 'a> {
         match word {
             "if" | "else" | "for" | "while" | "switch" | "case" | "default" | "break" | "continue" | "return" => true,
             "discard" | "const" | "struct" => true,
-            "let" | "var" | "loop" | "continuing" | "const_assert" | "fn" => !self.index.is_glsl,
+            "let" | "var" | "loop" | "continuing" | "const_assert" | "fn" => !self.index.syntax.is_like_c(),
             _ => false,
         }
     }
@@ -209,7 +209,7 @@ impl<'i, 'a> Walk<'i, 'a> {
                 "}" => {
                     self.close_while(offset, |kind| matches!(kind, Loop | LoopHeader));
                     // Where a WGSL function ends is already known, whatever its braces say.
-                    if self.index.is_glsl || self.scopes.last().is_some_and(|scope| scope.kind != Function) {
+                    if self.index.syntax.is_like_c() || self.scopes.last().is_some_and(|scope| scope.kind != Function) {
                         self.close(offset);
                     }
                     if self.peek() != "else" {
@@ -219,7 +219,9 @@ impl<'i, 'a> Walk<'i, 'a> {
                 ";" if self.peek() != "else" => self.close_while(offset, |kind| kind == Loop),
                 _ => {
                     self.at = start;
-                    if !if self.index.is_glsl { self.glsl_declaration() } else { self.wgsl_declaration() } {
+                    let is_like_c = self.index.syntax.is_like_c();
+                    let has_declared = if is_like_c { self.glsl_declaration() } else { self.wgsl_declaration() };
+                    if !has_declared {
                         self.expression();
                     }
                     self.at = self.at.max(start + 1);

@@ -112,7 +112,7 @@ pub(super) fn read_directions(directive: &Directive) -> Result<Vec<Direction>, D
         "inspect" => Direction::Inspect(text),
         "show" => Direction::Show(text),
         "translate" => Direction::Translate(Target::named(&text).ok_or_else(|| {
-            Diagnostic::error(format!("there is no translation `{text}`")).hint("write `hlsl`, `glsl` or `msl`")
+            Diagnostic::error(format!("there is no translation `{text}`")).hint("write `hlsl`, `glsl`, `msl` or `wgsl`")
         })?),
         _ => match text.split_once('/') {
             Some((scene, preset)) => Direction::Compare { scene: Some(scene.to_owned()), preset: preset.to_owned() },

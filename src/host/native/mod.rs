@@ -111,6 +111,7 @@ impl Host for Native {
                 .map(PathBuf::from)
                 .or_else(|| Some(dirs::data_local_dir()?.join("sward"))),
             Folder::Working => env::current_dir().ok(),
+            Folder::Temporary => Some(env::temp_dir()),
             Folder::Home => dirs::home_dir(),
             Folder::Documents => dirs::document_dir().or_else(dirs::home_dir),
             Folder::Pictures => dirs::picture_dir().or_else(dirs::home_dir),

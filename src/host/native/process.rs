@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};
 use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
 
 use crate::host::{Ended, Process};
 
@@ -18,7 +19,7 @@ impl Running {
         // Only a missing program may be `NotFound`.
         let log = tempfile::tempfile().map_err(io::Error::other)?;
         let mut command = Command::new(program);
-        command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(log.try_clone()?);
+        command.args(arguments).stdin(Stdio::piped()).stdout(log.try_clone()?).stderr(log.try_clone()?);
         #[cfg(windows)]
         {
             // After a double click Sward has no console, and the program would open one.
@@ -46,6 +47,18 @@ impl Process for Running {
         self.log.read_to_end(&mut printed)?;
         let failure = (!status.success()).then(|| status.to_string());
         Ok(Ended { failure, printed: String::from_utf8_lossy(&printed).into_owned() })
+    }
+
+    fn finish_within(&mut self, patience: Duration) -> io::Result<Ended> {
+        drop(self.child.stdin.take());
+        let started = Instant::now();
+        while self.child.try_wait()?.is_none() {
+            if started.elapsed() > patience {
+                return Err(io::Error::new(io::ErrorKind::TimedOut, format!("it took over {} s", patience.as_secs())));
+            }
+            std::thread::sleep(Duration::from_millis(1));
+        }
+        self.finish()
     }
 }
 

@@ -132,7 +132,7 @@ impl Host for Web {
             Folder::State => Some("/state".into()),
             Folder::Pictures => Some(DOWNLOADS.into()),
             Folder::Working => files::mounted(),
-            Folder::Home | Folder::Documents => None,
+            Folder::Home | Folder::Documents | Folder::Temporary => None,
         }
     }
 

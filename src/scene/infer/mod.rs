@@ -31,7 +31,7 @@ pub fn passes(
 ) -> Result<Vec<String>, Diagnostic> {
     let mut choices = entries::choices(shader);
     choices.sort_by_key(|entry| Some(&entry.point.name) != options.entry.as_ref());
-    let chosen = *choices.first().ok_or_else(|| entries::nothing_draws(shader))?;
+    let chosen = *choices.first().ok_or_else(|| shader.explain_no_picture(entries::nothing_draws(shader)))?;
     if choices.len() > 1 && options.entry.as_ref() != Some(&chosen.point.name) {
         let english = "draws, as the likeliest of several entry points";
         assumptions.push(Assumption::new(&chosen.point.name, english, "여러 진입점 가운데 이것으로 그립니다"));

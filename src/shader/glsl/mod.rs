@@ -4,10 +4,10 @@
 
 pub(crate) mod fold;
 mod host;
-mod lexer;
+pub(super) mod lexer;
 mod lower;
-mod preprocess;
-mod problem;
+pub(super) mod preprocess;
+pub(super) mod problem;
 mod syntax;
 pub(crate) mod types;
 
@@ -17,7 +17,7 @@ use naga::{Module, TypeInner};
 
 pub use self::host::shadertoy_in;
 use self::host::{Export, Pass, Project, Resources};
-use self::lower::Note;
+pub(super) use self::lower::Note;
 pub use self::lower::functions_with_signatures;
 use self::problem::Problem;
 pub use self::syntax::{KEYWORDS, QUALIFIERS};
@@ -98,7 +98,7 @@ pub fn exported_tab(reader: &mut Reader, path: &Path) -> Option<String> {
 }
 
 /// Hints that nobody wrote, such as an initializer's, are added to the source's text.
-fn read_hints(notes: &[Note], source: &mut Composed, warnings: &mut Vec<Diagnostic>) -> HintTable {
+pub(super) fn read_hints(notes: &[Note], source: &mut Composed, warnings: &mut Vec<Diagnostic>) -> HintTable {
     let place = |note: &Note| {
         note.doc.span.to_range().unwrap_or_else(|| {
             source.push_generated(&note.doc.text);

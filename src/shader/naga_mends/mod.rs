@@ -23,6 +23,7 @@ use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use naga::{AddressSpace, EntryPoint, Expression, Module, Scalar, ShaderStage, Span};
 
 pub use self::browser::write_wgsl as write_for_browser;
+pub(super) use self::expressions::replace as replace_expressions;
 pub use self::spill::spill_arguments;
 pub use self::text::Edited;
 pub use self::uniforms::{flatten as flatten_uniforms, round_up as round_up_uniforms};

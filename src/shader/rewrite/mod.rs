@@ -12,6 +12,7 @@ mod show;
 #[cfg(test)]
 mod tests;
 pub mod texels;
+pub mod textures;
 mod trips;
 mod variables;
 pub(crate) mod walk;

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use naga::proc::{ResolveContext, TypeResolution};
 use naga::{
-    AtomicFunction, Block, Expression, Function, GatherMode, Handle, ImageQuery, LocalVariable, Module,
-    RayPipelineFunction, RayQueryFunction, SampleLevel, Statement,
+    Arena, AtomicFunction, Block, Expression, Function, GatherMode, Handle, ImageQuery, LocalVariable, Module,
+    RayPipelineFunction, RayQueryFunction, SampleLevel, Span, Statement,
 };
 
 use super::code::Value;
@@ -43,7 +43,7 @@ pub fn children_mut(statement: &mut Statement) -> Vec<&mut Block> {
 }
 
 /// Visits every statement in a block, however deep.
-pub fn statements<'a>(block: &'a Block, visit: &mut impl FnMut(&'a Statement, naga::Span)) {
+pub fn statements<'a>(block: &'a Block, visit: &mut impl FnMut(&'a Statement, Span)) {
     for (statement, span) in block.span_iter() {
         visit(statement, *span);
         for child in children(statement) {
@@ -53,7 +53,7 @@ pub fn statements<'a>(block: &'a Block, visit: &mut impl FnMut(&'a Statement, na
 }
 
 /// Hands each statement, inner ones first, to `replace`, which pushes what shall stand in its place.
-pub fn rebuild(block: &mut Block, replace: &mut impl FnMut(Statement, naga::Span, &mut Block)) {
+pub fn rebuild(block: &mut Block, replace: &mut impl FnMut(Statement, Span, &mut Block)) {
     for (mut statement, span) in std::mem::take(block).span_into_iter() {
         for child in children_mut(&mut statement) {
             rebuild(child, replace);
@@ -76,6 +76,29 @@ pub fn redirect_calls(function: &mut Function, callees: &HashMap<Handle<Function
         }
         block.push(statement, span);
     });
+}
+
+/// Replaces every span of a module.
+pub fn map_spans(module: &mut Module, map: &dyn Fn(Span) -> Span) {
+    fn in_arena<T>(arena: &mut Arena<T>, map: &dyn Fn(Span) -> Span) {
+        for (_, item, span) in arena.take().drain() {
+            arena.append(item, map(span));
+        }
+    }
+    let types = module.types.take();
+    for (handle, ty) in types.iter() {
+        module.types.insert(ty.clone(), map(types.get_span(handle)));
+    }
+    in_arena(&mut module.constants, map);
+    in_arena(&mut module.overrides, map);
+    in_arena(&mut module.global_variables, map);
+    in_arena(&mut module.global_expressions, map);
+    in_arena(&mut module.functions, map);
+    for function in functions_mut(module) {
+        in_arena(&mut function.local_variables, map);
+        in_arena(&mut function.expressions, map);
+        rebuild(&mut function.body, &mut |statement, span, block| block.push(statement, map(span)));
+    }
 }
 
 /// The functions that `caller` calls, directly or not.
@@ -125,7 +148,7 @@ pub fn changes(function: &Function) -> HashMap<Handle<LocalVariable>, usize> {
 }
 
 /// The variable or argument that a pointer leads into.
-pub fn pointer_root(expressions: &naga::Arena<Expression>, mut pointer: Value) -> &Expression {
+pub fn pointer_root(expressions: &Arena<Expression>, mut pointer: Value) -> &Expression {
     while let Expression::Access { base, .. } | Expression::AccessIndex { base, .. } = expressions[pointer] {
         pointer = base;
     }

@@ -1,4 +1,4 @@
-//! One entry point as HLSL, GLSL or MSL.
+//! One entry point in another language.
 
 use std::sync::Arc;
 

@@ -124,7 +124,7 @@ fn keys_choices_and_names_complete_in_text_that_is_half_typed() {
         (LESSON, "@fields(count, w|)", "wind"),
         (LESSON, "@code(sway.lean..|)", "lean twice return"),
         (LESSON, "@show(te|", "texel twice"),
-        (LESSON, "@translate(|)", "hlsl glsl msl"),
+        (LESSON, "@translate(|)", "hlsl glsl msl wgsl"),
         (LESSON, "@trace(pixel, 0.5, 0.5, le|", "lean"),
         (LESSON, "Text @|", ""),
         (LESSON, "```\n@|\n```", ""),

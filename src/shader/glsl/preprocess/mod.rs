@@ -63,6 +63,15 @@ pub fn run(reader: &mut Reader, source: &mut Composed, files: &[usize], defines:
     let version = files.iter().map(|&file| host::version(&source.files[file].text)).max();
     macros.define_number("__VERSION__", version.unwrap_or_default());
     defines.iter().for_each(|&(name, value)| macros.define_number(name, value));
+    run_with(reader, source, files, macros)
+}
+
+/// The same for the first file of another language, which has none of OpenGL's macros.
+pub fn run_bare(reader: &mut Reader, source: &mut Composed) -> Outcome<Code> {
+    run_with(reader, source, &[0], Macros::default())
+}
+
+fn run_with(reader: &mut Reader, source: &mut Composed, files: &[usize], macros: Macros) -> Outcome<Code> {
     let (waiting, code, read) = Default::default();
     let mut preprocessor = Preprocessor { reader, source, macros, waiting, code, read };
     files.iter().try_for_each(|&file| preprocessor.file(file, 1))?;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use naga::{Arena, Block, Module, Span};
+use naga::{Module, Span};
 
 use crate::shader::rewrite::walk;
 
@@ -42,29 +42,6 @@ impl Edited {
 
     /// Makes a module that was parsed from the edited text point into the original.
     pub fn restore_spans(&self, module: &mut Module) {
-        let types = module.types.take();
-        for (handle, ty) in types.iter() {
-            module.types.insert(ty.clone(), self.original(types.get_span(handle)));
-        }
-        self.restore_arena(&mut module.constants);
-        self.restore_arena(&mut module.overrides);
-        self.restore_arena(&mut module.global_variables);
-        self.restore_arena(&mut module.global_expressions);
-        self.restore_arena(&mut module.functions);
-        for function in walk::functions_mut(module) {
-            self.restore_arena(&mut function.local_variables);
-            self.restore_arena(&mut function.expressions);
-            self.restore_block(&mut function.body);
-        }
-    }
-
-    fn restore_arena<T>(&self, arena: &mut Arena<T>) {
-        for (_, item, span) in arena.take().drain() {
-            arena.append(item, self.original(span));
-        }
-    }
-
-    fn restore_block(&self, block: &mut Block) {
-        walk::rebuild(block, &mut |statement, span, block| block.push(statement, self.original(span)));
+        walk::map_spans(module, &|span| self.original(span));
     }
 }

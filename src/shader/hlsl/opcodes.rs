@@ -1,0 +1,34 @@
+//! The numbers of the SPIR-V instructions that are looked at.
+
+pub const SOURCE_CONTINUED: u32 = 2;
+pub const SOURCE: u32 = 3;
+pub const NAME: u32 = 5;
+pub const LINE: u32 = 8;
+pub const TYPE_VOID: u32 = 19;
+pub const TYPE_MATRIX: u32 = 24;
+pub const TYPE_IMAGE: u32 = 25;
+pub const TYPE_SAMPLER: u32 = 26;
+pub const TYPE_ARRAY: u32 = 28;
+pub const TYPE_STRUCT: u32 = 30;
+pub const TYPE_POINTER: u32 = 32;
+pub const FUNCTION: u32 = 54;
+pub const FUNCTION_END: u32 = 56;
+pub const CALL: u32 = 57;
+pub const VARIABLE: u32 = 59;
+pub const TEXEL_POINTER: u32 = 60;
+pub const LOAD: u32 = 61;
+pub const STORE: u32 = 62;
+pub const DECORATE: u32 = 71;
+pub const MEMBER_DECORATE: u32 = 72;
+pub const S_REM: u32 = 138;
+pub const S_MOD: u32 = 139;
+pub const F_REM: u32 = 140;
+pub const F_MOD: u32 = 141;
+pub const LOOP_MERGE: u32 = 246;
+pub const SELECTION_MERGE: u32 = 247;
+pub const LABEL: u32 = 248;
+pub const BRANCH: u32 = 249;
+pub const SWITCH: u32 = 251;
+pub const KILL: u32 = 252;
+pub const RETURN: u32 = 253;
+pub const RETURN_VALUE: u32 = 254;
