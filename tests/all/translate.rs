@@ -43,6 +43,16 @@ fn glslang_accepts_every_scene_of_the_course() {
 }
 
 const NAMED: &str = "struct Params { gain: f32, uv0: vec2f }
+struct Stop { place: f32, colour: vec3f }
+const STOPS = array(Stop(0.25, vec3f(1, 0.5, 0)), Stop(0.75, vec3f(0, 0.5, 1)));
+const UNUSED = array<f32, 2>(1, 2);
+var<private> seen: array<u32, 2>;
+fn tint(index: u32) -> vec3f {
+    var weights: array<array<f32, 2>, 2>;
+    weights[index][1] = STOPS[index].place;
+    seen[index] = 1;
+    return STOPS[index].colour * (weights[index][0] + weights[index][1] + f32(seen[0]));
+}
 @group(1) @binding(2) var<uniform> params: Params;
 @group(0) @binding(0) var picture: texture_2d<f32>;
 @group(0) @binding(1) var repeating: sampler;
@@ -51,7 +61,7 @@ fn hash2(at: vec2f) -> f32 { let height = fract(at.x * params.gain); return heig
     var height = hash2(at + params.uv0);
     let lerp = textureSampleLevel(picture, repeating, at, 0);
     { let height = height * 0.5; if height > 0.25 { return vec4f(height); } }
-    return lerp * height;
+    return lerp * height + vec4f(tint(u32(at.x * 2)), 0);
 }";
 
 #[test]
@@ -60,10 +70,10 @@ fn the_code_has_the_authors_names() {
     let shader = SceneRef::of_file(&sandbox.path("a.wgsl")).load().unwrap().shader;
     for target in Target::ALL {
         let text = translate(&shader, 0, target, |_| None).unwrap();
-        for part in ["hash2(", "params.gain", "params.uv0", "return height;", "picture"] {
+        for part in ["hash2(", "STOPS[", "params.gain", "params.uv0", "return height;", "picture"] {
             assert!(text.contains(part), "{part}: {text}");
         }
-        assert!(!text.contains("at_") && !text.contains("_group_") && !text.contains("naga"), "{text}");
+        assert!(!["at_1", "_group_", "Heap", "UNUSED"].iter().any(|part| text.contains(part)), "{text}");
         assert_eq!(text.contains("lerp_"), target == Target::Hlsl, "{text}");
     }
 }

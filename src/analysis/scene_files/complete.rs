@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::names::{Names, ancestor, is_bound, is_const};
+use super::names::{Names, ancestor, is_bound, is_const, may_be_entry};
 use super::paths::{Segment, paths, written};
 use super::{Mention, Named, SceneFile, lesson, note, preset_place, ron, ron_words};
 use crate::analysis::{Analysis, Completion, Completions, Kind, Symbol};
@@ -107,6 +107,7 @@ fn direction(name: &str, is_bare: bool, language: Language) -> Completion {
 /// What may follow the segments that come `before`.
 fn in_shader(names: &Names, of: &Named, before: &[Segment]) -> Vec<Completion> {
     let item = |label: &str, symbol: &Symbol| Completion::new(label, symbol.kind).described(&symbol.code, &symbol.doc);
+    let function = |name| Completion::new(name, Kind::Function).inserting(&format!("{name}("), ")");
     let symbols = |is_wanted: &dyn Fn(&Symbol) -> bool| -> Vec<_> {
         names.symbols.iter().filter(|symbol| is_wanted(symbol)).map(|symbol| item(&symbol.name, symbol)).collect()
     };
@@ -125,16 +126,14 @@ fn in_shader(names: &Names, of: &Named, before: &[Segment]) -> Vec<Completion> {
             items.extend((*of == Named::Declaration).then(|| Completion::new("return", Kind::Keyword)));
             items
         }
-        (Named::Entry(stage), None) => symbols(&|symbol| symbol.kind == Kind::Function && symbol.code.contains(stage)),
+        (Named::Entry(stage), None) => symbols(&|symbol| may_be_entry(symbol, stage)),
         (Named::Function, None) => symbols(&|symbol| symbol.kind == Kind::Function),
         (Named::Declaration, None) => symbols(&|symbol| symbol.owner.is_none()),
         (Named::Local, None) => {
             [Kind::Local, Kind::Function].map(|kind| symbols(&|symbol| symbol.kind == kind)).concat()
         }
         (Named::Variable, None) => symbols(&is_bound),
-        (Named::Resource, Some(_)) => ["level", "layer"]
-            .map(|name| Completion::new(name, Kind::Function).inserting(&format!("{name}("), ")"))
-            .into(),
+        (Named::Resource, Some(_)) => ["level", "layer"].map(function).into(),
         (Named::Resource, None) => resources(),
         (Named::NewResource, None) => {
             let is_declared = |name: &str| names.resources.iter().any(|at| at.file.text[at.bytes.clone()] == *name);
@@ -142,7 +141,6 @@ fn in_shader(names: &Names, of: &Named, before: &[Segment]) -> Vec<Completion> {
         }
         (Named::Field, None) => fields(names, &[]),
         (Named::Formula, None) => {
-            let function = |name| Completion::new(name, Kind::Function).inserting(&format!("{name}("), ")");
             let own = ["screen", "turn"]
                 .map(|word| Completion::new(word, Kind::Keyword))
                 .into_iter()

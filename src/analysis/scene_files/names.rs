@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::fields::fields_of;
 use super::paths::{Segment, paths, written};
 use super::{Mention, Named, ron};
+use crate::analysis::shader::Syntax;
 use crate::analysis::{Analysis, Kind, Location, Symbol, shader};
 use crate::course::SceneRef;
 use crate::params::{Fields, Node};
@@ -191,12 +192,24 @@ fn is_local(symbol: &Symbol) -> bool {
 
 /// An `override` is a field.
 pub fn is_const(symbol: &Symbol) -> bool {
-    symbol.kind == Kind::Constant && symbol.code.starts_with("const")
+    symbol.kind == Kind::Constant && symbol.code.trim_start_matches("static ").starts_with("const")
 }
 
 /// Whether it is a variable that a resource is bound to.
 pub fn is_bound(symbol: &Symbol) -> bool {
-    symbol.kind == Kind::Variable && symbol.code.contains("@binding") && !symbol.code.contains("<uniform")
+    let has = |text: &str| symbol.code.contains(text);
+    symbol.kind == Kind::Variable
+        && match Syntax::of(&symbol.at.file.path) {
+            Syntax::Wgsl => has("@binding") && !has("<uniform"),
+            Syntax::Glsl => has("sampler"),
+            Syntax::Hlsl => ["Texture", "Sampler", "Buffer"].into_iter().any(has) && !has("ConstantBuffer"),
+        }
+}
+
+/// Only WGSL says in a function's first line which stage it is.
+pub fn may_be_entry(symbol: &Symbol, attribute: &str) -> bool {
+    symbol.kind == Kind::Function
+        && (symbol.code.contains(attribute) || Syntax::of(&symbol.at.file.path) != Syntax::Wgsl)
 }
 
 pub fn may_be_field(symbol: &Symbol) -> bool {

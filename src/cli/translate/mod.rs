@@ -38,7 +38,7 @@ fn target(name: &str) -> Result<Target, String> {
 
 pub fn run(Args { scene, to, out, size }: Args) -> Result<(), Diagnostic> {
     let loaded = scene.load()?;
-    let (scene, request) = (&*loaded.scene, loaded.still(size));
+    let (scene, request) = (&*loaded.scene.for_screen(size)?, loaded.still(size));
     let inputs = request.inputs();
     // The other engine's limits are not known, so they are about the widest that a GPU has.
     let (side, bytes) = (16 << 10, 2 << 30);

@@ -135,7 +135,10 @@ impl Translation<'_> {
         let mut targets: Vec<_> =
             attachments.map(|(at, own)| self.part(pass, turn, Source::Current(own), Some(at))).collect();
         let depth_target = targets.pop_if(|_| raster.depth_target.is_some());
-        let attribute = |&wgpu::VertexAttribute { shader_location, offset, format }: &wgpu::VertexAttribute| json!({"location": shader_location, "offset": offset, "format": word(format)});
+        let attribute = |own: &wgpu::VertexAttribute| {
+            let format = word(own.format);
+            json!({"location": own.shader_location, "offset": own.offset, "format": format})
+        };
         let DepthBias { constant, slope, clamp } = raster.depth_bias;
         let bias = json!({"constant": constant, "slope": slope, "clamp": clamp});
         let count = |count: &Count| raster.indirect.is_none().then(|| count.size(scope)[0]);

@@ -67,7 +67,10 @@ impl Translation<'_> {
     fn contents(&mut self, Resource { name, kind, .. }: &Resource, size: [u32; 3]) -> Value {
         let mut file = |extension, bytes: &[u8]| self.files.add(name, extension, bytes.to_vec());
         let (format, view) = (kind.format().map(word), kind.view().map(word));
-        let part = |Part { indices, material }| json!({"first_index": indices.start, "indices": indices.len(), "material": material});
+        let part = |Part { indices, material }| {
+            let (first, count) = (indices.start, indices.len());
+            json!({"first_index": first, "indices": count, "material": material})
+        };
         match kind {
             ResourceKind::Buffer { head, stride, clear } => {
                 json!({"kind": "buffer", "bytes": head + stride * u64::from(size[0]), "stride": stride, "clear": clear})

@@ -2,7 +2,10 @@
 
 mod loads;
 mod names;
+mod portable_hlsl;
 mod writers;
+
+use std::collections::HashMap;
 
 use naga::valid::{Capabilities, Validator};
 use naga::{AddressSpace, Expression, GlobalVariable, Handle, ImageClass, Module, ResourceBinding, TypeInner};
@@ -118,7 +121,7 @@ fn translate_entry(
         }
     }
     flatten_uniforms(&mut module);
-    naga::compact::compact(&mut module, naga::compact::KeepUnused::No);
+    drop_unused(&mut module);
     let module = naga_mends::resolve_overrides(module, overrides)?;
     let text = write(&module, target)?;
     // Metal converts a packed vector only as it is loaded.
@@ -135,6 +138,23 @@ fn write(module: &Module, target: Target) -> Result<String, String> {
         Target::Glsl => writers::glsl(module, &info).map_err(|error| cause(&error)),
         Target::Msl => writers::msl(module, &info).map_err(|error| cause(&error)),
         Target::Wgsl => writers::wgsl(module, &info).map_err(|error| cause(&error)),
+    }
+}
+
+/// naga keeps every constant that has a name. Those that it has worked into the code still explain it, but tables go.
+fn drop_unused(module: &mut Module) {
+    let (spans, mut tables) = (module.constants.clone(), HashMap::new());
+    for (handle, constant) in module.constants.iter_mut() {
+        if let (TypeInner::Array { .. }, Some(bytes)) =
+            (&module.types[constant.ty].inner, spans.get_span(handle).to_range())
+        {
+            tables.insert(bytes, constant.name.take());
+        }
+    }
+    naga::compact::compact(module, naga::compact::KeepUnused::No);
+    for (_, mut constant, span) in module.constants.take().drain() {
+        constant.name = constant.name.or_else(|| tables.remove(&span.to_range()?)?);
+        module.constants.append(constant, span);
     }
 }
 

@@ -24,16 +24,7 @@ pub fn hlsl(module: &Module, info: &ModuleInfo) -> Result<String, hlsl::Error> {
     };
     let mut text = String::new();
     hlsl::Writer::new(&mut text, &options, &Default::default()).write(module, info, None)?;
-    // wgpu keeps its samplers in a heap: `static const SamplerState s = nagaSamplerHeap[nagaGroup1SamplerIndexArray[2]];`
-    let as_register = |line: &str| {
-        let (declaration, lookup) = line.strip_prefix("static const ")?.split_once(" = naga")?;
-        let (group, index) = lookup.split_once("[nagaGroup")?.1.split_once("SamplerIndexArray[")?;
-        let space = if group == "0" { String::new() } else { format!(", space{group}") };
-        Some(format!("{declaration} : register(s{}{space});\n", index.split(']').next()?))
-    };
-    let is_heap = |line: &str| line.contains(" naga") && line.contains("Sampler") && line.contains("register(");
-    let lines = text.split_inclusive('\n').filter(|line| !is_heap(line));
-    Ok(lines.map(|line| as_register(line).unwrap_or_else(|| line.to_owned())).collect())
+    Ok(super::portable_hlsl::rewrite(&text))
 }
 
 pub fn glsl(module: &Module, info: &ModuleInfo) -> Result<String, glsl::Error> {

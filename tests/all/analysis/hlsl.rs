@@ -28,6 +28,13 @@ fn it_offers_the_words_of_hlsl_and_no_others() {
 }
 
 #[test]
+fn scene_ron_is_offered_its_stages_and_resources() {
+    let offered = |manifest| ask(&[("main.hlsl", &after_declarations("")), ("scene.ron", manifest)], labels);
+    assert_eq!(offered("(passes: [Screen(fragment: \"pa›\")])"), ["paint"]);
+    assert_eq!(offered("(resources: { \"›\""), ["pixels"]);
+}
+
+#[test]
 fn a_field_of_a_cbuffer_is_explained_and_found() {
     let code = after_declarations("[loop] for (int i = 0; i < 2; i++) return wi›nd;");
     let (hover, declared) = ask(&[("a.hlsl", &code)], |analysis, path, at| {
