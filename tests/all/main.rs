@@ -4,6 +4,7 @@ mod analysis;
 mod animation;
 mod assist;
 mod bench;
+mod bonzomatic;
 mod browser;
 mod class;
 mod clearing;

@@ -86,7 +86,7 @@ fn compile(project: &mut Project, choice: Option<&str>) -> Result<(Module, Vec<N
         }
     }
     let (module, notes) = if problems.is_empty() { lower::lower(programs)? } else { return Err(problems) };
-    let is_inferred = passes.iter().all(Pass::is_plain);
+    let is_inferred = passes.iter().all(Pass::is_plain) && manifest.resources.0.is_empty();
     let manifest = (!is_inferred).then(|| resources.complete(std::mem::take(manifest), passes, &module));
     Ok((module, notes, manifest))
 }

@@ -13,8 +13,7 @@ use crate::scene::plan::Asset;
 
 const MAX_SIDE: u32 = 1024;
 const MAX_VOLUME_SIDE: u32 = 128;
-const KINDS: &str =
-    "noise, grey noise, blue noise, noise volume, grey noise volume, bayer, pattern, panorama, font, black";
+const KINDS: &str = "noise, grey noise, blue noise, noise volume, grey noise volume, bayer, pattern, panorama, checker, emblem, font, black";
 
 /// Those that some scene still has, so that a shader edit makes none anew.
 static MADE: Mutex<Vec<(String, bool, Weak<Image>)>> = Mutex::new(Vec::new());
@@ -55,6 +54,10 @@ impl Image {
             "bayer" => tiled(&RgbaImage::from_fn(8, 8, bayer)),
             "pattern" => flat(noise::pattern(width, height, [red, green, blue])),
             "panorama" => flat(panorama(width, height)),
+            "checker" => {
+                flat(RgbaImage::from_fn(width, height, |x, y| super::checker([x * 256 / width, y * 256 / height, 0])))
+            }
+            "emblem" => flat(RgbaImage::from_fn(width, height, |x, y| emblem([x, y], [width, height]))),
             "font" => flat(font::sheet(width.div_ceil(16))),
             "black" => flat(RgbaImage::from_pixel(width, height, Rgba([0, 0, 0, 255]))),
             other => return Err(format!("Sward makes no `{other}`, only {KINDS}")),
@@ -70,6 +73,15 @@ impl Image {
 fn bayer(x: u32, y: u32) -> Rgba<u8> {
     let rank = (0..3).fold(0, |rank, bit| rank << 2 | ((x ^ y) >> bit & 1) << 1 | (y >> bit & 1));
     Rgba([(rank * 255 / 63) as u8, 0, 0, 255])
+}
+
+/// Broken white rings on transparent black, which serve as a logo does whichever channel is read.
+fn emblem([x, y]: [u32; 2], [width, height]: [u32; 2]) -> Rgba<u8> {
+    let at = (2.0 * glam::UVec2::new(x, y).as_vec2() + 1.0) / glam::UVec2::new(width, height).as_vec2() - 1.0;
+    let (rings, turns) = (5.5 * at.length(), at.to_angle() / std::f32::consts::TAU + 0.5);
+    let ring = rings.floor();
+    let is_inked = ring < 5.0 && rings.fract() < 0.7 && (ring == 0.0 || (ring * (turns + 0.1 * ring)).fract() < 0.8);
+    Rgba([u8::MAX * u8::from(is_inked); 4])
 }
 
 /// A cloudy sky over hills, which gives reflections something to show.

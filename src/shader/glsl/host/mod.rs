@@ -2,6 +2,7 @@
 //!
 //! Shaders borrow one host's names in another, so each shader gets those that it uses from all.
 
+mod bonzomatic;
 mod opengl;
 mod pass;
 mod project;
@@ -33,7 +34,7 @@ use crate::assumption::Assumption;
 use crate::file_kind::FileKind;
 
 /// In the order in which their declarations are made.
-const HOSTS: [&Host; 4] = [&opengl::HOST, &shadertoy::HOST, &viewer::HOST, &vs_code::HOST];
+const HOSTS: [&Host; 5] = [&opengl::HOST, &bonzomatic::HOST, &shadertoy::HOST, &viewer::HOST, &vs_code::HOST];
 
 struct Host {
     /// Each is made for a shader that uses the name without declaring it.
@@ -92,6 +93,7 @@ pub fn add_passes(project: &mut Project, choice: Option<&str>) -> Outcome<()> {
     if pass.is_plain() {
         viewer_buffers::add(project, &mut pass)?;
         sandbox::feed_back(&mut pass);
+        bonzomatic::wire(project, &mut pass);
     }
     project.add_last(pass);
     Ok(())

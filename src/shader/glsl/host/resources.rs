@@ -76,7 +76,7 @@ impl Resources {
     }
 
     /// Leaves out what the module has no variable for.
-    pub fn complete(mut self, manifest: Manifest, passes: &[Pass], module: &Module) -> Manifest {
+    pub fn complete(mut self, mut manifest: Manifest, passes: &[Pass], module: &Module) -> Manifest {
         let usual = SamplerEntry { address: Address::Repeat, ..Default::default() };
         self.entries.push((USUAL_FILTER.into(), ResourceEntry::Sampler(usual)));
         let mut unbound: HashSet<_> = module.global_variables.iter().filter_map(|(_, own)| own.name.as_ref()).collect();
@@ -84,9 +84,9 @@ impl Resources {
         let drawn = passes.iter().filter(|pass| pass.face.is_none_or(|face| face == 0));
         let targets = drawn.filter_map(|pass| Some(texture(pass, pass.target.as_ref()?, passes)));
         let resources = targets.chain(self.entries).map(|(name, entry)| (name.into(), entry));
+        manifest.resources.0.extend(resources);
         Manifest {
             passes: Some(passes.iter().filter(|pass| pass.entry != SHOW_OUTPUT).map(screen).collect()),
-            resources: crate::ron_file::Entries(resources.collect()),
             counts_frames: true,
             ..manifest
         }
