@@ -126,10 +126,11 @@ impl Count {
         matches!(self.term, Term::Turn) || self.operands().iter().any(Self::follows_turn)
     }
 
-    pub fn follows_screen(&self, resources: &[super::plan::Resource]) -> bool {
+    /// `resources` says the same of the earlier resources' sizes.
+    pub fn follows_screen(&self, resources: &[bool]) -> bool {
         match self.term {
             Term::Screen => true,
-            Term::Resource(index) | Term::Layered(index) => resources[index].size.follows_screen(resources),
+            Term::Resource(index) | Term::Layered(index) => resources[index],
             _ => self.operands().iter().any(|operand| operand.follows_screen(resources)),
         }
     }

@@ -49,6 +49,9 @@ impl Planner<'_> {
         if reads(mesh::COLOR) && !mesh.has[mesh::COLOR] {
             assume("white, since it has no colours", "색이 없어 흰색으로 둡니다");
         }
+        if reads(mesh::UV) && !mesh.has[mesh::UV] {
+            assume("uv of 0, since it has none", "uv가 없어 0으로 둡니다");
+        }
         let refuse = |cause| place.error(format!("cannot give `{name}` normals: {cause}"));
         let needs_tangents = reads(mesh::TANGENT) && !mesh.has[mesh::TANGENT];
         if (reads(mesh::NORMAL) || needs_tangents)

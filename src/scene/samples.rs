@@ -61,9 +61,13 @@ impl Scene {
         let mut colours = group.targets.iter().filter(|&&target| !is_depth(&resources[target]));
         let (Some(&colour), None) = (colours.next(), colours.next()) else { return false };
         let is_cleared = matches!(resources[colour].kind, ResourceKind::Texture { clear: Some(_), .. });
+        let mut follow_screen = Vec::new();
+        for resource in resources {
+            follow_screen.push(resource.size.follows_screen(&follow_screen));
+        }
         group.passes.iter().all(|&pass| passes[pass].when == When::Frame)
             && group.targets.iter().all(|&target| obstacle(&resources[target]).is_none())
-            && resources[colour].size.follows_screen(resources)
+            && follow_screen[colour]
             && (is_cleared || !self.is_feedback(colour))
     }
 

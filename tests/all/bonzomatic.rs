@@ -42,7 +42,7 @@ fn its_uniforms_are_fed_and_what_is_only_declared_costs_nothing() {
     let rig = Rig::new(&entry("out_color = vec4(fMidiKnob);").path("a.glsl"));
     let scene = &rig.program.scene;
     assert!(scene.warnings.is_empty() && scene.plan.resources.is_empty() && scene.plan.passes.len() == 1);
-    assert_eq!(scene.fields.get("fMidiKnob").unwrap().hints.ranges.len(), 1);
+    assert_eq!(scene.fields.get("uniforms.fMidiKnob").unwrap().hints.ranges.len(), 1);
 }
 
 #[test]
@@ -120,6 +120,19 @@ fn each_image_function_does_as_in_opengl() {
     assert!(is_green(&body, 2));
     let errors = entry("imageStore(computeTexBack[0], at, uvec4(1)); out_color = vec4(1);").fail(&["check", "a.glsl"]);
     assert!(errors.contains("a.glsl:17:") && errors.contains("can only be read"), "{errors}");
+}
+
+#[test]
+fn an_image_or_a_sampler_in_a_value_s_place_is_an_error() {
+    for (code, cause) in [
+        ("uniform uimage2D a; void main() { gl_FragColor = vec4(a == a); }", "cannot combine"),
+        ("uniform uimage2D a; void main() { uimage2D b = a; gl_FragColor = vec4(1); }", "only be in a uniform"),
+        ("uniform out uimage2D a; void main() {}", "cannot be assigned to vec4"),
+        ("uniform out sampler2D a; void main() {}", "cannot be assigned to vec4"),
+    ] {
+        let errors = Sandbox::with(&[("a.frag", code)]).fail(&["check", "a.frag"]);
+        assert!(errors.contains("a.frag:1:") && errors.contains(cause), "{errors}");
+    }
 }
 
 #[test]

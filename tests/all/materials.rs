@@ -179,6 +179,19 @@ fn mistakes_in_a_material_are_named() {
 }
 
 #[test]
+fn a_file_of_plain_colours_needs_no_uv() {
+    let mut plain = document();
+    plain["meshes"] = json!([{"primitives": [{"attributes": {"POSITION": 0}, "material": 1}]}]);
+    plain["nodes"] = json!([{"mesh": 0}]);
+    let sandbox = sandbox("material.baseColorFactor", &plain);
+    let inputs = "@location(1) uv: vec2f, @location(2) tangent: vec4f, @location(0)";
+    sandbox.write("main.wgsl", sandbox.read("main.wgsl").replacen("@location(0)", inputs, 1));
+    let mut rig = Rig::new(&sandbox.path("main.wgsl"));
+    assert_eq!(quarters(&mut rig)[2], [51, 102, 153]);
+    assert!(rig.program.scene.assumptions.iter().any(|guess| guess.english.starts_with("uv of 0")));
+}
+
+#[test]
 fn without_its_entry_a_uniform_called_material_is_fields() {
     let sandbox = sandbox("material.baseColorFactor", &document());
     sandbox.write("scene.ron", RON.replace(r#""material": Material"#, ""));

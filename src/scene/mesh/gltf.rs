@@ -10,7 +10,7 @@ use glam::{Mat4, Quat, Vec2, Vec3, Vec4};
 use indexmap::IndexSet;
 
 use super::gltf_json::{Accessor, Document, Node, Primitive, QUANTISATION, item, uv_transform};
-use super::gltf_storage::Storage;
+use super::gltf_storage::{Component, Storage};
 use super::materials::Materials;
 use super::{COLOR, MAX_INDICES, MAX_VERTICES, Mesh, NORMAL, POSITION, TANGENT, UV, transform_vertex};
 use crate::names::Name;
@@ -278,15 +278,20 @@ impl File<'_> {
             self.spend(count.saturating_mul(width.div_ceil(4)))?;
             let component = Component::new(component_type, normalized)?;
             let mut numbers = match accessor.buffer_view {
-                Some(view) => self.view(view, accessor.byte_offset, [count, width], component)?.map(convert).collect(),
+                Some(view) => {
+                    self.storage.numbers(view, accessor.byte_offset, [count, width], component)?.map(convert).collect()
+                }
                 None => vec![convert(0.0); count * width],
             };
             if let Some(sparse) = &accessor.sparse {
                 self.spend(sparse.count)?;
                 let (indices, values) = (&sparse.indices, &sparse.values);
                 let whole = Component::new(indices.component_type, false)?;
-                let mut values = self.view(values.buffer_view, values.byte_offset, [sparse.count, width], component)?;
-                for element in self.view(indices.buffer_view, indices.byte_offset, [sparse.count, 1], whole)? {
+                let mut values =
+                    self.storage.numbers(values.buffer_view, values.byte_offset, [sparse.count, width], component)?;
+                for element in
+                    self.storage.numbers(indices.buffer_view, indices.byte_offset, [sparse.count, 1], whole)?
+                {
                     let replaced = numbers.chunks_mut(width).nth(element as usize);
                     let replaced = replaced.ok_or("a sparse index points past its end")?;
                     replaced.iter_mut().zip(&mut values).for_each(|(old, new)| *old = convert(new));
@@ -295,24 +300,6 @@ impl File<'_> {
             Ok((numbers, width))
         };
         read().map_err(|cause: String| format!("accessors[{index}]: {cause}"))
-    }
-
-    /// The numbers of `count` elements of a buffer view.
-    fn view(
-        &self,
-        index: usize,
-        offset: usize,
-        [count, width]: [usize; 2],
-        component: Component,
-    ) -> Result<impl Iterator<Item = f64>, String> {
-        let (bytes, stride) = self.storage.view(index)?;
-        let size = width * component.bytes;
-        let stride = if stride == 0 { size } else { stride };
-        let elements = bytes.get(offset..).unwrap_or_default().windows(size).step_by(stride).take(count);
-        if elements.len() < count {
-            return Err(format!("bufferViews[{index}] holds {} of its {count} elements", elements.len()));
-        }
-        Ok(elements.flat_map(move |element| element.chunks(component.bytes).map(move |bytes| component.read(bytes))))
     }
 
     fn spend(&self, elements: usize) -> Result<(), String> {
@@ -327,36 +314,4 @@ type Vector = [Option<f32>; 4];
 
 fn or_zero(vector: Vector) -> Vec4 {
     vector.map(Option::unwrap_or_default).into()
-}
-
-/// How one number is stored.
-#[derive(Clone, Copy)]
-struct Component {
-    bytes: usize,
-    decode: fn(&[u8]) -> f64,
-    /// What stands for 1, if it is normalised.
-    unit: Option<f64>,
-}
-
-impl Component {
-    fn new(code: u32, is_normalised: bool) -> Result<Self, String> {
-        fn of<T: bytemuck::Pod + Into<f64>>(unit: Option<T>) -> Component {
-            let decode = |bytes: &[u8]| bytemuck::pod_read_unaligned::<T>(bytes).into();
-            Component { bytes: size_of::<T>(), decode, unit: unit.map(Into::into) }
-        }
-        Ok(match code {
-            5120 => of(is_normalised.then_some(i8::MAX)),
-            5121 => of(is_normalised.then_some(u8::MAX)),
-            5122 => of(is_normalised.then_some(i16::MAX)),
-            5123 => of(is_normalised.then_some(u16::MAX)),
-            5125 => of::<u32>(None),
-            Accessor::FLOAT => of::<f32>(None),
-            _ => return Err(format!("{code} is not a component type")),
-        })
-    }
-
-    fn read(self, bytes: &[u8]) -> f64 {
-        let number = (self.decode)(bytes);
-        self.unit.map_or(number, |unit| (number / unit).max(-1.0))
-    }
 }

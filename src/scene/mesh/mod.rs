@@ -77,8 +77,9 @@ impl Mesh {
     }
 
     /// Whether a vertex input can read this attribute. Colours are else white, normals flat, and tangents follow uv.
+    /// A glTF file whose materials are plain colours has no uv, and a shader for materials must draw it too.
     pub fn supplies(&self, attribute: usize) -> bool {
-        self.has[attribute] || matches!(attribute, NORMAL | COLOR) || (attribute == TANGENT && self.has[UV])
+        self.has[attribute] || matches!(attribute, NORMAL | COLOR) || self.has[UV] || self.materials.is_some()
     }
 
     /// These indices, cut where the material changes.

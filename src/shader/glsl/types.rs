@@ -222,6 +222,11 @@ impl Type {
         }
     }
 
+    /// Whether it is or holds a sampler or an image, which only a uniform or a parameter can.
+    pub fn is_opaque(&self) -> bool {
+        self.has_sampler() || *self.innermost() == Self::Image
+    }
+
     pub fn has_samplers_inside(&self) -> bool {
         self.has_sampler() && self.depth() > 0
     }

@@ -110,7 +110,8 @@ fn picture(project: &mut Project, uniform: &Token) -> String {
         }
     }
     let substitute = SUBSTITUTES.iter().find(|(own, _)| *own == name).map_or(LOGO, |(_, substitute)| substitute);
-    let (missing, cure) = (format!("`{name}` is not here"), format!("put `{name}.png` beside the shader"));
+    let file = format!("{name}.png");
+    let (missing, cure) = (format!("`{name}` is not here"), format!("put `{file}` beside the shader"));
     project.warn_of_substitute(uniform.written, &missing, &format!("`{substitute}`"), &cure);
     substitute.into()
 }

@@ -147,6 +147,7 @@ impl Lowerer {
             Some(shape) if !shape.is_matrix() => {
                 ["vec4(a, 0, 0, 1)", "vec4(a, 0, 1)", "vec4(a, 1)", "vec4(a)"][shape.rows - 1]
             }
+            _ if output.ty.parts() == 0 => return self.convert(output, &Scalar::Float.times(4)),
             _ => {
                 let first = self.part(&output, 0);
                 return self.as_colour(first);

@@ -52,7 +52,7 @@ impl Lowerer {
     fn combine(&mut self, operator: Op, left: Value, right: Value) -> Option<Value> {
         let compares_wholes = matches!(operator, Op::Equal | Op::NotEqual) && !self.in_formula;
         let (Some(a), Some(b)) = (left.ty.shape(), right.ty.shape()) else {
-            let is_comparable = left.ty == right.ty && left.ty != Type::Void && !left.ty.has_sampler();
+            let is_comparable = left.ty == right.ty && left.ty != Type::Void && !left.ty.is_opaque();
             return (compares_wholes && is_comparable).then(|| self.compare(operator, left, right));
         };
         if matches!(operator, Op::ShiftLeft | Op::ShiftRight) {

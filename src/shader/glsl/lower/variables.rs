@@ -96,8 +96,8 @@ impl Lowerer {
     }
 
     pub(super) fn check_storable(&self, ty: &Type) -> Outcome<()> {
-        match ty.has_sampler() {
-            true => Err(self.problem("a sampler can only be in a uniform or an `in` parameter")),
+        match ty.is_opaque() {
+            true => Err(self.problem("a sampler or an image can only be in a uniform or an `in` parameter")),
             false => self.check_complete(ty),
         }
     }
