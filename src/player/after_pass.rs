@@ -14,8 +14,10 @@ pub(super) struct Watching {
 }
 
 impl Watching {
-    pub fn new(wanted: AfterPass) -> Self {
-        Self { wanted, taps: Taps::default(), object: None, is_stale: true }
+    /// Another turn's contents stay until these have come, or the slider that picks it would vanish in mid-drag.
+    pub fn new(wanted: AfterPass, old: Option<Self>) -> Self {
+        let old = old.filter(|old| (&old.wanted.resource, &old.wanted.pass) == (&wanted.resource, &wanted.pass));
+        Self { object: old.and_then(|old| old.object), wanted, taps: Taps::default(), is_stale: true }
     }
 
     /// Before a frame, so that it fills the tap.

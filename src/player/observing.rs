@@ -56,7 +56,8 @@ impl Player {
     pub fn keep_after_pass(&mut self, after_pass: Option<&AfterPass>) {
         let watching = &mut self.observers.watching;
         if watching.as_ref().map(|watching| &watching.wanted) != after_pass {
-            *watching = after_pass.map(|wanted| Box::new(Watching::new(wanted.clone())));
+            let old = watching.take();
+            *watching = after_pass.map(|wanted| Box::new(Watching::new(wanted.clone(), old.map(|old| *old))));
         }
     }
 

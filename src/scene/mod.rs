@@ -166,6 +166,7 @@ impl Scene {
                 assumptions: &mut assumptions,
             };
             let plan = planner.plan()?;
+            rebinding::hide_set_overrides(&shader.module, &plan, &mut fields);
             infer::feed_shadertoy_mouse(&shader, &mut fields);
             if is_foreign {
                 infer::feed_by_convention(&shader, &plan, &mut fields);

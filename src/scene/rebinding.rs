@@ -1,11 +1,14 @@
 //! A pass's `bind` and `overrides`, by which one entry point serves many passes.
 
 use super::bindings::resource_name;
+use super::plan::{Pass, Plan};
 use super::planner::Planner;
 use super::selection::whole_name;
 use crate::diagnostic::Diagnostic;
 use crate::manifest::{Formula, Name, PassEntry};
+use crate::params::Fields;
 use crate::ron_file::{Entries, Located};
+use crate::shader::rewrite::walk;
 
 impl<'a> Planner<'a> {
     /// Before a pass is planned.
@@ -88,5 +91,30 @@ impl<'a> Planner<'a> {
             PassEntry::Repeat(_) => &[],
         });
         bound.filter(|(_, reference)| self.bound_name(reference).0 == resource).map(|(name, _)| name.as_str()).collect()
+    }
+}
+
+/// An override that every pass which has it sets for itself gets no widget, since that would do nothing.
+pub fn hide_set_overrides(module: &naga::Module, plan: &Plan, fields: &mut Fields) {
+    let mut counted = Vec::new();
+    let sizes = plan.resources.iter().map(|resource| &resource.size).chain(&plan.history);
+    sizes.for_each(|count| count.fields(&mut counted));
+    for (handle, declared) in module.overrides.iter() {
+        let sets_it = |pass: &Pass| pass.overrides.iter().any(|(name, _)| Some(name) == declared.name.as_ref());
+        let field = declared.name.as_ref().and_then(|name| fields.index_of(name));
+        let Some(field) = field.filter(|_| plan.passes.iter().any(sets_it)) else { continue };
+        let has_it =
+            |all: &naga::Arena<naga::Expression>| all.iter().any(|(_, it)| *it == naga::Expression::Override(handle));
+        let reads_it = |&entry: &usize| {
+            let (entry, is_shared) = (&module.entry_points[entry].function, has_it(&module.global_expressions));
+            is_shared
+                || has_it(&entry.expressions)
+                || walk::callees(module, entry).iter().any(|&callee| has_it(&module.functions[callee].expressions))
+        };
+        let follows_it =
+            |pass: &Pass| pass.fields.contains(&field) || (!sets_it(pass) && pass.entry_points.iter().any(reads_it));
+        if !counted.contains(&field) && !plan.passes.iter().any(follows_it) {
+            fields.roots.retain(|&root| fields.nodes[root].fields != (field..field + 1));
+        }
     }
 }

@@ -39,7 +39,16 @@ impl Scene {
         let reads_last_turn = pass.bindings.iter().any(|binding| {
             binding.reads && matches!(binding.source, Source::LastTurn { resource, .. } if resource == index)
         });
-        adds_to_it || changes_in_place || reads_last_turn || pass.writes().all(|written| written != index)
+        // Such as a ring of past frames, of which each frame fills one layer.
+        let mut deciding = Vec::new();
+        let written = pass.selections.iter().filter(|it| it.may_write && it.source == Source::Current(index));
+        written.flat_map(|selection| selection.counts()).for_each(|count| count.fields(&mut deciding));
+        let leaves_others = deciding.iter().any(|&field| self.fields.all[field].feed.is_some_and(Feed::follows_clock));
+        adds_to_it
+            || changes_in_place
+            || reads_last_turn
+            || leaves_others
+            || pass.writes().all(|written| written != index)
     }
 
     pub fn has_feedback(&self) -> bool {

@@ -27,10 +27,14 @@ impl Turns {
         Self { last, label: cx.tr("Turn", "회차") }
     }
 
+    pub fn are_several(&self) -> bool {
+        self.last > 0
+    }
+
     /// Shows nothing for a pass that runs once. The last turn is none, so that it stays the last when there are more.
     pub fn choose(&self, ui: &mut Ui, turn: &mut Option<u32>) {
         let mut chosen = turn.unwrap_or(self.last).min(self.last);
-        if self.last > 0 && ui.add(Slider::new(&mut chosen, 0..=self.last).text(self.label)).changed() {
+        if self.are_several() && ui.add(Slider::new(&mut chosen, 0..=self.last).text(self.label)).changed() {
             *turn = Some(chosen).filter(|&chosen| chosen < self.last);
             ui.ctx().request_repaint();
         }

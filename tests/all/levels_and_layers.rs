@@ -105,6 +105,15 @@ fn a_cube_can_build_on_its_last_frame() {
 }
 
 #[test]
+fn a_ring_of_past_frames_is_state() {
+    let is_feedback = |layer: &str| {
+        let passes = format!(r#"Screen(fragment: "fill", targets: ["ring.layer({layer})"])"#);
+        rig(&FILL.replace("turn", "frame"), r#""ring": Texture(layers: 4)"#, &passes).1.program.scene.has_feedback()
+    };
+    assert!(is_feedback("frame % 4") && !is_feedback("3"));
+}
+
+#[test]
 fn one_depth_texture_is_cleared_for_each_face() {
     let wgsl = "@group(0) @binding(0) var<uniform> turn: f32;
         struct Out { @location(0) colour: vec4f, @builtin(frag_depth) depth: f32 }

@@ -3,6 +3,7 @@
 use sward::course::SceneRef;
 use sward::gpu::{Readback, Timer};
 use sward::playground::{AfterPass, Command, Inspection};
+use sward::runtime::Runtime;
 
 use crate::support::{Rig, Sandbox, drive, gpu};
 
@@ -204,9 +205,17 @@ fn any_turn_can_be_traced_and_looked_into() {
 
         let after_pass = Some(AfterPass { resource: "cells".into(), pass: "step".into(), turn });
         runtime.apply(Command::Inspect(Box::new(Inspection { after_pass, ..Default::default() }))).unwrap();
-        drive(&mut runtime, "it is there", |runtime| runtime.player().resource_after_pass().is_some());
-        let buffer = runtime.player().resource_after_pass().unwrap().buffer().unwrap();
-        assert_eq!(Readback::buffer(gpu(), buffer, 28..32).wait().unwrap().bytes, new.to_le_bytes());
+        let cell = |runtime: &Runtime| {
+            Some(
+                Readback::buffer(gpu(), runtime.player().resource_after_pass()?.buffer()?, 28..32)
+                    .wait()
+                    .unwrap()
+                    .bytes,
+            )
+        };
+        let before = cell(&runtime);
+        drive(&mut runtime, "it is there", |runtime| cell(runtime) != before);
+        assert_eq!(cell(&runtime).unwrap(), new.to_le_bytes());
     }
     assert!(sandbox.fail(&["trace", "main.wgsl", "--thread=7", "--pass=step", "--turn=4"]).contains("has no turn 4"));
 }
@@ -222,11 +231,19 @@ fn one_entry_point_serves_passes_with_their_own_resources_and_overrides() {
         }";
     let passes = r#"Compute(entry: "scale", threads: 2, bind: {"source": "a", "result": "b"}),
         Compute(entry: "scale", threads: "factor", bind: {"source": "b", "result": "c"}, overrides: {"factor": 1, "negate": true})"#;
-    let (_sandbox, mut rig) =
-        rig(wgsl, r#""a": Buffer(count: 2), "b": Buffer(count: 2), "c": Buffer(count: 2)"#, passes);
+    let resources = r#""a": Buffer(count: 2), "b": Buffer(count: 2), "c": Buffer(count: 2)"#;
+    let (_sandbox, mut rig) = rig(wgsl, resources, passes);
     rig.draw(0.0);
     assert_eq!([rig.buffer::<i32>("b"), rig.buffer("c")], [[1, 1], [-2, 0]]);
     assert_eq!(rig.program.scene.plan.resources.len(), 3);
+
+    let widgets = |passes: &str| {
+        let (_sandbox, rig) = self::rig(wgsl, resources, passes);
+        let fields = &rig.program.scene.fields;
+        fields.roots.iter().map(|&root| fields.nodes[root].name.clone()).collect::<Vec<_>>()
+    };
+    assert_eq!(widgets(passes), ["factor", "negate"]);
+    assert_eq!(widgets(&passes.replace("threads: 2,", r#"threads: 2, overrides: {"negate": false},"#)), ["factor"]);
 }
 
 #[test]

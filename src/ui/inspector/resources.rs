@@ -85,6 +85,9 @@ impl ResourceView {
         let chooser = |ui: &mut Ui| {
             clicked = controls::choose(ui, title, &names, current);
             moment = controls::choose(ui, moment_title, &moments, after.map_or(0, |pass| pass + 1));
+            if turns.are_several() && ui.layout().main_wrap {
+                ui.end_row();
+            }
             turns.choose(ui, &mut self.turn);
         };
         self.texture.take_if(|(shown, _)| shown != subject);

@@ -77,7 +77,10 @@ impl<'a> Writer<'a> {
 
     /// Where the traced invocation lies in a texture of this size, as 0..1.
     pub fn traced_place(self, cx: &Cx, size: [u32; 2], slice: u32) -> Option<[f64; 2]> {
-        match cx.playground.traced().filter(|target| target.pass.as_ref() == Some(&self.pass.name))?.invocation {
+        let is_own = |target: &&Target| {
+            target.pass.as_ref() == Some(&self.pass.name) && (self.turn.is_none() || target.turn == self.turn)
+        };
+        match cx.playground.traced().filter(is_own)?.invocation {
             Invocation::Pixel(place) => Some(place),
             Invocation::Thread([x, y, z]) if z == slice || self.has_one_layer => {
                 Some([0, 1].map(|axis| (f64::from([x, y][axis]) + 0.5) / f64::from(size[axis])))
