@@ -176,8 +176,8 @@ fn text(trace: &Trace) -> String {
     text
 }
 
-fn heading(Trace { pass, subject, .. }: &Trace) -> String {
-    match subject {
+fn heading(Trace { pass, turn, subject, .. }: &Trace) -> String {
+    let heading = match subject {
         Subject::Thread([x, y, z]) => format!("Thread {x},{y},{z} of `{pass}`"),
         Subject::Vertex { vertex, instance } => format!("Vertex {vertex} of instance {instance} of `{pass}`"),
         Subject::Fragment(Fragment { pixel: [x, y], size: [width, height], fate, overdraw, vertices, instance }) => {
@@ -196,7 +196,8 @@ fn heading(Trace { pass, subject, .. }: &Trace) -> String {
             }
             heading
         }
-    }
+    };
+    heading + &turn.map(|turn| format!(", in turn {turn}")).unwrap_or_default()
 }
 
 fn describe(Step { site, name, value, .. }: &Step) -> Option<String> {

@@ -39,10 +39,7 @@ impl Copier {
             _ => return None,
         };
         let pipeline = pipeline(gpu, wgsl);
-        let entries =
-            &[0, 1].map(|binding| wgpu::BindGroupEntry { binding, resource: objects[binding as usize].binding() });
-        let layout = &pipeline.get_bind_group_layout(0);
-        let bindings = gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries });
+        let bindings = gpu.bind(&pipeline.get_bind_group_layout(0), objects.iter().map(Object::binding));
         Some(Self { pipeline, bindings, workgroups })
     }
 

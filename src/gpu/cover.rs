@@ -2,6 +2,20 @@
 
 use wgpu::TextureUsages;
 
+use super::Gpu;
+
+/// One triangle over the whole target.
+pub(super) const VERTEX: &str = "@vertex fn cover(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
+    return vec4f(select(vec2f(-1.0), vec2f(3.0), vec2u(index) == vec2u(1, 2)), 0.0, 1.0);
+}";
+
+pub(super) fn module(device: &wgpu::Device, wgsl: &str) -> wgpu::ShaderModule {
+    device.create_shader_module(wgpu::ShaderModuleDescriptor {
+        label: None,
+        source: wgpu::ShaderSource::Wgsl(wgsl.into()),
+    })
+}
+
 /// A pipeline from a module that has one vertex and one fragment stage, and needs no fixed state.
 pub fn pipeline(
     device: &wgpu::Device,
@@ -40,11 +54,10 @@ pub(super) fn pipeline_of(
 
 /// Its bindings are laid out as the code has them.
 pub(super) fn compute_pipeline(device: &wgpu::Device, wgsl: &str) -> wgpu::ComputePipeline {
-    let source = wgpu::ShaderSource::Wgsl(wgsl.into());
     device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
         label: None,
         layout: None,
-        module: &device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source }),
+        module: &module(device, wgsl),
         entry_point: None,
         compilation_options: Default::default(),
         cache: None,
@@ -63,4 +76,15 @@ pub(super) fn begin<'a>(
 ) -> wgpu::RenderPass<'a> {
     let color_attachments = &[Some(super::encode::color(view, None, clear, wgpu::StoreOp::Store))];
     encoder.begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments, ..Default::default() })
+}
+
+/// At once, with one such draw.
+pub(super) fn fill(gpu: &Gpu, view: &wgpu::TextureView, pipeline: &wgpu::RenderPipeline, bindings: &wgpu::BindGroup) {
+    let mut encoder = gpu.device.create_command_encoder(&Default::default());
+    let mut pass = begin(&mut encoder, view, Some([0.0; 4]));
+    pass.set_pipeline(pipeline);
+    pass.set_bind_group(0, bindings, &[]);
+    pass.draw(0..3, 0..1);
+    drop(pass);
+    gpu.queue.submit([encoder.finish()]);
 }

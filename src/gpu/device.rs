@@ -207,6 +207,17 @@ impl Gpu {
         self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage })
     }
 
+    /// With binding numbers from 0.
+    pub(super) fn bind<'a>(
+        &self,
+        layout: &wgpu::BindGroupLayout,
+        resources: impl IntoIterator<Item = wgpu::BindingResource<'a>>,
+    ) -> wgpu::BindGroup {
+        let entry = |(binding, resource)| wgpu::BindGroupEntry { binding, resource };
+        let entries: &Vec<_> = &(0..).zip(resources).map(entry).collect();
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries })
+    }
+
     /// The first error that came too late for [`Self::catch`].
     pub(super) fn take_late_error(&self) -> Option<String> {
         self.late_error.lock().take()

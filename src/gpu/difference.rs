@@ -11,7 +11,7 @@ pub struct Difference {
 
 impl Difference {
     pub fn new(gpu: &Gpu) -> Self {
-        let module = gpu.device.create_shader_module(wgpu::include_wgsl!("difference.wgsl"));
+        let module = cover::module(&gpu.device, &[cover::VERTEX, include_str!("difference.wgsl")].concat());
         Self { pipeline: cover::pipeline(&gpu.device, &module, None, FORMAT), picture: None }
     }
 
@@ -28,12 +28,8 @@ impl Difference {
         }
         self.picture.take_if(|picture| picture.texture().size() != size);
         let view = self.picture.get_or_insert_with(|| cover::target(&gpu.device, [size.width, size.height], FORMAT));
-        let entries = &[0, 1].map(|binding| wgpu::BindGroupEntry {
-            binding,
-            resource: wgpu::BindingResource::TextureView(pictures[binding as usize]),
-        });
-        let layout = &self.pipeline.get_bind_group_layout(0);
-        let bindings = gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries });
-        super::preview::fill(gpu, view, &self.pipeline, &bindings);
+        let bindings =
+            gpu.bind(&self.pipeline.get_bind_group_layout(0), pictures.map(wgpu::BindingResource::TextureView));
+        cover::fill(gpu, view, &self.pipeline, &bindings);
     }
 }

@@ -3,11 +3,6 @@
 @group(0) @binding(0) var first: texture_2d<f32>;
 @group(0) @binding(1) var second: texture_2d<f32>;
 
-@vertex
-fn cover(@builtin(vertex_index) corner: u32) -> @builtin(position) vec4f {
-    return vec4f(f32(corner & 1u) * 4.0 - 1.0, f32(corner & 2u) * 2.0 - 1.0, 0.0, 1.0);
-}
-
 @fragment
 fn paint(@builtin(position) place: vec4f) -> @location(0) vec4f {
     let wanted = textureLoad(second, vec2u(place.xy), 0).rgb;

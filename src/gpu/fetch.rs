@@ -92,9 +92,7 @@ impl Fetch {
         let view = super::resource::view_of(texture, self.view_dimension, Some(level), 0);
         let nearest = gpu.device.create_sampler(&Default::default());
         let resources = [BindingResource::TextureView(&view), BindingResource::Sampler(&nearest)];
-        let entry = |(binding, resource)| wgpu::BindGroupEntry { binding, resource };
-        let entries: &Vec<_> = &(0..).zip(resources.into_iter().chain(further)).map(entry).collect();
-        gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries })
+        gpu.bind(layout, resources.into_iter().chain(further))
     }
 }
 

@@ -112,11 +112,8 @@ impl Marks {
             return sheet.clone();
         }
         let view = create_target(&self.gpu.device, size, SHEET_FORMAT, 1, TextureUsages::TEXTURE_BINDING);
-        let bind_group = self.gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
-            label: None,
-            layout: &self.gatherer().get_bind_group_layout(0),
-            entries: &[wgpu::BindGroupEntry { binding: 0, resource: wgpu::BindingResource::TextureView(&view) }],
-        });
+        let bind_group =
+            self.gpu.bind(&self.gatherer().get_bind_group_layout(0), [wgpu::BindingResource::TextureView(&view)]);
         let sheet = Sheet { size, view, bind_group };
         sheets.push(sheet.clone());
         sheet

@@ -71,8 +71,7 @@ impl Averager {
         let kind @ (fetch, format) = (Fetch::of(gpu, texture), texture.format());
         let mut known = gpu.pipelines.averagers.lock();
         known.iter().find(|known| known.kind == kind).cloned().unwrap_or_else(|| {
-            let source = wgpu::ShaderSource::Wgsl((fetch.wgsl() + include_str!("mipmaps.wgsl")).into());
-            let module = gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
+            let module = cover::module(&gpu.device, &(fetch.wgsl() + include_str!("mipmaps.wgsl")));
             let (layout, pipeline_layout) = fetch.layouts(gpu, None);
             let pipeline = |fragment| {
                 let (layout, topology) = (Some(&pipeline_layout), Default::default());

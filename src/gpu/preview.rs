@@ -6,7 +6,7 @@ use wgpu::{BindingType, BufferUsages, TextureFormat, TextureSampleType};
 
 use super::fetch::Fetch;
 use super::look::{Crop, Look, SURVEY_SIZE};
-use super::{Gpu, Readback};
+use super::{Gpu, Readback, cover};
 use crate::params::Scalar;
 
 const FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
@@ -56,8 +56,8 @@ impl Preview {
         let scale = [0, 1].map(|axis| crop.size[axis] / size[axis] as f32);
         let (pipelines, bindings) = self.bind(source, look, [crop.origin, scale], [0; 2]);
         self.picture.take_if(|picture| [picture.texture().width(), picture.texture().height()] != size);
-        let view = self.picture.get_or_insert_with(|| super::cover::target(&self.gpu.device, size, FORMAT));
-        fill(&self.gpu, view, &pipelines.paint, &bindings);
+        let view = self.picture.get_or_insert_with(|| cover::target(&self.gpu.device, size, FORMAT));
+        cover::fill(&self.gpu, view, &pipelines.paint, &bindings);
         view
     }
 
@@ -76,8 +76,8 @@ impl Preview {
     }
 
     fn measure(&self, pipeline: &wgpu::RenderPipeline, bindings: &wgpu::BindGroup, size: [u32; 2]) -> Readback {
-        let findings = super::cover::target(&self.gpu.device, size, FINDINGS_FORMAT);
-        fill(&self.gpu, &findings, pipeline, bindings);
+        let findings = cover::target(&self.gpu.device, size, FINDINGS_FORMAT);
+        cover::fill(&self.gpu, &findings, pipeline, bindings);
         Readback::texture(&self.gpu, findings.texture())
     }
 
@@ -119,23 +119,12 @@ impl Pipelines {
         let (device, ty) = (&gpu.device, wgpu::BufferBindingType::Uniform);
         let request = BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
         let (layout, pipeline_layout) = fetch.layouts(gpu, Some(request));
-        let source = wgpu::ShaderSource::Wgsl((fetch.wgsl() + include_str!("preview.wgsl")).into());
-        let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("preview"), source });
+        let module = &cover::module(device, &[&fetch.wgsl(), cover::VERTEX, include_str!("preview.wgsl")].concat());
         let pipeline = |fragment, format: TextureFormat| {
             let (layout, topology) = (Some(&pipeline_layout), Default::default());
-            super::cover::pipeline_of(device, (module, Some(fragment)), layout, format.into(), topology)
+            cover::pipeline_of(device, (module, Some(fragment)), layout, format.into(), topology)
         };
         let [survey, probe] = ["survey", "probe"].map(|fragment| pipeline(fragment, FINDINGS_FORMAT));
         Self { paint: pipeline("paint", FORMAT), survey, probe, layout }
     }
-}
-
-pub(super) fn fill(gpu: &Gpu, view: &wgpu::TextureView, pipeline: &wgpu::RenderPipeline, bindings: &wgpu::BindGroup) {
-    let mut encoder = gpu.device.create_command_encoder(&Default::default());
-    let mut pass = super::cover::begin(&mut encoder, view, Some([0.0; 4]));
-    pass.set_pipeline(pipeline);
-    pass.set_bind_group(0, bindings, &[]);
-    pass.draw(0..3, 0..1);
-    drop(pass);
-    gpu.queue.submit([encoder.finish()]);
 }

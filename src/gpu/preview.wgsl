@@ -41,11 +41,6 @@ fn sortable(value: vec4f) -> vec4u {
     return bits ^ (SIGN | (vec4u(0u) - (bits >> vec4u(31u))));
 }
 
-@vertex
-fn cover(@builtin(vertex_index) vertex: u32) -> @builtin(position) vec4f {
-    return vec4f(select(-1.0, 3.0, vertex == 1u), select(-1.0, 3.0, vertex == 2u), 0.0, 1.0);
-}
-
 // A pixel that covers several texels averages them, and is marked if any is.
 @fragment
 fn paint(@builtin(position) pixel: vec4f) -> @location(0) vec4f {

@@ -139,10 +139,7 @@ impl Program {
         pace: Pace,
     ) -> Result<Arc<Self>, Diagnostic> {
         // Through OpenGL, wgpu reads nothing from a texture that has several samples, so the pixel's middle decides.
-        let options = BuildOptions {
-            samples: if gpu.info.backend == wgpu::Backend::Gl { Some(1) } else { options.samples },
-            ..options
-        };
+        let options = BuildOptions { samples: if gpu.is_gl() { Some(1) } else { options.samples }, ..options };
         let urgency = if pace == Pace::Live { Urgency::Reload } else { Urgency::First };
         let passes = parallel_map(passes, |&index| {
             let recipe = Recipe::new(gpu, &scene, &scene.plan.passes[index], &options, Role::Records(stage))?;

@@ -11,10 +11,6 @@ use crate::scene::Scene;
 use crate::scene::plan::Raster;
 use crate::shader::rewrite::record::Blending;
 
-pub const COVER_TARGET: &str = "@vertex fn cover(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
-    return vec4f(select(vec2f(-1.0), vec2f(3.0), vec2u(index) == vec2u(1, 2)), 0.0, 1.0);
-}";
-
 #[derive(Clone, Hash)]
 pub struct RasterState<'a> {
     pub generated_vertex: Option<&'a str>,
@@ -97,7 +93,7 @@ impl<'a> RasterState<'a> {
     /// For a compute pass that is drawn.
     pub fn for_texels(format: Option<wgpu::TextureFormat>) -> Self {
         Self {
-            generated_vertex: Some(COVER_TARGET),
+            generated_vertex: Some(super::cover::VERTEX),
             attributes: None,
             index_location: None,
             primitive: Default::default(),

@@ -5,7 +5,7 @@ use wgpu::{StoreOp, TextureFormat, TextureUsages, TextureView};
 use super::encode::depth_attachment;
 use super::step::Step;
 use super::view::create_target;
-use super::{Gpu, Program};
+use super::{Gpu, Program, cover};
 use crate::scene::selection::Subresource;
 
 /// WebGPU resolves only colours. One sample is taken, since a mean of depths lies on no surface.
@@ -31,7 +31,7 @@ pub(super) struct Samples {
 
 /// Through OpenGL, wgpu reads nothing from a texture that has several samples.
 pub fn can_resolve_depth(gpu: &Gpu) -> bool {
-    gpu.info.backend != wgpu::Backend::Gl
+    !gpu.is_gl()
 }
 
 impl SampleStore {
@@ -54,11 +54,7 @@ impl SampleStore {
         let depth = targets.iter().zip(&twins).find(|(target, _)| is_read(target)).map(|(target, twin)| {
             let format = target.texture().format();
             let pipeline = find_or_add(&mut self.depth_resolvers, format, || depth_resolver(gpu, format));
-            let bindings = gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
-                label: None,
-                layout: &pipeline.get_bind_group_layout(0),
-                entries: &[wgpu::BindGroupEntry { binding: 0, resource: wgpu::BindingResource::TextureView(twin) }],
-            });
+            let bindings = gpu.bind(&pipeline.get_bind_group_layout(0), [wgpu::BindingResource::TextureView(twin)]);
             (target.clone(), pipeline, bindings)
         });
         Some(Samples { twins, depth })
@@ -86,8 +82,7 @@ impl Samples {
 }
 
 fn depth_resolver(gpu: &Gpu, format: TextureFormat) -> wgpu::RenderPipeline {
-    let source = wgpu::ShaderSource::Wgsl([super::raster_state::COVER_TARGET, RESOLVE_DEPTH].concat().into());
-    let module = &gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
+    let module = &cover::module(&gpu.device, &[cover::VERTEX, RESOLVE_DEPTH].concat());
     gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: None,
         layout: None,

@@ -60,8 +60,7 @@ impl Timer {
     pub fn new(gpu: &Gpu) -> Self {
         let buffer = |usage| gpu.buffer(2 * SLOTS * SLOT_BYTES, usage);
         // The GL back end's timestamps are wrong.
-        let has_clock =
-            gpu.device.features().contains(wgpu::Features::TIMESTAMP_QUERY) && gpu.info.backend != wgpu::Backend::Gl;
+        let has_clock = gpu.device.features().contains(wgpu::Features::TIMESTAMP_QUERY) && !gpu.is_gl();
         let descriptor =
             wgpu::QuerySetDescriptor { label: None, ty: wgpu::QueryType::Timestamp, count: 2 * SLOTS as u32 };
         Self {

@@ -5,6 +5,7 @@
 
 mod after_pass;
 mod observing;
+mod recovery;
 mod shown;
 mod taps;
 mod timings;
@@ -14,12 +15,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use self::observing::Observers;
+use self::recovery::Recovery;
 use self::shown::Showing;
 pub use self::timings::Timings;
 use crate::diagnostic::Diagnostic;
 use crate::gpu::{Effort, Frame, Gpu, Instance, Pace, Parts, PassStats, Program, Timer, View};
 use crate::host::Wake;
-use crate::params::Values;
 use crate::playground::{Inspection, Outcome, Shown};
 use crate::timeline::{FrameRequest, Timeline};
 
@@ -51,18 +52,6 @@ struct Drawing {
     shown: Option<Shown>,
     is_reported: bool,
     is_wanted: bool,
-}
-
-/// What there is to fall back on when a frame fails.
-#[derive(Default)]
-struct Recovery {
-    /// The program to return to if the new one fails in its first frame.
-    program: Option<Arc<Program>>,
-    /// Those of the last good picture.
-    values: Option<Values>,
-    /// The values that failed, while the last good ones are drawn in their place.
-    refused: Option<Values>,
-    has_failed: bool,
 }
 
 impl Player {
@@ -214,51 +203,6 @@ impl Player {
         } else {
             self.drawing = Some(drawing);
         }
-    }
-
-    fn is_current(&self, program: &Program) -> bool {
-        self.program.as_ref().is_some_and(|current| Arc::ptr_eq(&current.scene, &program.scene))
-    }
-
-    fn accept(&mut self, Drawing { frame, shown, .. }: &Drawing) {
-        if let Some(showing) = self.showing.as_mut().filter(|_| shown.is_some()) {
-            showing.drawn.clone_from(shown);
-            showing.repaint();
-        }
-        let has_wanted_values = self.recovery.refused.is_none();
-        if self.is_current(&frame.program) {
-            (self.recovery.program, self.recovery.has_failed) = (None, !has_wanted_values);
-        }
-        if self.recovery.values.as_ref() != Some(&frame.request.values) {
-            self.recovery.values = Some(frame.request.values.clone());
-        }
-        self.frames += 1;
-        self.outcome = Some(Outcome::Shown { has_arrived: frame.has_arrived, has_wanted_values });
-    }
-
-    /// Goes back to the ordinary picture, to the last good program or to the last good values, whichever may be to
-    /// blame. If none is, the last good picture stays.
-    fn recover(&mut self, problem: Diagnostic, program: &Program, is_variable: bool, values: Values) {
-        let is_current = self.is_current(program);
-        let recovery = &mut self.recovery;
-        self.outcome = Some(if let Some(showing) = self.showing.as_mut().filter(|_| is_variable) {
-            showing.render_error = Some(problem);
-            Outcome::Abandoned
-        } else if !is_current || self.gpu.is_lost() {
-            Outcome::Abandoned
-        } else if let Some(last_good) = recovery.program.take() {
-            Outcome::Reverted(problem, self.program.insert(last_good).scene.clone())
-        } else if recovery.refused.take().is_none() && recovery.values.as_ref().is_some_and(|good| *good != values) {
-            (recovery.refused, recovery.has_failed) = (Some(values), true);
-            Outcome::ValuesRefused(problem)
-        } else {
-            recovery.has_failed = true;
-            if recovery.values.is_none() {
-                // It is another scene's.
-                self.view = View::default();
-            }
-            Outcome::Failed(problem)
-        });
     }
 
     /// Follows what is being inspected, and takes in what has arrived for it. Returns whether there is something new

@@ -81,10 +81,9 @@ impl Tracing {
         let is_news = |answer: &Result<_, _>| {
             answer.is_ok() || answer.as_ref().err() != self.answer.as_ref().and_then(|old| old.as_ref().err())
         };
-        answer
-            .filter(|answer| self.target.is_some() && is_news(answer))
-            .map(|answer| self.answer = Some(answer))
-            .is_some()
+        let Some(answer) = answer.filter(|answer| self.target.is_some() && is_news(answer)) else { return false };
+        self.answer = Some(answer);
+        true
     }
 
     fn collect(&mut self, gpu: &Gpu) -> Result<Option<Arc<Trace>>, Diagnostic> {

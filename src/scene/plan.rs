@@ -344,6 +344,11 @@ impl Plan {
         self.passes_run(when).any(|(_, pass)| pass.writes().any(|written| written == resource))
     }
 
+    /// The kind of run before which a resource's `_previous` is copied.
+    pub fn previous_taken_at(&self, resource: usize) -> When {
+        if self.is_written(resource, When::Tick) { When::Tick } else { When::Frame }
+    }
+
     pub fn has_ticks(&self) -> bool {
         self.passes_run(When::Tick).next().is_some()
     }

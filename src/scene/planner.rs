@@ -6,7 +6,7 @@ use super::assets::Assets;
 use super::count::Count;
 use super::plan::{Asset, MAX_PASSES, Pass, Place, Plan, Resource, Source};
 use super::repeat::Repeat;
-use super::{LoadOptions, bindings};
+use super::{LoadOptions, bindings, selection};
 use crate::assumption::Assumption;
 use crate::diagnostic::Diagnostic;
 use crate::manifest::{Formula, Manifest, Name, PassEntry, When};
@@ -184,7 +184,10 @@ impl Planner<'_> {
     pub fn resource(&self, name: &Name) -> Result<usize, Diagnostic> {
         self.resources.iter().position(|resource| resource.name == name.value).ok_or_else(|| {
             let problem = name.error(self.file, format!("there is no resource `{}`", name.value));
-            problem.suggest(name, self.resources.iter().map(|resource| &resource.name))
+            match name.split_once(['.', '[']) {
+                Some((whole, _)) => problem.hint(selection::how_to_select(whole)),
+                None => problem.suggest(name, self.resources.iter().map(|resource| &resource.name)),
+            }
         })
     }
 

@@ -35,6 +35,10 @@ pub fn whole_name(reference: &str) -> &str {
     end.map_or(reference, |end| &reference[..end])
 }
 
+pub fn how_to_select(name: &str) -> String {
+    format!("write `{name}.level(COUNT)`, `{name}.layer(COUNT)`, or both in a row")
+}
+
 impl Planner<'_> {
     /// The level and layer that a reference to this resource asks for.
     pub fn selection(&self, reference: &Name, source: Source, may_write: bool) -> Result<Selection, Diagnostic> {
@@ -43,10 +47,7 @@ impl Planner<'_> {
         let name = whole_name(reference);
         let mut rest = &reference[name.len()..];
         while !rest.is_empty() {
-            let unexpected = || {
-                let problem = place.error(format!("unexpected `{rest}`"));
-                problem.hint(format!("write `{name}.level(COUNT)`, `{name}.layer(COUNT)`, or both in a row"))
-            };
+            let unexpected = || place.error(format!("unexpected `{rest}`")).hint(how_to_select(name));
             let (slot, inside) = match rest.split_once('(') {
                 Some((".level", inside)) if level.is_none() => (&mut level, inside),
                 Some((".layer", inside)) if layer.is_none() => (&mut layer, inside),

@@ -108,7 +108,7 @@ fn a_cube_can_build_on_its_last_frame() {
 fn a_ring_of_past_frames_is_state() {
     let is_feedback = |layer: &str| {
         let passes = format!(r#"Screen(fragment: "fill", targets: ["ring.layer({layer})"])"#);
-        rig(&FILL.replace("turn", "frame"), r#""ring": Texture(layers: 4)"#, &passes).1.program.scene.has_feedback()
+        rig(&FILL.replace(" turn", " frame"), r#""ring": Texture(layers: 4)"#, &passes).1.program.scene.has_feedback()
     };
     assert!(is_feedback("frame % 4") && !is_feedback("3"));
 }
@@ -196,6 +196,7 @@ fn mistakes_are_named_at_their_place() {
         ("levels: 3", ["a.level(1)", "a.level(turn)"], "both reads and writes level 1"),
         ("levels: 3", ["a", "a.level(1)"], "a level of its own"),
         ("levels: 3", ["a.level(1", "a"], "unexpected `.level(1`"),
+        ("levels: 3", ["a[1]", "a"], "write `a.level(COUNT)`"),
         ("levels: 3", ["a.layer(1)", "a"], "has no layers"),
         ("levels: \"screen.x\"", ["a_previous", "a"], "a number or a `const`"),
         ("mipmaps: true", ["a.level(0)", "a.level(1)"], "made from the first"),

@@ -160,6 +160,24 @@ fn a_once_repeat_reruns_when_its_count_changes() {
 }
 
 #[test]
+fn once_passes_rerun_when_they_trade_targets() {
+    let wgsl = "override level = 0.0; @fragment fn fill() -> @location(0) vec4f { return vec4f(level); }";
+    let resources = r#""a": Texture(size: 1, format: "r8unorm"), "b": Texture(size: 1, format: "r8unorm")"#;
+    let passes = |[first, second]: [&str; 2]| {
+        let pass = |target, level| {
+            format!(r#"Screen(fragment: "fill", when: Once, targets: ["{target}"], overrides: {{"level": {level}}})"#)
+        };
+        [pass(first, 0), pass(second, 1)].join(",")
+    };
+    let (sandbox, mut rig) = rig(wgsl, resources, &passes(["a", "b"]));
+    rig.draw(0.0);
+    sandbox.write("scene.ron", scene(wgsl, resources, &passes(["b", "a"])).read("scene.ron"));
+    rig.reload();
+    rig.draw(0.0);
+    assert_eq!([rig.texture("a").bytes, rig.texture("b").bytes], [[255], [0]]);
+}
+
+#[test]
 fn turns_that_are_cut_into_slices_run_once_and_are_timed_as_one_pass() {
     let wgsl = "@group(0) @binding(0) var<uniform> rounds: u32;
         @group(0) @binding(1) var<storage, read_write> cells: array<u32>;
@@ -213,9 +231,7 @@ fn any_turn_can_be_traced_and_looked_into() {
                     .bytes,
             )
         };
-        let before = cell(&runtime);
-        drive(&mut runtime, "it is there", |runtime| cell(runtime) != before);
-        assert_eq!(cell(&runtime).unwrap(), new.to_le_bytes());
+        drive(&mut runtime, "it holds what that turn left", |runtime| cell(runtime) == Some(new.to_le_bytes().into()));
     }
     assert!(sandbox.fail(&["trace", "main.wgsl", "--thread=7", "--pass=step", "--turn=4"]).contains("has no turn 4"));
 }

@@ -18,9 +18,9 @@ impl<'a> Recorder<'a> {
         let (plan, mut uncleared) = (&program.scene.plan, Vec::new());
         for (index, (resource, held)) in plan.resources.iter().zip(&instance.resources).enumerate() {
             if let Some(previous) = &held.previous
-                && when == if plan.is_written(index, When::Tick) { When::Tick } else { When::Frame }
+                && when == plan.previous_taken_at(index)
             {
-                if !self.run.repeats {
+                if !self.run.is_redrawn {
                     held.current.copy_to(self.gpu, previous, &mut self.encoder);
                 } else if !resource.keeps_previous {
                     previous.copy_to(self.gpu, &held.current, &mut self.encoder);

@@ -12,7 +12,7 @@ pub struct Run {
     /// The step that is next, and how many of its cells have run.
     pub next: (usize, u64),
     /// It draws the last frame again, so `_previous` stays as it is.
-    pub repeats: bool,
+    pub is_redrawn: bool,
     /// Chosen as its first piece is recorded.
     pub screen: Option<Screen>,
     /// Once it has begun: the textures that are to be cleared where they are first drawn to.
@@ -45,7 +45,7 @@ impl Run {
             when,
             steps,
             next: (0, 0),
-            repeats: false,
+            is_redrawn: false,
             screen: None,
             uncleared: None,
             cleared: Vec::new(),

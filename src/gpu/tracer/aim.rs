@@ -164,10 +164,7 @@ impl Aim {
                 Source::Uniform(_) => false,
                 Source::Current(resource) => is_lost(resource),
                 Source::LastTurn { .. } => true,
-                Source::Previous(resource) => {
-                    order(pass.when)
-                        < order(if plan.is_written(resource, When::Tick) { When::Tick } else { When::Frame })
-                }
+                Source::Previous(resource) => order(pass.when) < order(plan.previous_taken_at(resource)),
             });
             let depth = self.kept_depth(plan).filter(|_| self.passes.first() == Some(&index));
             let has_later_turns = pass.repeat.is_some() && self.turn.is_some();

@@ -91,10 +91,7 @@ impl Targets {
         let samples = self.description.1;
         let pipeline = gatherers.entry(samples).or_insert_with(|| gatherer(gpu, samples));
         let resources = self.names.iter().map(wgpu::BindingResource::TextureView).chain([buffer.as_entire_binding()]);
-        let entries: &Vec<_> =
-            &(0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
-        let layout = &pipeline.get_bind_group_layout(0);
-        let bindings = gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries });
+        let bindings = gpu.bind(&pipeline.get_bind_group_layout(0), resources);
         let mut pass = encoder.begin_compute_pass(&Default::default());
         pass.set_pipeline(pipeline);
         pass.set_bind_group(0, &bindings, &[]);
