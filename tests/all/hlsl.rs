@@ -63,7 +63,8 @@ fn statics_macros_and_out_parameters_work() {
         #ifdef GL_ES
         #error this is not GLSL
         #endif
-        static float doubled = TWICE(base);
+        float twice(float x) { return TWICE(x); }
+        static float doubled = twice(base);
         static const float TABLE[3] = { 5, 6, 7 };
         void split(float x, out float low, inout float high) { x += 1; low = x; high += x; }";
     let statements = "float low, high = 10; split(doubled, low, high);";

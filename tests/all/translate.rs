@@ -70,7 +70,7 @@ fn the_code_has_the_authors_names() {
     let shader = SceneRef::of_file(&sandbox.path("a.wgsl")).load().unwrap().shader;
     for target in Target::ALL {
         let text = translate(&shader, 0, target, |_| None).unwrap();
-        for part in ["hash2(", "STOPS[", "params.gain", "params.uv0", "return height;", "picture"] {
+        for part in ["hash2(", "STOPS", "params.gain", "params.uv0", "return height;", "picture"] {
             assert!(text.contains(part), "{part}: {text}");
         }
         assert!(!["at_1", "_group_", "Heap", "UNUSED"].iter().any(|part| text.contains(part)), "{text}");

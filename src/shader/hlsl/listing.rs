@@ -54,7 +54,17 @@ pub fn write(code: &Code, outline: &Outline, source: &Composed) -> Outcome<Strin
         }
     }
     text.push('\n');
+    // glslang counts a call in a `static`'s initializer as made by the function above it, which may be the one called.
+    let calls = |at: usize| code.statement(at).any(|own| code.is(own, &["("]));
+    let mut statics = code.outermost(0..code.tokens.len()).filter(|&at| code.is(at, &["static"])).peekable();
     for (at, token) in code.tokens.iter().enumerate() {
+        if statics.next_if_eq(&at).is_some()
+            && code.statement(at).start == at
+            && calls(at)
+            && outline.function_at(at).is_none()
+        {
+            _ = write!(text, "void sward_before{at}() {{}} ");
+        }
         let precedes = |sign| code.is(at + 1, &[sign]);
         match &*token.text {
             // Either would be read by glslang's own preprocessor.

@@ -189,6 +189,11 @@ pub fn prepare(words: &[u32], code: &Code) -> Outcome<Spirv> {
             }
             (op::CALL, _) => own.iter_mut().for_each(|id| *id = *handles.get(id).unwrap_or(id)),
             (op::TEXEL_POINTER, _) => return Err(refuse("WebGPU has nothing for this HLSL")),
+            // glslang leaves a signed number as it is where a `ByteAddressBuffer` takes it.
+            (op::ATOMIC_EXCHANGE | op::ATOMIC_ADD..=op::ATOMIC_XOR, &[ty, _, _, _, _, value]) => {
+                own[5] = unused_id.next().unwrap_or(0);
+                spirv.push(op::BITCAST, &[ty, own[5], value], token);
+            }
             // naga puts `default` last, so it would mistake both a case that shares its code and one that falls through.
             (op::SWITCH, &[_, default, ref cases @ ..]) => {
                 own.splice(2.., cases.chunks(2).filter(|case| case.last() != Some(&default)).flatten().copied());

@@ -71,7 +71,7 @@ fn a_lone_compute_stage_paints_its_texture() {
 fn a_scene_runs_buffers_barriers_and_textures_of_its_own_format() {
     let shader = "static const uint COUNT = 2 * 4;
         struct Seed { float age; float3 place; };
-        RWStructuredBuffer<Seed> seeds; StructuredBuffer<Seed> seeds_in; RWBuffer<uint> total;
+        RWStructuredBuffer<Seed> seeds; StructuredBuffer<Seed> seeds_in; RWBuffer<uint> total; RWByteAddressBuffer raw;
         RWTexture2D<float4> map_out; Texture2D<float4> map;
         groupshared uint arrived;
         [numthreads(COUNT, 1, 1)] void grow(uint3 id : SV_DispatchThreadID) {
@@ -80,6 +80,7 @@ fn a_scene_runs_buffers_barriers_and_textures_of_its_own_format() {
             Seed seed = { arrived, id };
             seeds[id.x] = seed;
             InterlockedAdd(total[0], id.x);
+            raw.InterlockedAdd(4, 2);
             map_out[id.xy] = 100000 + id.x;
         }
         Seed pick(StructuredBuffer<Seed> all) { return all[5]; }
@@ -89,7 +90,7 @@ fn a_scene_runs_buffers_barriers_and_textures_of_its_own_format() {
         }";
     let manifest = r#"(
         resources: {
-            "seeds": Buffer(count: "COUNT"), "total": Buffer(count: 1, clear: true),
+            "seeds": Buffer(count: "COUNT"), "total": Buffer(count: 1, clear: true), "raw": Buffer(count: 2),
             "map": Texture(size: 8, format: "rgba32float"),
         },
         passes: [Compute(entry: "grow", threads: "COUNT"), Screen(fragment: "paint")],
@@ -98,6 +99,6 @@ fn a_scene_runs_buffers_barriers_and_textures_of_its_own_format() {
     let scene = SceneRef::find(&sandbox.path("")).unwrap();
     let mut rig = Rig::new(&scene.shader);
     assert_eq!((scene.name.as_str(), rig.draw(0.0)[(0, 0)].0), ("seeds", [8, 5, 3]));
-    assert_eq!(rig.buffer::<u32>("total"), [28]);
+    assert_eq!([rig.buffer::<u32>("total"), rig.buffer("raw")].concat(), [28, 0, 16]);
     sandbox.succeed(&["check", "shaders/seeds"]);
 }
