@@ -102,6 +102,8 @@ pub struct Runtime {
     /// Of the reading that was last asked for, until it has come.
     catalog_turn: (Turn, bool),
     prepared: Weak<Scene>,
+    /// The sound whose integrated spectrum has been worked out ahead.
+    summed: Sound,
     outbox: Outbox,
     inbox: Receiver<Message>,
     /// When a wake-up is due.
@@ -144,6 +146,7 @@ impl Runtime {
             catalog_reader: Watched::spawn(CatalogReader(outbox.clone())),
             catalog_turn: Default::default(),
             prepared: Weak::new(),
+            summed: Sound::default(),
             outbox,
             inbox,
             alarm: None,
@@ -179,6 +182,7 @@ impl Runtime {
         }
         self.follow_attempts();
         self.judge_answer();
+        self.sum_sound_ahead();
         self.settle();
         std::mem::take(&mut self.has_inspector_news) || self.revision() != revision
     }

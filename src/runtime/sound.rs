@@ -3,9 +3,11 @@
 use std::time::Duration;
 
 use super::{Message, Runtime};
-use crate::host::Wake;
+use crate::host::{IS_DESKTOP, Wake};
 use crate::jobs::{self, Priority, Turn};
+use crate::manifest::InputTexture;
 use crate::playground::{SoundRequest, SoundSource};
+use crate::scene::plan::{Resource, ResourceKind};
 use crate::sound::{Cue, Microphone, Sound, SoundFile};
 
 impl Runtime {
@@ -31,6 +33,22 @@ impl Runtime {
         let is_held_back = clock.delta >= self.longest_step();
         clock.advance(self.now(), f64::INFINITY);
         Some(Cue { sound: if is_held_back { Sound::default() } else { self.sound().clone() }, time: clock.time })
+    }
+
+    /// Once for each sound, if the scene reads its sum. In a browser, the job would stall the page itself.
+    pub(super) fn sum_sound_ahead(&mut self) {
+        let is_sum = |resource: &Resource| {
+            matches!(resource.kind, ResourceKind::Input { texture: InputTexture::IntegratedSpectrum, .. })
+        };
+        let is_read = || self.scene().is_some_and(|scene| scene.plan.resources.iter().any(is_sum));
+        if self.summed != *self.sound() {
+            let is_due = IS_DESKTOP && self.is_audible() && *self.sound_source() != SoundSource::Live && is_read();
+            self.summed = if is_due { self.sound().clone() } else { Sound::default() };
+            if is_due {
+                let sound = self.summed.clone();
+                jobs::after(Duration::ZERO, Priority::Normal, move || sound.sum_ahead());
+            }
+        }
     }
 
     pub(super) fn decode_sound(&self, turn: Turn, request: SoundRequest) {

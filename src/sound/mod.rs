@@ -84,6 +84,15 @@ impl Sound {
         self.0.as_ref().map_or_else(|| vec![0.0; BINS], |track| track.sum_until(step_at(time)))
     }
 
+    /// Works the sum out to a file's end, so that no jump of the clock has to. Stops if nothing else holds the sound.
+    pub fn sum_ahead(self) {
+        let Some(track) = self.0 else { return };
+        // In short steps, between which a frame can have the cache.
+        for step in (0..track.last_step()).step_by(KEPT_STEPS).take_while(|_| Arc::strong_count(&track) > 1) {
+            track.sum_until(step);
+        }
+    }
+
     /// Shadertoy's two rows of [`TEXTURE_WIDTH`], from 0 to 1: Web Audio's spectrum, which spans -100 to -30 dB and
     /// reaches 11,025 Hz, and then the waveform.
     pub fn texture(&self, time: f64) -> Vec<f32> {

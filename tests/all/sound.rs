@@ -2,6 +2,7 @@
 
 mod devices;
 pub mod files;
+mod in_browser;
 mod knobs;
 mod live;
 
@@ -88,6 +89,7 @@ fn what_is_heard_at_a_time_does_not_depend_on_the_way_there() {
     let all =
         |sound: &Sound, time| [sound.texture(time), sound.smoothed_spectrum(time), sound.integrated_spectrum(time)];
     let (wandering, direct) = (sound(8000, &frames), sound(8000, &frames));
+    wandering.clone().sum_ahead();
     [1e7, 1.0, 7.5, 6.9].into_iter().for_each(|time| drop(all(&wandering, time)));
     assert_eq!(all(&wandering, 6.7), all(&direct, 6.7));
 }
