@@ -3,6 +3,7 @@
 mod inbox;
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -10,6 +11,7 @@ use serde::{Deserialize, Serialize};
 pub use self::inbox::Inbox;
 use crate::course::SceneRef;
 use crate::host::{Wake, host};
+use crate::scene::Scene;
 use crate::state::Store;
 
 /// Whichever device sends it, so that it is the same knob on another socket.
@@ -35,6 +37,7 @@ pub struct Slot {
 pub struct Knobs {
     store: Option<Store<Mapping>>,
     place: Option<SceneRef>,
+    scene: Option<Arc<Scene>>,
     mapping: Mapping,
     /// Gets the next knob that is turned.
     pub learning: Option<Slot>,
@@ -42,12 +45,28 @@ pub struct Knobs {
 }
 
 impl Knobs {
-    pub fn follow(&mut self, place: &SceneRef, state_folder: Option<&std::path::Path>, wake: impl FnOnce() -> Wake) {
+    pub fn follow(
+        &mut self,
+        place: &SceneRef,
+        scene: Option<&Arc<Scene>>,
+        state_folder: Option<&Path>,
+        wake: impl FnOnce() -> Wake,
+    ) {
         if self.place.as_ref() != Some(place) {
             self.mapping = self.store.get_or_insert_with(|| Store::of_knobs(state_folder)).refresh(place);
-            (self.place, self.learning) = (Some(place.clone()), None);
+            (self.place, self.scene, self.learning) = (Some(place.clone()), None, None);
         }
-        if self.mapping.is_empty() && self.learning.is_none() {
+        let before = std::mem::replace(&mut self.scene, scene.cloned());
+        if let Some((before, scene)) = before.zip(scene).filter(|(before, scene)| !Arc::ptr_eq(before, scene)) {
+            for (old, new) in scene.fields.renamed_since(&before.fields) {
+                let carried = self.mapping.remove(&old.path).map(|knobs| (new.path.clone(), knobs));
+                self.mapping.extend(carried);
+                self.save();
+            }
+        }
+        // A field that has gone keeps its knob, in case it returns.
+        let has_knobs = self.mapping.keys().any(|path| scene.is_none_or(|scene| scene.fields.get(path).is_some()));
+        if !has_knobs && self.learning.is_none() {
             self.inbox = None;
         } else if self.inbox.is_none() {
             let inbox = self.inbox.insert(Arc::new(Inbox::new(wake())));
@@ -75,6 +94,10 @@ impl Knobs {
         knobs.resize(knobs.len().max(slot.component + 1), None);
         knobs[slot.component] = knob;
         self.mapping.retain(|_, knobs| knobs.iter().any(Option::is_some));
+        self.save();
+    }
+
+    fn save(&mut self) {
         if let Some((store, place)) = self.store.as_mut().zip(self.place.as_ref()) {
             store.save(place, &self.mapping);
         }

@@ -189,6 +189,18 @@ impl Fields {
         self.index_of(path).map(|index| &self.all[index])
     }
 
+    /// The fields that have changed only their names, each as it was and as it is.
+    pub fn renamed_since<'a>(&'a self, before: &'a Self) -> Vec<(&'a Field, &'a Field)> {
+        let is_renamed = |(old, new): &(&Field, &Field)| {
+            old.path != new.path
+                && (old.shape, old.offset, old.feed) == (new.shape, new.offset, new.feed)
+                && (&old.default, &old.hints.ranges) == (&new.default, &new.hints.ranges)
+                && self.get(&old.path).is_none()
+                && before.get(&new.path).is_none()
+        };
+        before.all.iter().zip(&self.all).filter(is_renamed).collect()
+    }
+
     /// Checks numbers against the field, struct or array that `tail` names, and deals them out to its fields.
     pub fn assign(&self, tail: &str, numbers: &[f64]) -> Result<Values, Diagnostic> {
         let node = self.find(tail)?;

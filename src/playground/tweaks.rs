@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::animation::{Animation, Blend, CAMERA, Keyframes, Tracks};
-use crate::params::{Camera, Field, Fields};
+use crate::params::{Camera, Fields};
 use crate::preset::Settings;
 
 const UNDO_DEPTH: usize = 200;
@@ -78,14 +78,7 @@ impl Tweaks {
 
 /// Gives a field that has changed only its name the tweaks of the old one, which keeps its value in case it returns.
 pub fn follow_renames<'a>(all: impl Iterator<Item = &'a mut Tweaks>, before: &Fields, now: &Fields) {
-    let is_renamed = |(old, new): &(&Field, &Field)| {
-        old.path != new.path
-            && (old.shape, old.offset, old.feed) == (new.shape, new.offset, new.feed)
-            && (&old.default, &old.hints.ranges) == (&new.default, &new.hints.ranges)
-            && now.get(&old.path).is_none()
-            && before.get(&new.path).is_none()
-    };
-    let renamed: Vec<_> = before.all.iter().zip(&now.all).filter(is_renamed).collect();
+    let renamed = now.renamed_since(before);
     for Tweaks { values, tracks, .. } in all {
         for (old, new) in &renamed {
             let carried = values.get(&old.path).map(|value| (new.path.clone(), value.clone()));

@@ -31,6 +31,7 @@ impl SoundFile {
 
     /// Only for the desktop, where a job may wait.
     pub fn wait(self) -> Result<Sound, Diagnostic> {
-        Task::from_callback(|done| self.decode(done), || ()).wait(Duration::MAX).unwrap_or(Ok(Sound::default()))
+        let unfinished = Diagnostic::error("a compiler or decoder failed on this input").in_file(&self.path);
+        Task::from_callback(|done| self.decode(done), || ()).wait(Duration::MAX).unwrap_or(Err(unfinished))
     }
 }

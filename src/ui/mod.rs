@@ -166,7 +166,7 @@ impl Workbench {
     /// Returns whether the panels have something new to show.
     pub fn update(&mut self, runtime: &mut Runtime) -> bool {
         let (has_news, revision) = (runtime.update(), runtime.revision());
-        self.knobs.follow(runtime.place(), runtime.state_folder(), || runtime.waker());
+        self.knobs.follow(runtime.place(), runtime.scene(), runtime.state_folder(), || runtime.waker());
         for (slot, position) in self.knobs.take_moves() {
             if let Some(command) = fields::midi::command(runtime, slot, position) {
                 self.apply(runtime, command);

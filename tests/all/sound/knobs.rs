@@ -4,7 +4,7 @@ use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use sward::host::audio::MidiClient;
 
-use crate::headless_ui::{HeadlessUi, headless_ui, settle};
+use crate::headless_ui::{HeadlessUi, headless_ui, settle, until};
 use crate::support::{Sandbox, flat};
 
 const FIELDS: &str = "struct Params {
@@ -64,4 +64,9 @@ fn a_knob_is_learnt_by_a_right_click_and_outlasts_the_window() {
     let mut harness = open();
     send(&mut harness, &[0xb0, 21, 0]);
     assert_eq!(value(&harness, "params.lean"), Some(vec![-1.0]));
+
+    sandbox.write("a.wgsl", sandbox.read("a.wgsl").replace("count", "blades"));
+    until(&mut harness, "the field is renamed", |harness| harness.query_by_label("params.blades").is_some());
+    send(&mut harness, &[0xb3, 21, 127]);
+    assert_eq!(value(&harness, "params.blades"), Some(vec![10.0]));
 }
