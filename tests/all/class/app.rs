@@ -64,7 +64,7 @@ fn a_students_edit_outlasts_a_reload_a_restart_and_the_teacher_moving_on() {
     shows(browser, [9, 99, 199]);
 
     // It came once, and from the cache since.
-    let sent = "performance.getEntriesByType('resource').find(({name}) => name.endsWith('.gz')).transferSize";
+    let sent = "performance.getEntriesByType('resource').find(({name}) => name.endsWith('.wasm')).transferSize";
     assert_eq!((browser.evaluate(sent), &browser.complaints[..]), (json!(0), &[][..]));
 }
 
