@@ -24,32 +24,7 @@ const EDITS: usize = 7;
 const PAUSE: Duration = Duration::from_millis(1500);
 const ENTRY: &str =
     "\n@fragment fn paint(@builtin(position) at: vec4f) -> @location(0) vec4f { return colour_at(at.xy); }\n";
-
-/// Puts a text in the editor, and resolves to the milliseconds until the first animation frame in which the canvas has the colour.
-/// A canvas can be read only in the frame that draws it, so this looks after everyone's turn in each.
-const STOPWATCH: &str = "globalThis.time = (text, place, colour) => new Promise((resolve) => {
-    const [probe, request] = [new OffscreenCanvas(1, 1).getContext('2d'), requestAnimationFrame];
-    const started = performance.now();
-    let isShown;
-    const look = () => {
-        const canvas = $('canvas'), box = canvas.getBoundingClientRect();
-        probe.drawImage(canvas, place[0] - box.x, place[1] - box.y, 1, 1, 0, 0, 1, 1);
-        const { data } = probe.getImageData(0, 0, 1, 1);
-        isShown = colour.every((isOn, channel) => isOn === data[channel] > 128);
-        if (!isShown) return;
-        globalThis.requestAnimationFrame = request;
-        resolve(performance.now() - started);
-    };
-    const inFrame = (work) => request((now) => (work(now), isShown || look()));
-    globalThis.requestAnimationFrame = inFrame;
-    if ($('#ready')) {
-        Object.assign($('textarea'), { value: text }).oninput();
-        return inFrame(() => {});
-    }
-    const clipboardData = new DataTransfer();
-    clipboardData.setData('text/plain', text);
-    document.activeElement.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true }));
-})";
+const STOPWATCH: &str = include_str!("stopwatch.js");
 
 fn main() -> anyhow::Result<()> {
     let flags: Vec<_> = std::env::args().skip(1).filter(|flag| flag != "--bench").collect();
@@ -85,14 +60,12 @@ fn main() -> anyhow::Result<()> {
     Ok(())
 }
 
-/// Where the first, red one lies.
-fn picture(browser: &mut Browser) -> Option<[u32; 4]> {
+/// Where the first, red one lies. A headless Chromium on a real GPU may take no screenshots.
+fn picture(browser: &mut Browser) -> serde_json::Result<[u32; 4]> {
     std::thread::sleep(PAUSE);
-    let (shot, [x, y]) = (browser.screenshot(), IN_PICTURE);
-    let is_red = |x, y| matches!(shot[(x, y)].0, [200..=255, 0..50, 0..50]);
-    let across: Vec<_> = (0..SIZE[0]).filter(|&x| is_red(x, y)).collect();
-    let down: Vec<_> = (0..SIZE[1]).filter(|&y| is_red(x, y)).collect();
-    Some([*across.first()?, *down.first()?, across.len() as u32, down.len() as u32])
+    browser.evaluate(&format!("{STOPWATCH}; globalThis.picture = findPicture({IN_PICTURE:?}, {SIZE:?}); 0"));
+    browser.drag("html", IN_EDITOR, IN_EDITOR);
+    serde_json::from_value(browser.evaluate("picture"))
 }
 
 /// In order. The first edit, which changes the shader, is left out.

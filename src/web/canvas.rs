@@ -9,7 +9,7 @@ use wasm_bindgen::prelude::*;
 use web_sys::HtmlCanvasElement;
 
 use super::output;
-use super::session::{SESSION, Session};
+use super::session::{self, SESSION, Session};
 use crate::diagnostic::Diagnostic;
 use crate::file_kind::FileKind;
 use crate::gpu::Gpu;
@@ -86,7 +86,7 @@ pub fn with_session(work: impl FnOnce(&mut Session)) {
 
 impl eframe::App for Screen {
     fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
-        with_session(|session| session.frame(ui, &mut self.textures));
+        session::frame(ui, &mut self.textures);
     }
 
     fn clear_color(&self, _: &egui::Visuals) -> [f32; 4] {

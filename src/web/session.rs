@@ -4,11 +4,13 @@ use std::cell::RefCell;
 use std::sync::Arc;
 use std::time::Duration;
 
+use egui::layers::ShapeIdx;
 use egui::{Color32, Rect, Shape, Ui};
 
 use super::{canvas, class};
 use crate::course::SceneRef;
 use crate::diagnostic::Diagnostic;
+use crate::host::web::run_woken_jobs;
 use crate::host::{Folder, Wake, host};
 use crate::playground::Command;
 use crate::runtime::{Options, Runtime};
@@ -17,9 +19,24 @@ use crate::ui::{Textures, Workbench, theme};
 /// How often the GPU is looked at while it has a slice of the picture, and otherwise, for its loss.
 const POLL: Duration = Duration::from_millis(1);
 const IDLE_POLL: Duration = Duration::from_millis(500);
+/// A longer build would hold up the letters that are typed.
+const QUICK_BUILD: Duration = Duration::from_millis(30);
 
 thread_local! {
     pub static SESSION: RefCell<Option<Session>> = const { RefCell::new(None) };
+}
+
+pub fn frame(ui: &mut Ui, textures: &mut Textures) {
+    let shown = SESSION.with_borrow_mut(|session| {
+        let session = session.as_mut().filter(|session| session.ctx.is_some())?;
+        Some((session.show_panes(ui, textures), session.runtime.build_time()))
+    });
+    let Some((under_panels, build_time)) = shown else { return };
+    // So an edit and its picture show in the same frame. One of the jobs borrows the session.
+    if build_time.is_some_and(|took| took < QUICK_BUILD) {
+        run_woken_jobs();
+    }
+    canvas::with_session(|session| session.show_picture(ui, textures, under_panels));
 }
 
 pub struct Session {
@@ -93,10 +110,8 @@ impl Session {
         self.runtime.frames() + self.runtime.other_side().map_or(0, Runtime::frames)
     }
 
-    pub fn frame(&mut self, ui: &mut Ui, textures: &mut Textures) {
-        if self.ctx.is_none() {
-            return;
-        }
+    /// Returns the place for [`Self::show_picture`], under the panes.
+    fn show_panes(&mut self, ui: &mut Ui, textures: &mut Textures) -> ShapeIdx {
         let size = ui.ctx().content_rect().size() * ui.pixels_per_point();
         if std::mem::replace(&mut self.size, size) != size {
             self.workbench.apply(&mut self.runtime, Command::Refit);
@@ -104,6 +119,13 @@ impl Session {
         self.workbench.update(&mut self.runtime);
         let under_panels = ui.painter().add(Shape::Noop);
         self.workbench.show(ui, &mut self.runtime, textures);
+        under_panels
+    }
+
+    fn show_picture(&mut self, ui: &mut Ui, textures: &mut Textures, under_panels: ShapeIdx) {
+        if self.workbench.update(&mut self.runtime) {
+            ui.ctx().request_repaint();
+        }
         let area = self.workbench.area() / ui.pixels_per_point();
         let shows_video = self.workbench.class.shows_video();
         class::place_video(shows_video.then(|| area * ui.ctx().zoom_factor()));

@@ -21,6 +21,7 @@ use egui::epaint::text::FontProvider;
 pub use self::chosen::take_file;
 pub use self::files::{DOWNLOADS, bytes_under, keep_apart, mount, take_storage_failure, under};
 pub use self::page::{document, listen, set_address, window};
+pub use self::timers::run_woken_jobs;
 use super::{Dialog, File, Folder, Host, Lock, Priority, Process, Stat, Step, Wake, Watcher, Work};
 
 struct Web;

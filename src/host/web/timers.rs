@@ -13,6 +13,8 @@ use crate::jobs::Turn;
 
 /// Each is empty once it has run.
 static WAITING: Mutex<Vec<Arc<Mutex<Option<Work>>>>> = Mutex::new(Vec::new());
+/// Those whose timer is set for at once.
+static WOKEN: Mutex<Vec<Repeater>> = Mutex::new(Vec::new());
 
 pub fn after(delay: Duration, work: impl FnOnce() + 'static) {
     let milliseconds = (delay.as_secs_f64() * 1000.0).ceil() as i32;
@@ -53,6 +55,12 @@ pub fn repeat(step: Step) -> Wake {
     repeater.wake()
 }
 
+/// Does now what their timers would do after this animation frame, too late to show in it.
+pub fn run_woken_jobs() {
+    let woken = std::mem::take(&mut *WOKEN.lock());
+    run(|| woken.iter().for_each(Repeater::step));
+}
+
 #[derive(Clone)]
 struct Repeater {
     /// None when it has finished.
@@ -69,6 +77,9 @@ impl Repeater {
 
     fn arm(&self, delay: Duration) {
         let next = Self { step: self.step.clone(), turn: self.turn.next() };
+        let mut woken = WOKEN.lock();
+        woken.retain(|repeater| repeater.turn.is_current());
+        woken.extend(delay.is_zero().then(|| next.clone()));
         after(delay, move || next.step());
     }
 
