@@ -1,10 +1,11 @@
 //! The images of `channel0` and `channel1`, which compute.toys fetches from the web.
 
-use std::path::Path;
-
 use crate::assumption::Assumption;
 use crate::diagnostic::Diagnostic;
 use crate::file_kind::FileKind;
+use crate::manifest::{ImageEntry, ResourceEntry};
+use crate::shader::Composed;
+use crate::shader::tokens::tokens;
 use crate::sources::{self, Reader};
 
 /// What is like each of the site's own textures.
@@ -48,15 +49,15 @@ const FONT: &str = "<font 1024>";
 
 pub struct Channel {
     /// A file beside the shader, or a made-up image. None leaves the channel to the test image.
-    pub image: Option<String>,
+    pub image: Option<ResourceEntry>,
     pub assumption: Option<Assumption>,
-    /// Has no place yet.
     pub warning: Option<Diagnostic>,
 }
 
 impl Channel {
     /// `address` is that of the image which the shader's settings name.
-    pub fn find(reader: &mut Reader, shader: &Path, variable: &str, address: Option<&str>) -> Self {
+    pub fn find(reader: &mut Reader, source: &Composed, variable: &str, address: Option<&str>) -> Self {
+        let shader = &*source.files[0].path;
         // Only the last part, so that no address leads out of the folder.
         let wanted = address.and_then(|address| address.split(['?', '#']).next()?.rsplit(['/', '\\', ':']).next());
         let stem = shader.file_stem().unwrap_or_default().to_string_lossy();
@@ -64,11 +65,11 @@ impl Channel {
         let mut files = own.chain(wanted.filter(|name| FileKind::Image.matches(name.as_ref())).map(Into::into));
         if let Some(file) = files.find(|file| reader.bytes(&sources::relative_to(shader, file)).is_ok()) {
             let assumption = Assumption::new(variable, format!("shows `{file}`"), format!("`{file}`을 보여 줍니다"));
-            return Self { image: Some(file), assumption: Some(assumption), warning: None };
+            return Self { image: Some(in_srgb(&file)), assumption: Some(assumption), warning: None };
         }
         let image = wanted.and_then(likeness);
         let message = match (wanted, image) {
-            (_, Some(BLACK)) => return Self { image: Some(BLACK.into()), assumption: None, warning: None },
+            (_, Some(BLACK)) => return Self { image: Some(in_srgb(BLACK)), assumption: None, warning: None },
             (Some(name), Some(image)) => {
                 format!("`{variable}` gets `{image}`, since `{name}` is not beside the shader")
             }
@@ -76,9 +77,15 @@ impl Channel {
             (None, _) => format!("`{variable}` gets the test image, since nothing names its own"),
         };
         let hint = format!("an image beside the shader that is named `{stem}.{variable}.png` takes its place");
-        let warning = Diagnostic::error(message).hint(hint).into_warning();
-        Self { image: image.map(Into::into), assumption: None, warning: Some(warning) }
+        let first_use = tokens(&source.text).find(|token| token.text == variable).map(|token| token.range());
+        let warning = source.error(first_use, message).hint(hint).into_warning();
+        Self { image: image.map(in_srgb), assumption: None, warning: Some(warning) }
     }
+}
+
+/// The host decodes every image so, noise too.
+fn in_srgb(file: &str) -> ResourceEntry {
+    ResourceEntry::Image(ImageEntry { file: Some(file.to_owned().into()), srgb: true, ..ImageEntry::default() })
 }
 
 fn likeness(file: &str) -> Option<&'static str> {

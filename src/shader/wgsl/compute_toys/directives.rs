@@ -45,7 +45,7 @@ pub struct Directives {
     /// By the entry point's name.
     pub dispatches: BTreeMap<String, Dispatch>,
     /// The numbers of each `#data` table, each with a comma after it.
-    pub data: Vec<(String, String)>,
+    pub data: BTreeMap<String, String>,
     /// The declaration that each `#storage` stands for.
     pub buffers: Vec<String>,
     /// Those that have been included, with their text.
@@ -168,10 +168,12 @@ impl Preprocessor<'_> {
         self.has_strings |= name == "std/string";
         let file = if sources::extension(name.as_ref()).is_empty() { format!("{name}.wgsl") } else { name.clone() };
         let standard = STANDARD_INCLUDES.into_iter().find(|(known, _)| *known == name);
+        if standard.is_some_and(|known| self.directives.standard_includes.contains(&known)) {
+            return Ok(());
+        }
         match (include(self.reader, &mut self.files, site.clone(), &file, self.depth), standard) {
             (Ok(Included::New(index)), _) => self.read(&self.files[index].text.clone(), index, None),
             (Ok(Included::Before(_)), _) => Ok(()),
-            (Err(_), Some(known)) if self.directives.standard_includes.contains(&known) => Ok(()),
             (Err(_), Some((name, text))) => {
                 self.directives.standard_includes.push((name, text));
                 self.read(text, site.0, Some(site.1))
@@ -224,10 +226,7 @@ impl Preprocessor<'_> {
             numbers.map(|number| Some(format!("{},", whole_number(number.trim())?))).collect::<Option<String>>()
         });
         let numbers = numbers.ok_or_else(|| self.error(site, "expected `#data NAME u32 1,2,3`"))?;
-        match self.directives.data.iter_mut().find(|(known, _)| known == name) {
-            Some((_, earlier)) => earlier.push_str(&numbers),
-            None => self.directives.data.push((name.into(), numbers)),
-        }
+        self.directives.data.entry(name.into()).or_default().push_str(&numbers);
         Ok(())
     }
 }

@@ -22,7 +22,6 @@ use super::Wgsl;
 use crate::assumption::Assumption;
 use crate::diagnostic::Diagnostic;
 use crate::file_kind::FileKind;
-use crate::manifest::{ImageEntry, ResourceEntry};
 use crate::shader::frontend::{Conventions, Frontend, Parsed, Wanted};
 use crate::shader::tokens::{Kind, tokens};
 use crate::shader::{Composed, check, other_dialects};
@@ -108,16 +107,10 @@ impl Frontend for ComputeToys {
         }
         for (index, variable) in ["channel0", "channel1"].into_iter().enumerate().filter(|(_, name)| toy.needs(name)) {
             let address = settings.as_ref().and_then(|settings| settings.images.get(index)).map(String::as_str);
-            let channel = Channel::find(read.reader, &source.files[0].path, variable, address);
-            let image = |file: String| ImageEntry { file: Some(file.into()), srgb: true, ..ImageEntry::default() };
-            manifest.resources.0.extend(channel.image.map(|file| (named(variable), ResourceEntry::Image(image(file)))));
+            let channel = Channel::find(read.reader, &source, variable, address);
+            manifest.resources.0.extend(channel.image.map(|image| (named(variable), image)));
             assumptions.extend(channel.assumption);
-            let first_use = tokens(&source.text).find(|token| token.text == variable).map(|token| token.range());
-            let place = |warning: Diagnostic| Diagnostic {
-                hints: warning.hints,
-                ..source.error(first_use, warning.message).into_warning()
-            };
-            warnings.extend(channel.warning.map(place));
+            warnings.extend(channel.warning);
         }
         let conventions = Conventions { encodes_output: true, screen, ..Conventions::default() };
         let warnings = [read.warnings, warnings, parsed.warnings].concat();
@@ -139,11 +132,11 @@ impl Frontend for ComputeToys {
     }
 
     fn supplied(&self, reader: &mut Reader, path: &Path) -> String {
-        let Ok((main, mut settings)) = open(reader, path) else { return Prelude::default().whole() };
-        let Ok(read) = Preprocessor::run(reader, main, USUAL_SCREEN) else { return Prelude::default().whole() };
+        let Ok((main, mut settings)) = open(reader, path) else { return Prelude::BARE.whole() };
+        let Ok(read) = Preprocessor::run(reader, main, USUAL_SCREEN) else { return Prelude::BARE.whole() };
         let source = read.composed();
         let sliders = sliders(settings.as_mut(), &Names::of(&source.text), &source, &mut Vec::new());
-        let mut text = Prelude { sliders: &sliders, data: &read.directives.data, ..Prelude::default() }.whole();
+        let mut text = Prelude { sliders: &sliders, data: &read.directives.data, ..Prelude::BARE }.whole();
         text.extend(read.directives.buffers.iter().map(|buffer| format!("{buffer}\n")));
         text.extend(read.directives.standard_includes.iter().map(|(_, text)| *text));
         // To the editor a macro is a constant. Statements in one would be taken for declarations.

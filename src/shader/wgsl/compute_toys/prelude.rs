@@ -1,6 +1,6 @@
 //! The declarations that compute.toys adds to a shader.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use super::settings::Slider;
 use crate::shader::items::{Item, items};
@@ -9,17 +9,20 @@ use crate::shader::tokens::{Kind, Token, tokens};
 const FIXED: &str = include_str!("prelude.wgsl");
 
 /// What differs from shader to shader.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Prelude<'a> {
     pub sliders: &'a [Slider],
     /// Each `#data` table's name and numbers.
-    pub data: &'a [(String, String)],
+    pub data: &'a BTreeMap<String, String>,
     pub has_wide_passes: bool,
     /// As in its earlier versions.
     pub has_unsigned_mouse: bool,
 }
 
 impl Prelude<'_> {
+    pub const BARE: Self =
+        Self { sliders: &[], data: &BTreeMap::new(), has_wide_passes: false, has_unsigned_mouse: false };
+
     pub fn whole(&self) -> String {
         let mut text = FIXED.to_owned();
         if self.has_wide_passes {

@@ -87,7 +87,7 @@ impl<'a> Preprocessor<'a> {
                 _ if token.kind == Kind::Directive => None,
                 _ if !is_active => continue,
                 "enable" | "requires" if self.nesting == 0 => {
-                    at = rest.find(';').map_or(at, |end| token.start + end + 1);
+                    at = rest.find(';').map_or(text.len(), |end| token.start + end + 1);
                     self.extensions.push(copy(token.start..at));
                     None
                 }
