@@ -94,6 +94,8 @@ fn errors_are_at_the_authors_lines() {
         ("#calcdefine A (1 +".into(), 1, "ends too soon"),
         ("#workgroup_count main_image 1 1".into(), 1, "ENTRY X Y Z"),
         ("\n#if 1".into(), 2, "no `#endif`"),
+        ("#if -0.0\nnot WGSL\n#else\n#else".into(), 4, "has had its `#else`"),
+        (format!("#if {}", "(".repeat(9999)), 1, "64 deep"),
         ("#endif".into(), 1, "no `#if`"),
         ("#include <string>\nconst a = \"more than twenty characters\";".into(), 2, "limited to 20"),
         (doubling, 20, "4 MiB"),

@@ -4,8 +4,8 @@ use std::iter::Peekable;
 
 use crate::shader::tokens::{Kind, tokens};
 
-/// Also bounds how deep the parser recurses.
-const MAX_BYTES: usize = 4096;
+/// The editor's help comes by here too, on an ordinary stack.
+const MAX_DEPTH: usize = 64;
 /// Loosest first. A power binds tighter than all of these.
 const OPERATORS: [&[&str]; 7] =
     [&["||"], &["&&"], &["==", "!="], &["<", ">", "<=", ">="], &["<<", ">>"], &["+", "-"], &["*", "/", "%"]];
@@ -14,21 +14,18 @@ type Outcome = Result<f64, String>;
 
 /// The result as a literal. One float, or one function of floats, makes all of the arithmetic that of floats.
 pub fn evaluate(text: &str) -> Result<String, String> {
-    if text.len() > MAX_BYTES {
-        return Err(format!("this arithmetic is longer than {MAX_BYTES} bytes"));
-    }
     let is_whole = tokens(text).all(|token| match token.kind {
         Kind::Number => whole_number(token.text).is_some(),
         Kind::Word => matches!(token.text, "select" | "abs" | "min" | "max" | "sign" | "true" | "false"),
         _ => true,
     });
-    let mut parser = Parser { words: words(text).into_iter().peekable(), is_whole };
-    let value = parser.binary(0)?;
+    let mut parser = Parser { words: words(text).into_iter().peekable(), is_whole, depth: 0 };
+    // Adding 0 drops the sign of -0.
+    let value = parser.binary(0)? + 0.0;
     match parser.words.next() {
         Some(extra) => Err(format!("unexpected `{extra}` in this arithmetic")),
         None if !value.is_finite() => Err("this arithmetic has no finite result".into()),
-        // Adding 0 drops the sign of -0.
-        None if is_whole => Ok((value + 0.0).to_string()),
+        None if is_whole => Ok(value.to_string()),
         None => Ok(format!("{value:?}")),
     }
 }
@@ -59,6 +56,7 @@ fn words(text: &str) -> Vec<&str> {
 struct Parser<'a> {
     words: Peekable<std::vec::IntoIter<&'a str>>,
     is_whole: bool,
+    depth: usize,
 }
 
 impl Parser<'_> {
@@ -91,15 +89,21 @@ impl Parser<'_> {
     }
 
     fn power(&mut self) -> Outcome {
+        if self.depth == MAX_DEPTH {
+            return Err(format!("this arithmetic nests more than {MAX_DEPTH} deep"));
+        }
+        self.depth += 1;
         let base = self.operand()?;
-        Ok(if self.eat("**") || self.eat("^") { base.powf(self.power()?) } else { base })
+        let value = if self.eat("**") || self.eat("^") { base.powf(self.power()?) } else { base };
+        self.depth -= 1;
+        Ok(value)
     }
 
     fn operand(&mut self) -> Outcome {
         Ok(match self.words.next().ok_or("this arithmetic ends too soon")? {
             "-" => -self.power()?,
             "+" => self.power()?,
-            "!" => (self.operand()? == 0.0).into(),
+            "!" => (self.power()? == 0.0).into(),
             "true" => 1.0,
             "false" => 0.0,
             "(" => call("", &self.arguments()?)?,

@@ -66,6 +66,7 @@ struct Condition {
     holds: bool,
     /// Whether all those around it hold.
     is_reached: bool,
+    has_else: bool,
     site: Site,
 }
 
@@ -86,12 +87,17 @@ impl Preprocessor<'_> {
                     "if" => !matches!(self.calculate(rest, &site)?.as_str(), "0" | "0.0"),
                     _ => self.macros.contains_key(self.named(rest, &site)?.0) == (name == "ifdef"),
                 };
-                self.directives.conditions.push(Condition { holds, is_reached, site });
+                self.directives.conditions.push(Condition { holds, is_reached, has_else: false, site });
             }
             "else" | "endif" => {
                 let open = self.directives.conditions.pop();
                 let open = open.ok_or_else(|| self.error(&site, format!("no `#if` is open at this `#{name}`")))?;
-                self.directives.conditions.extend((name == "else").then_some(Condition { holds: !open.holds, ..open }));
+                if name == "else" {
+                    if open.has_else {
+                        return Err(self.error(&site, "this `#if` has had its `#else`"));
+                    }
+                    self.directives.conditions.push(Condition { holds: !open.holds, has_else: true, ..open });
+                }
             }
             _ if !is_reached => {}
             "define" | "calcdefine" => self.define(name == "calcdefine", rest, &site)?,

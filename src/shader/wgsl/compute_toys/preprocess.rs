@@ -7,7 +7,7 @@ use super::directives::Directives;
 use crate::diagnostic::Diagnostic;
 use crate::shader::Composed;
 use crate::shader::tokens::{Kind, Token, tokens};
-use crate::sources::{MAX_TEXT_BYTES, Reader, SourceFile};
+use crate::sources::{MAX_TEXT_BYTES, Reader, SourceFile, with_replaced};
 
 pub const STRING_MAX_LEN: usize = 20;
 const SCREEN_SIDES: [&str; 2] = ["SCREEN_WIDTH", "SCREEN_HEIGHT"];
@@ -146,15 +146,14 @@ impl<'a> Preprocessor<'a> {
 
     /// With each macro's value for its name. As on the host, a value is not searched again.
     pub fn expand(&mut self, text: &str, site: &Site) -> Result<String, Diagnostic> {
-        let (mut expanded, mut copied) = (String::new(), 0);
+        let mut values = Vec::new();
         for word in tokens(text).filter(|token| token.kind == Kind::Word) {
             if let Some(value) = self.value_of(word.text) {
                 self.count(&value, site)?;
-                expanded.extend([&text[copied..word.start], &value]);
-                copied = word.range().end;
+                values.push((word.range(), value));
             }
         }
-        Ok(expanded + &text[copied..])
+        Ok(with_replaced(text, values))
     }
 
     pub fn put(&mut self, text: String, site: Site) -> Result<(), Diagnostic> {
@@ -177,12 +176,7 @@ impl<'a> Preprocessor<'a> {
 }
 
 fn without_comments(line: &str) -> String {
-    let (mut code, mut copied) = (String::new(), 0);
-    for comment in tokens(line).filter(Token::is_comment) {
-        code.push_str(&line[copied..comment.start]);
-        copied = comment.range().end;
-    }
-    code + &line[copied..]
+    with_replaced(line, tokens(line).filter(Token::is_comment).map(|comment| (comment.range(), String::new())))
 }
 
 /// The length of the literal that the text starts with, and a `String` of its characters.
