@@ -19,7 +19,7 @@ impl Image {
             return Err(format!("it is {size:?} texels, and a volume has 1 to {MAX_SIDE} a side"));
         }
         let channels = usize::from(*channels);
-        let stored = stored.get(..size.iter().product::<u32>() as usize * channels).ok_or("the file is cut short")?;
+        let stored = stored.get(..size.iter().product::<u32>() as usize * channels).ok_or("the volume is cut short")?;
         let widened =
             |texel: &[u8]| [0, 1, 2, 3].map(|channel| *texel.get(channel).unwrap_or(&[0, 0, 0, 255][channel]));
         Ok(Self::volume(size, stored.chunks(channels).flat_map(widened).collect()))

@@ -45,7 +45,7 @@ fn a_comment_says_what_a_channel_shows_and_a_guess_is_owned_up_to() {
     );
     assert_eq!(pixel(&sandbox, "", 0), [2; 3]);
     let said = warnings(&sandbox, "");
-    assert!(said.contains("`iChannel0` is Buffer B") && said.contains("`iChannel2` is Keyboard"), "{said}");
+    assert!(said.contains("`iChannel0` = Buffer B") && said.contains("`iChannel2` = Keyboard"), "{said}");
 }
 
 #[test]

@@ -60,7 +60,7 @@ impl Image {
             "emblem" => flat(RgbaImage::from_fn(width, height, |x, y| emblem([x, y], [width, height]))),
             "font" => flat(font::sheet(width.div_ceil(16))),
             "black" => flat(RgbaImage::from_pixel(width, height, Rgba([0, 0, 0, 255]))),
-            other => return Err(format!("Sward makes no `{other}`, only {KINDS}")),
+            other => return Err(format!("Sward makes no `{other}`; it makes: {KINDS}")),
         });
         let mut all = MADE.lock();
         all.retain(|made| made.2.strong_count() > 0);

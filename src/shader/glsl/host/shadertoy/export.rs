@@ -13,7 +13,7 @@ use crate::assumption::Assumption;
 use crate::diagnostic::Diagnostic;
 use crate::file_kind::FileKind;
 use crate::manifest::{Address, InputTexture};
-use crate::shader::glsl::host::pass::{Channel, Filter, Pass, Source};
+use crate::shader::glsl::host::pass::{Channel, Filter, Source};
 use crate::shader::glsl::host::project::Project;
 use crate::shader::glsl::problem::{Outcome, Problem};
 use crate::shader::glsl::types::Sampler;
@@ -189,7 +189,7 @@ impl Export {
                     inputs.clone().rfind(|input| uniform.strip_prefix("iChannel") == Some(&text(&input["channel"])));
                 let at = pass.mention(uniform).or_else(|| input.and(pass.mention("iChannelResolution")));
                 let Some(at) = at.map(|token| token.site) else { continue };
-                let channel = input.and_then(|input| channel(project, pass, &all, input, (uniform, at)));
+                let channel = input.and_then(|input| channel(project, &all, input, (uniform, at)));
                 pass.channels.push(channel.unwrap_or_else(|| Channel::new(uniform, Source::image(super::NOTHING))));
             }
         })
@@ -199,7 +199,6 @@ impl Export {
 /// None if it shows nothing.
 fn channel(
     project: &mut Project,
-    pass: &Pass,
     tabs: &[(Tab, &Value)],
     input: &Value,
     (uniform, at): (&str, Span),
@@ -229,8 +228,7 @@ fn channel(
         "video" => media::film(project, &path, "Sward plays no video", at),
         "webcam" => media::film(project, "webcam", "Sward opens no webcam", at),
         _ => {
-            let missing = format!("Sward does not know the input `{ty}` of `{}`", pass.entry);
-            project.warn(Problem::new(at, format!("{missing}, so `{uniform}` is black")));
+            project.warn(Problem::new(at, format!("Sward does not know the input `{ty}`, so `{uniform}` is black")));
             return None;
         }
     };
@@ -259,7 +257,7 @@ fn channel(
 
 fn tab_or_nothing(project: &mut Project, tabs: &[(Tab, &Value)], tab: Option<Tab>, at: Span) -> Option<Source> {
     if !tabs.iter().any(|(own, _)| Some(*own) == tab) {
-        let title = tab.map_or("such buffer".into(), Tab::title);
+        let title = tab.map_or("Buffer".into(), Tab::title);
         project.warn(Problem::new(at, format!("the export has no {title}, so this channel is black")));
         return None;
     }

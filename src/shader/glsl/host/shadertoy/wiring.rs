@@ -59,10 +59,10 @@ fn own_up(project: &mut Project, tab: Tab, guessed: &[(Channel, Span)]) {
         let (english, korean) =
             (format!("shows {shown}, since no comment says"), format!("주석이 없어 {shown}(으)로 짐작합니다"));
         project.assumptions.push(Assumption::new(&format!("{uniform} ({})", tab.title()), english, korean));
-        each.push(format!("`{uniform}` is {shown}"));
+        each.push(format!("`{uniform}` = {shown}"));
     }
     if let Some((_, at)) = guessed.first() {
-        let message = format!("nothing says what {} reads, so Sward guesses that {}", tab.title(), each.join(", "));
+        let message = format!("nothing says what {} reads, so Sward guesses: {}", tab.title(), each.join(", "));
         project
             .warn(Problem::new(*at, message).hint("say it in a comment in that tab, such as `// iChannel0: Buffer A`"));
     }
