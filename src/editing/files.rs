@@ -14,17 +14,22 @@ pub fn is_code(path: &Path) -> bool {
     FileKind::of(path).is_some_and(|kind| kind.is_shader_code() || kind == FileKind::Ron)
 }
 
-/// A task's answer, the main shader, its includes and `scene.ron`, as far as any build has got.
+/// A task's answer, the main shader, its includes and `scene.ron`, as far as any build has got. An export comes
+/// after its tabs.
 pub fn scene_files(playground: &Playground) -> Vec<PathBuf> {
     let built = playground.scene().into_iter().flat_map(|scene| scene.files()).map(|file| &*file.path);
     let read = playground.build_inputs().iter().map(|(path, _)| path.as_path()).filter(|path| is_code(path));
     let mut files = Vec::from_iter(playground.task().map(Task::path));
     files.push(playground.place().shader.clone());
-    for path in built.filter(|path| !Task::is_answer(path) || exists(path)).chain(read) {
+    // A tab of an export need not be a file that was read.
+    let is_export = FileKind::Json.matches(&playground.place().shader);
+    let blamed = playground.diagnostics().iter().filter_map(|problem| problem.file.as_deref()).filter(|_| is_export);
+    for path in built.filter(|path| !Task::is_answer(path) || exists(path)).chain(read).chain(blamed) {
         if !files.iter().any(|known| known == path) {
             files.push(path.to_owned());
         }
     }
+    files.rotate_left(usize::from(is_export));
     files
 }
 

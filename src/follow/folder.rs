@@ -149,11 +149,12 @@ impl Folder {
         Ok(())
     }
 
-    /// A `scene.ron`, preset, test image or sound that the teacher no longer has would go on having its effect here.
+    /// A `scene.ron`, tab, preset, test image or sound that the teacher no longer has would go on having its effect here.
     fn remove_dropped(&mut self, files: &Files) {
         let place = SceneRef::of_file(&self.root.join(&files.main));
         let is_the_scenes = |path: PathBuf| {
             path == place.shader.with_file_name("scene.ron")
+                || (path.parent() == place.shader.parent() && FileKind::Glsl.matches(&path))
                 || path.starts_with(&place.presets.0)
                 || path == test_image_path(&place.shader, &sources::extension(&path))
                 || path == sound_path(&place.shader, &sources::extension(&path))

@@ -156,16 +156,16 @@ impl Mirror {
     }
 
     pub fn hear_bytes(&mut self, message: &[u8]) -> Result<(), Diagnostic> {
-        if let Some((Kind::Jpeg | Kind::Still, _, jpeg)) = Kind::unpack(message) {
-            self.change(|shared| shared.picture = Some(jpeg.to_vec()));
-        }
-        match Kind::unpack(message).zip(self.fetch.as_mut()) {
-            Some(((Kind::FilePart, _, piece), fetch)) => {
+        match (Kind::unpack(message), self.fetch.as_mut()) {
+            (Some((Kind::Jpeg | Kind::Still, _, jpeg)), _) => {
+                self.change(|shared| shared.picture = Some(jpeg.to_vec()))
+            }
+            (Some((Kind::FilePart, _, piece)), Some(fetch)) => {
                 let too_large = || Diagnostic::error(format!("the class's files pass {} MiB", MAX_SHARED_BYTES >> 20));
                 fetch.room = fetch.room.checked_sub(piece.len()).ok_or_else(too_large)?;
                 fetch.arriving.extend(piece);
             }
-            Some(((Kind::FileEnd, ..), fetch)) => {
+            (Some((Kind::FileEnd, ..)), Some(fetch)) => {
                 fetch.arrived.extend(fetch.awaited.pop_front().zip(Some(std::mem::take(&mut fetch.arriving))));
             }
             _ => {}

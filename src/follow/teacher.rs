@@ -144,7 +144,7 @@ fn set_clock(runtime: &mut Runtime, playing: bool, time: f64) {
         _ if !playing => 0.0..=0.0,
         // Where nothing moves, a seek would only ask for another picture.
         Some(_) if !runtime.is_animated() && !runtime.animation().moves_after(time) => return,
-        Some(scene) if scene.plan.has_ticks() => -CLOCK_SLACK..=SIMULATION_SLACK,
+        Some(scene) if scene.plan.has_ticks() || scene.has_feedback() => -CLOCK_SLACK..=SIMULATION_SLACK,
         _ => -CLOCK_SLACK..=CLOCK_SLACK,
     };
     if !allowed.contains(&(runtime.clock().time - time)) {

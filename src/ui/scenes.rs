@@ -9,6 +9,7 @@ use super::theme::palette;
 use super::{Cx, widgets};
 use crate::course::lesson::Lesson;
 use crate::course::{Course, SceneRef};
+use crate::file_kind::FileKind;
 use crate::host::IS_DESKTOP;
 use crate::playground::Command;
 use crate::sources::{self, Reader};
@@ -109,7 +110,10 @@ impl Listing {
 /// Shows only for a shader that leaves a choice.
 pub fn entry_menu(ui: &mut Ui, cx: &mut Cx) {
     let Some(choices @ [current, _, ..]) = cx.playground.scene().map(|scene| &scene.entry_choices[..]) else { return };
-    let button = widgets::drop_down(ui, format!("{current}()"), cx.tr("Entry point", "진입점"));
+    let button = match FileKind::Json.matches(&cx.playground.place().shader) {
+        true => widgets::drop_down(ui, current, cx.tr("Shader", "셰이더")),
+        false => widgets::drop_down(ui, format!("{current}()"), cx.tr("Entry point", "진입점")),
+    };
     widgets::menu(&button).show(|ui| {
         let mut sorted: Vec<_> = choices.iter().collect();
         sorted.sort();

@@ -284,3 +284,14 @@ void mainImage(out vec4 colour, in vec2 pixel) {
     assert_eq!(renamed(&[("a.frag", &at("ga›in;"))], "level").unwrap(), [at("gain;").replace("gain", "level")]);
     assert_eq!(renamed(&[("a.frag", &at("mar›ch();"))], "walk").unwrap(), [at("march();").replace("march", "walk")]);
 }
+
+#[test]
+fn a_shadertoy_tab_knows_the_names_in_common() {
+    let files = [
+        ("bufferA.glsl", "float a() { return ›gain; }"),
+        ("common.glsl", "float gain;"),
+        ("image.glsl", "float b() { return gain; }"),
+    ];
+    let wanted = files.map(|(_, text)| text.replace('›', "").replace("gain", "boost"));
+    assert_eq!(renamed(&files, "boost").unwrap(), wanted);
+}

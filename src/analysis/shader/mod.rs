@@ -47,6 +47,7 @@ impl Unit {
         let syntax = Syntax::of(main);
         let frontend: &dyn Frontend =
             if syntax == Syntax::Glsl { &crate::shader::glsl::Glsl } else { frontend::of_file(reader, main) };
+        crate::shader::glsl::add_common(reader, &mut source);
         // After the line's end that comes first, so that the caret can stand at the end of the text.
         let supplied = source.text.len() + 1;
         source.push_generated(&frontend.supplied(reader, main));
@@ -95,7 +96,9 @@ impl Unit {
 /// A `main.wgsl` is taken to have none, which saves the search.
 fn includers_of(analysis: &mut Analysis, file: &Path) -> Vec<PathBuf> {
     let is_main = file.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("main"));
-    if is_main { Vec::new() } else { analysis.includers.of(analysis.reader, file).into_iter().collect() }
+    let mut includers = if is_main { Default::default() } else { analysis.includers.of(analysis.reader, file) };
+    includers.extend(crate::shader::glsl::tabs_after(analysis.reader, file));
+    includers.into_iter().collect()
 }
 
 /// The main shaders of the scenes that a file is part of; itself if there is no other.

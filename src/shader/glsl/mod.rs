@@ -15,8 +15,8 @@ use std::path::Path;
 
 use naga::{Module, TypeInner};
 
-pub use self::host::shadertoy_in;
 use self::host::{Export, Pass, Project, Resources};
+pub use self::host::{add_common, exported_tab, shadertoy_in, tabs_after};
 pub(super) use self::lower::Note;
 pub use self::lower::functions_with_signatures;
 use self::problem::Problem;
@@ -89,12 +89,6 @@ fn compile(project: &mut Project, choice: Option<&str>) -> Result<(Module, Vec<N
     let is_inferred = passes.iter().all(Pass::is_plain) && manifest.resources.0.is_empty();
     let manifest = (!is_inferred).then(|| resources.complete(std::mem::take(manifest), passes, &module));
     Ok((module, notes, manifest))
-}
-
-/// The code of a tab that has no file yet, from the Shadertoy export beside where that would be.
-pub fn exported_tab(reader: &mut Reader, path: &Path) -> Option<String> {
-    let (export, shader) = Export::around(reader, path)?;
-    export.code(shader, path).filter(|_| reader.optional_text(path) == Ok(None))
 }
 
 /// Hints that nobody wrote, such as an initializer's, are added to the source's text.

@@ -320,3 +320,29 @@ fn a_follower_plays_the_keyframes_and_blends_that_a_script_sets() {
     shows(&mut harness, [153, 102, 0]);
     assert_eq!(served.colour(), [153, 102, 0]);
 }
+
+#[test]
+fn an_exports_tabs_are_files_to_a_follower_and_go_when_the_teacher_drops_them() {
+    let (mut served, home) = (Served::start(&[]), Sandbox::with(&[]));
+    let tab = |colour: &str| format!("void mainImage(out vec4 o, vec2 p) {{ o = {colour}; }}");
+    let export = json!({"renderpass": [{"type": "image", "code": tab("vec4(0, 1, 0, 1)")}]});
+    served.sandbox.write("toy/x.json", export.to_string());
+    served.run_on("toy/x.json", &[]);
+    let mut harness = student(&served.student, &home);
+    shows(&mut harness, [0, 255, 0]);
+    home.write("mine/x.Image.glsl", tab("vec4(1)"));
+    shows(&mut harness, [255; 3]);
+    until(&mut harness, "it has broken away", |harness| harness.query_by_label("On your own").is_some());
+    tap(&mut harness, "Follow again");
+    shows(&mut harness, [0, 255, 0]);
+    drop(harness);
+
+    served.sandbox.write("tabs/image.glsl", tab("texture(iChannel0, p)"));
+    served.sandbox.write("tabs/bufferA.glsl", tab("vec4(1, 0, 0, 1)"));
+    served.sandbox.write("tabs/bufferB.glsl", tab("vec4(0, 0, 1, 1)"));
+    served.run_on("tabs", &[]);
+    let mut harness = student(&served.student, &home);
+    shows(&mut harness, [0, 0, 255]);
+    std::fs::remove_file(served.sandbox.path("tabs/bufferB.glsl")).unwrap();
+    shows(&mut harness, [255, 0, 0]);
+}

@@ -23,7 +23,7 @@ pub use self::project::Project;
 pub use self::resources::Resources;
 use self::shadertoy::Tab;
 pub use self::shadertoy::export::Export;
-pub use self::shadertoy::folder::shadertoy_in;
+pub use self::shadertoy::files::{add_common, exported_tab, shadertoy_in, tabs_after};
 use super::lexer::{Token, generated};
 use super::lower::{Program, Samplers};
 use super::preprocess::Code;

@@ -72,7 +72,8 @@ impl Parser<'_> {
     }
 
     fn repetition(&mut self) -> Outcome<Loop> {
-        let is_for = self.take("for") || !self.take("while");
+        let is_for = self.peek().is("for");
+        self.at += 1;
         self.expect("(")?;
         let start = if is_for { Some(self.statement()?) } else { None };
         let (tested, condition) = if is_for && self.peek().is(";") { (None, None) } else { self.loop_condition()? };

@@ -142,6 +142,10 @@ impl Export {
         tabs.find(|(tab, _)| folded(&self.path_of(shader, *tab)) == folded(path)).map(|(_, pass)| text(&pass["code"]))
     }
 
+    pub fn paths(&self, shader: usize) -> Vec<(Tab, PathBuf)> {
+        tabs(&self.shaders[shader]).into_iter().map(|(tab, _)| (tab, self.path_of(shader, tab))).collect()
+    }
+
     fn path_of(&self, shader: usize, tab: Tab) -> PathBuf {
         let which = if self.shaders.len() > 1 { format!("{}.", self.id(shader)) } else { String::new() };
         self.path.with_extension(format!("{which}{}.glsl", tab.title()))

@@ -2,10 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::export::Export;
 use super::tab::{Tab, plain};
 use crate::file_kind::FileKind;
-use crate::sources::{self, Reader};
+use crate::sources::Reader;
 
 struct File {
     path: PathBuf,
@@ -50,19 +49,14 @@ fn tabs(files: &[File], shader: &str) -> Option<Vec<(Tab, PathBuf)>> {
 
 /// The tabs of the shader that a file is part of, if it has several.
 pub fn tabs_around(reader: &mut Reader, path: &Path) -> Option<Vec<(Tab, PathBuf)>> {
-    let files = files(&reader.shaders_beside(path));
+    let files = files(&FileKind::Glsl.matches(path).then(|| reader.shaders_beside(path))?);
     let own = files.iter().find(|file| file.path == path)?;
     let mut candidates = [own.shader.as_str(), ""].into_iter().filter_map(|shader| tabs(&files, shader));
     candidates.find(|tabs| tabs.len() > 1 && tabs.iter().any(|(_, tab)| tab == path))
 }
 
-/// The file that opens the one shader in a folder: its Image tab, or its export.
-pub fn shadertoy_in(folder: &Path) -> Option<PathBuf> {
-    let paths = sources::shaders_in(folder);
-    only_image(&paths).or_else(|| Export::among(&Reader::default(), &paths).map(|(_, path)| path))
-}
-
-fn only_image(paths: &[PathBuf]) -> Option<PathBuf> {
+/// The Image tab, if these files hold one shader.
+pub fn only_image(paths: &[PathBuf]) -> Option<PathBuf> {
     let files = files(paths);
     let mut shaders = files.iter().filter(|file| file.tab.is_some()).map(|file| file.shader.as_str());
     let first = shaders.next()?;

@@ -101,13 +101,11 @@ pub fn picture(project: &mut Project, path: &str, kind: Sampler, at: Span) -> So
         _ if FileKind::Image.matches(Path::new(name)) => (format!("`{name}` is not here"), PICTURE),
         _ => return film(project, path, &format!("Sward cannot show `{name}`"), at),
     };
-    let faces = if kind == Sampler::Cube && !name.contains("{}") { " and its five other faces" } else { "" };
-    project.warn_of_substitute(
-        at,
-        &missing,
-        &format!("`{substitute}`"),
-        &format!("put `{name}`{faces} beside the shader"),
-    );
+    let cure = match kind == Sampler::Cube && !name.contains("{}") {
+        true => format!("put `{name}` and its five other faces beside the shader"),
+        false => format!("put `{name}` beside the shader"),
+    };
+    project.warn_of_substitute(at, &missing, &format!("`{substitute}`"), &cure);
     Source::image(substitute)
 }
 

@@ -1,6 +1,7 @@
 //! Shadertoy: its names, and how its tabs become passes.
 
 pub mod export;
+pub mod files;
 pub mod folder;
 pub mod media;
 mod tab;
