@@ -48,6 +48,7 @@ impl Manifest {
             }
         }
         self.sound = self.sound.take().or(host.sound);
+        self.camera = self.camera.take().or(host.camera);
         self.test_sound |= host.test_sound;
         if self.passes.is_none() {
             self.passes = host.passes;

@@ -279,6 +279,11 @@ impl Player {
         self.effort.take()
     }
 
+    /// What the last frame was drawn from, until the next one starts.
+    pub fn last_request(&self) -> Option<&FrameRequest> {
+        self.observers.drawn.as_ref().map(|(_, request)| request)
+    }
+
     /// Goes up with every picture.
     pub fn frames(&self) -> u64 {
         self.frames

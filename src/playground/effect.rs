@@ -85,6 +85,8 @@ pub enum Event {
     /// The course, its copy, and the scene to go on with there.
     CourseCopied(Course, Course, SceneRef),
     Drawn(Outcome),
+    /// The number of the last whole frame, if the scene counts them.
+    Counted(Option<u64>),
     /// The GPU's time for the last whole frame.
     Took(Duration),
     /// Something that the playground does not see calls for another frame.

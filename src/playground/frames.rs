@@ -24,6 +24,8 @@ pub(super) struct Frames {
     pub replayed: Option<Settings>,
     /// The frame that was last asked for, with the scale that the playground chose for it.
     pub last: Option<(FrameRequest, f32)>,
+    /// Of the picture on show, if the scene counts its frames.
+    pub count: Option<u64>,
     /// Since when that frame has been under way.
     started: Option<Duration>,
     /// The last frame was given up, so this one is not: a drag would never show.

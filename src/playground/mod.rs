@@ -222,6 +222,7 @@ impl Playground {
                 self.open_scene(scene);
             }
             Event::Drawn(outcome) => self.take_outcome(outcome),
+            Event::Counted(count) => self.open.frames.count = count,
             Event::Took(time) => self.take_frame_time(time),
             Event::Stale => self.open.frames.is_stale = true,
             Event::DeviceReplaced => {

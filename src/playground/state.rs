@@ -193,7 +193,7 @@ impl Playground {
         Inputs {
             values: self.open.animated.as_ref().unwrap_or(&self.settings().values),
             sound: self.sound(),
-            frame: None,
+            frame: self.open.frames.count,
             camera: self.camera(),
             time: self.clock.time,
             delta_time: self.clock.delta,

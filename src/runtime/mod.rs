@@ -302,6 +302,7 @@ impl Runtime {
         if let Some(effort) = self.player.take_effort() {
             log::trace!("picture: {effort:?}");
             self.effort = effort;
+            self.handle(Event::Counted(self.player.last_request().and_then(|drawn| drawn.frame)));
             // A target is drawn at the same scale, and may cost far more than a starter.
             let target = self.target().and_then(|target| target.effort.gpu).unwrap_or_default();
             effort.gpu.into_iter().for_each(|time| self.handle(Event::Took(time + target)));

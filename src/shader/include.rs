@@ -86,6 +86,14 @@ impl Composed {
         self.text.push_str(text);
     }
 
+    /// Puts another file before all the text, as if the first line included it.
+    pub(super) fn put_first(&mut self, file: SourceFile) {
+        self.text = format!("{}\n{}", file.text, self.text);
+        self.pieces.iter_mut().for_each(|piece| piece.start += file.text.len() + 1);
+        self.pieces.insert(0, Piece { start: 0, origin: Some((self.files.len(), 0)), fit: Fit::Copied });
+        self.files.push(file);
+    }
+
     /// The file and the bytes in it that a range of the composed text came from.
     pub fn origin(&self, range: Range<usize>) -> Option<(&SourceFile, Range<usize>)> {
         let piece_at = |at: usize| self.pieces[..self.pieces.partition_point(|piece| piece.start <= at)].last();

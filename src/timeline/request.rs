@@ -36,7 +36,7 @@ impl FrameRequest {
 }
 
 impl From<Inputs<'_>> for FrameRequest {
-    fn from(Inputs { values, sound, camera, time, delta_time, size, controls, frame }: Inputs) -> Self {
+    fn from(Inputs { values, sound, camera, time, delta_time, size, controls, .. }: Inputs) -> Self {
         Self {
             values: values.clone(),
             sound: sound.clone(),
@@ -45,7 +45,7 @@ impl From<Inputs<'_>> for FrameRequest {
             delta_time,
             size,
             controls,
-            frame,
+            frame: None,
             replays_values: true,
             animator: Animator::default(),
         }

@@ -56,7 +56,7 @@ impl Frontend for Glsl {
         })?;
         let hints = read_hints(&notes, &mut source, &mut warnings);
         let conventions = Conventions { pointer_y_is_up: true, ..Default::default() };
-        Ok(Parsed { source, module, hints, conventions, manifest, warnings, assumptions })
+        Ok(Parsed { source, module, hints, conventions, manifest: Some(manifest), warnings, assumptions })
     }
 
     fn keeps_declarations(&self) -> bool {
@@ -73,13 +73,13 @@ impl Frontend for Glsl {
     }
 }
 
-/// A lone pass that reads nothing of its host's has no manifest, and is inferred like any other shader.
-fn compile(project: &mut Project, choice: Option<&str>) -> Result<(Module, Vec<Note>, Option<Manifest>), Vec<Problem>> {
+/// A lone pass that reads nothing of its host's is left out of the manifest, and inferred like any other shader.
+fn compile(project: &mut Project, choice: Option<&str>) -> Result<(Module, Vec<Note>, Manifest), Vec<Problem>> {
     host::add_passes(project, choice).map_err(|problem| vec![problem])?;
     let Project { passes, assumptions, manifest, .. } = project;
     let (mut resources, mut programs, mut problems) = (Resources::default(), Vec::new(), Vec::new());
     for pass in &*passes {
-        match host::surround(pass, resources.bind(pass), assumptions) {
+        match host::surround(pass, resources.bind(pass, passes.len() == 1), assumptions) {
             Ok(program) => programs.push(program),
             // Each pass meets those of the code that they share.
             Err(own) => own.into_iter().for_each(|own| problems.extend((!problems.contains(&own)).then_some(own))),
@@ -87,7 +87,8 @@ fn compile(project: &mut Project, choice: Option<&str>) -> Result<(Module, Vec<N
     }
     let (module, notes) = if problems.is_empty() { lower::lower(programs)? } else { return Err(problems) };
     let is_inferred = passes.iter().all(Pass::is_plain) && manifest.resources.0.is_empty();
-    let manifest = (!is_inferred).then(|| resources.complete(std::mem::take(manifest), passes, &module));
+    let manifest = std::mem::take(manifest);
+    let manifest = if is_inferred { manifest } else { resources.complete(manifest, passes, &module) };
     Ok((module, notes, manifest))
 }
 

@@ -48,6 +48,8 @@ pub struct Editor {
     followed_step: u64,
     /// The same for a task's answer.
     followed_answer: Option<(PathBuf, u64)>,
+    /// The same for the first tab of an export, which only a build names.
+    followed_tab: PathBuf,
     /// Carried out after the text has taken its keys.
     action: Option<Action>,
 }
@@ -188,6 +190,17 @@ impl Editor {
             self.scene = place.shader.clone();
             self.current = twin.unwrap_or(place.shader.clone());
             self.areas.entry(self.current.clone()).or_default().reveal_caret();
+            self.followed_tab.clear();
+        }
+        if FileKind::Json.matches(&place.shader) {
+            let mut tabs = files::scene_files(cx.playground);
+            tabs.retain(|tab| *tab != place.shader);
+            if let Some(first) = tabs.first().filter(|first| **first != self.followed_tab) {
+                self.followed_tab.clone_from(first);
+                if !tabs.contains(&self.current) {
+                    self.turn_to(first.clone());
+                }
+            }
         }
     }
 

@@ -43,6 +43,10 @@ fn frames_count_from_0_after_a_resize_and_an_edit_of_a_buffer() {
     };
     let first = next(&mut playground, 16);
     assert_eq!([16, 16, 20, 20].map(|side| next(&mut playground, side)), [first + 1, first + 2, 10, 11]);
+    playground.apply(Command::Play(false)).unwrap();
+    drive(&mut playground, "the panel shows the same count", |playground| {
+        playground.inputs().frame == colour(playground).map(|[red, ..]| u64::from(red) - 10)
+    });
     sandbox.write("x.Buffer A.glsl", tab(&COUNTER.replace("vec4(10, 0,", "vec4(10, 99,")));
     drive(&mut playground, "the new set-up runs", |playground| {
         colour(playground).is_some_and(|[_, green, _]| green == 99)
@@ -87,6 +91,16 @@ fn a_mistake_is_shown_at_its_tab_and_line_and_is_mended_there() {
     document.save().unwrap();
     assert_eq!([pixel(&sandbox, "x.json", 0), pixel(&sandbox, "x.Buffer B.glsl", 0)], [[7; 3]; 2]);
     assert_eq!(sandbox.read("x.json"), before);
+}
+
+#[test]
+fn a_trace_stays_in_the_tab_of_its_pass() {
+    let sandbox = export(&counter());
+    for (pass, tab, last) in [("image", "x.Image.glsl", "0.0509"), ("buffer_a", "x.Buffer A.glsl", "(13.0")] {
+        let said =
+            sandbox.succeed(&["trace", "x.json", "--size", "4x4", "--time", "0.05", "--pixel", "1,1", "--pass", pass]);
+        assert!(said.lines().skip(1).all(|line| line.contains(tab)) && said.contains(last), "{said}");
+    }
 }
 
 #[test]

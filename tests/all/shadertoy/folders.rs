@@ -1,4 +1,5 @@
 use super::*;
+use crate::support::{colour, drive};
 
 #[test]
 fn tabs_are_found_by_the_names_that_people_give_them() {
@@ -16,6 +17,25 @@ fn tabs_are_found_by_the_names_that_people_give_them() {
             assert_eq!(pixel(&sandbox, opened, 2), [12, 255, 0], "`{opened}` beside {image}");
         }
     }
+}
+
+#[test]
+fn common_comes_once_whether_or_not_a_tab_includes_it() {
+    for (line, red) in
+        [("#ifdef ELSEWHERE\n#include <common.glsl>\n#endif", 1), ("#define MORE\n#include <common.glsl>", 2)]
+    {
+        let common = "#ifdef MORE\nfloat red = 2.0;\n#else\nfloat red = 1.0;\n#endif";
+        let image = format!("{line}\n{}", tab("o = vec4(red / 255.0, 0, 0, 1);"));
+        assert_eq!(pixel(&Sandbox::with(&[("image.glsl", &image), ("common.glsl", common)]), "", 0), [red, 0, 0]);
+    }
+}
+
+#[test]
+fn a_new_tab_is_noticed() {
+    let sandbox = Sandbox::with(&[("image.glsl", &tab("o = GREEN;"))]);
+    let mut playground = sandbox.playground("image.glsl");
+    sandbox.write("common.glsl", "#define GREEN vec4(0, 1, 0, 1)");
+    drive(&mut playground, "it is green", |playground| colour(playground) == Some([0, 255, 0]));
 }
 
 #[test]

@@ -68,3 +68,10 @@ fn vs_codes_uniforms_get_widgets_and_its_keys_have_names() {
     assert_eq!((range.min, range.max, range.step), (-1.0, 5.0, Some(0.1)));
     assert_eq!(fields.find("tint").unwrap().hints.widget, Widget::Color);
 }
+
+#[test]
+fn vs_codes_camera_starts_at_the_origin() {
+    let body = "mat4 off = iViewMatrix - mat4(1); o = vec4(length(abs(off[0]) + abs(off[2]) + abs(off[3])) < 1e-5);";
+    let sandbox = Sandbox::with(&[("a.glsl", &format!("#iFirstPersonControls\n{}", tab(body)))]);
+    assert_eq!(pixel(&sandbox, "a.glsl", 0), [255; 3]);
+}

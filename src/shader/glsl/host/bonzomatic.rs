@@ -55,7 +55,7 @@ pub fn wire(project: &mut Project, pass: &mut Pass) {
     pass.code.tokens.iter().for_each(|token| *mentions.entry(token.text.clone()).or_default() += 1);
     // The first mention is its declaration.
     let is_used = |name: &str| mentions.get(name).is_some_and(|&count| count > 1);
-    let mut textures = textures(&pass.code.tokens);
+    let mut textures = super::sampler_uniforms(&pass.code.tokens);
     // Another host's name may have one already.
     textures.retain(|name| is_used(&name.text) && pass.channels.iter().all(|channel| !name.is(&channel.uniform)));
 
@@ -86,15 +86,6 @@ pub fn wire(project: &mut Project, pass: &mut Pass) {
         let count = Some(Formula::located("3 * screen.x * screen.y"));
         project.manifest.resources.0.push((IMAGES.to_owned().into(), ResourceEntry::Buffer { count, clear: true }));
     }
-}
-
-/// The names in each `uniform sampler2D a, b;`.
-fn textures(tokens: &[Token]) -> Vec<&Token> {
-    let declarations = tokens.split(|token| token.is(";")).filter_map(|words| {
-        let at = words.windows(2).position(|pair| pair[0].is("uniform") && pair[1].is("sampler2D"))?;
-        Some(words[at + 2..].split(|token| token.is(",")))
-    });
-    declarations.flatten().filter_map(|words| if let [name] = words { Some(name) } else { None }).collect()
 }
 
 /// A file, as `scene.ron` would name it, or else a substitute.

@@ -26,7 +26,6 @@ pub use self::shadertoy::export::Export;
 pub use self::shadertoy::files::{add_common, exported_tab, shadertoy_in, tabs_after};
 use super::lexer::{Token, generated};
 use super::lower::{Program, Samplers};
-use super::preprocess::Code;
 use super::problem::{Outcome, Problem};
 use super::syntax;
 use super::syntax::tree::{Expression, Name, Statement, StatementKind, Variables};
@@ -99,9 +98,14 @@ pub fn add_passes(project: &mut Project, choice: Option<&str>) -> Outcome<()> {
     Ok(())
 }
 
-/// The names of the flat textures that some code declares one by one.
-fn sampler_uniforms(code: &Code) -> impl Iterator<Item = &Token> {
-    code.tokens.windows(3).filter(|words| words[0].is("sampler2D") && words[2].is(";")).map(|words| &words[1])
+/// The names of the flat textures that some code declares, but for arrays.
+fn sampler_uniforms(tokens: &[Token]) -> Vec<&Token> {
+    let declarations = tokens.split(|token| token.is(";")).filter_map(|words| {
+        let after_uniform = words.rsplit(|token| token.is("uniform")).next().filter(|rest| rest.len() < words.len())?;
+        let at = after_uniform.iter().position(|token| token.is("sampler2D"))?;
+        Some(after_uniform[at + 1..].split(|token| token.is(",")))
+    });
+    declarations.flatten().filter_map(|words| if let [name] = words { Some(name) } else { None }).collect()
 }
 
 pub fn surround(pass: &Pass, samplers: Samplers, assumptions: &mut Vec<Assumption>) -> Result<Program, Vec<Problem>> {

@@ -75,7 +75,7 @@ impl Pass {
     /// Copies a texture to the screen. The manifest's `output` runs it.
     pub fn showing(texture: &str) -> Self {
         let text = "uniform sampler2D shown; void main() { gl_FragColor = texelFetch(shown, ivec2(gl_FragCoord), 0); }";
-        let code = Code { tokens: generated(text, Span::UNDEFINED), directives: Vec::new() };
+        let code = Code { tokens: generated(text, Span::UNDEFINED), ..Code::default() };
         let channels = vec![Channel::new("shown", Source::Target(texture.into()))];
         Self { channels, ..Self::new(SHOW_OUTPUT, code) }
     }

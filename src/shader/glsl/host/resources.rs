@@ -24,7 +24,8 @@ pub struct Resources {
 }
 
 impl Resources {
-    pub fn bind(&mut self, pass: &Pass) -> Samplers {
+    /// The textures of the only pass keep its names for them, under which a `scene.ron` can replace them.
+    pub fn bind(&mut self, pass: &Pass, is_only: bool) -> Samplers {
         let each = pass.channels.iter().map(|channel| {
             // WebGL keeps the filter with the texture, so the last channel that shows a buffer decides it.
             let is_shared =
@@ -33,7 +34,7 @@ impl Resources {
             let top = if filter == Filter::Nearest { TOP_OF_NEAREST } else { 1.0 };
             let bound = Bound {
                 kind: channel.kind,
-                texture: self.texture(pass, channel),
+                texture: self.texture(pass, channel, is_only),
                 filter: self.sampler(filter, address),
                 top: if channel.is_upright { top } else { 0.0 },
             };
@@ -42,7 +43,7 @@ impl Resources {
         Samplers(each.collect())
     }
 
-    fn texture(&mut self, pass: &Pass, channel: &Channel) -> String {
+    fn texture(&mut self, pass: &Pass, channel: &Channel, is_only: bool) -> String {
         let entry = match &channel.source {
             Source::Target(name) if pass.draws_to(&channel.source) => return format!("{name}_previous"),
             Source::Target(name) => return name.clone(),
@@ -57,7 +58,7 @@ impl Resources {
         if let Some((name, _)) = self.channels.iter().find(|(_, known)| key(known) == key(channel)) {
             return name.clone();
         }
-        let name = format!("{}_{}", pass.entry, channel.uniform);
+        let name = if is_only { channel.uniform.clone() } else { format!("{}_{}", pass.entry, channel.uniform) };
         self.channels.push((name.clone(), channel.clone()));
         self.entries.push((name.clone(), entry));
         name

@@ -33,6 +33,9 @@ fn give_texture_sizes(items: &mut [Statement], assumptions: &mut Vec<Assumption>
                 ));
                 each.push(size);
             }
+            if each.is_empty() {
+                continue;
+            }
             let sizes =
                 Variables { qualifiers: Qualifiers::default(), ty: uniforms.ty.clone(), each, docs: Vec::new() };
             let sizes = Statement { kind: StatementKind::Variables(sizes), span: item.span };

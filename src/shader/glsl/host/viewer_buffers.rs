@@ -14,7 +14,7 @@ const NOT_DRAWN: [&str; 3] = ["u_scene", "u_pyramid", "u_flood"];
 /// Adds the passes that come before the picture's, and lets all read them.
 pub fn add(project: &mut Project, picture: &mut Pass) -> Outcome<()> {
     let is_missing = |name: &str| NOT_DRAWN.iter().any(|start| name.starts_with(start));
-    for name in super::sampler_uniforms(&picture.code).filter(|name| is_missing(&name.text)) {
+    for name in super::sampler_uniforms(&picture.code.tokens).into_iter().filter(|name| is_missing(&name.text)) {
         let missing = format!("Sward does not draw glslViewer's `{}`", name.text);
         project.warn_of_substitute(name.written, &missing, "a test image", "`u_buffer0` and `u_doubleBuffer0` work");
     }

@@ -88,7 +88,7 @@ pub fn lower(programs: Vec<Program>) -> Result<(Module, Vec<Note>), Vec<Problem>
 
 impl Lowerer {
     fn program(&mut self, Program { entry, samplers, supplied, own, colour }: Program) {
-        (self.code, self.scopes, self.functions, self.tables, self.images) = Default::default();
+        (self.code, self.span, self.scopes, self.functions, self.tables, self.images) = Default::default();
         self.samplers = samplers;
         self.supply(&supplied);
         self.scopes.open();

@@ -23,6 +23,8 @@ pub struct Code {
     pub tokens: Vec<Token>,
     /// The lines that are meant for its host, each from the name after its `#`.
     pub directives: Vec<Vec<Token>>,
+    /// The indices of the files that went into it, each once.
+    pub files: HashSet<usize>,
 }
 
 struct Preprocessor<'a> {
@@ -32,8 +34,6 @@ struct Preprocessor<'a> {
     /// Code that has been read since the macros last changed.
     waiting: Vec<Token>,
     code: Code,
-    /// Each file is read once.
-    read: HashSet<usize>,
 }
 
 /// A file that is being read.
@@ -72,8 +72,8 @@ pub fn run_bare(reader: &mut Reader, source: &mut Composed) -> Outcome<Code> {
 }
 
 fn run_with(reader: &mut Reader, source: &mut Composed, files: &[usize], macros: Macros) -> Outcome<Code> {
-    let (waiting, code, read) = Default::default();
-    let mut preprocessor = Preprocessor { reader, source, macros, waiting, code, read };
+    let (waiting, code) = Default::default();
+    let mut preprocessor = Preprocessor { reader, source, macros, waiting, code };
     files.iter().try_for_each(|&file| preprocessor.file(file, 1))?;
     preprocessor.flush()?;
     Ok(preprocessor.code)
@@ -81,7 +81,7 @@ fn run_with(reader: &mut Reader, source: &mut Composed, files: &[usize], macros:
 
 impl Preprocessor<'_> {
     fn file(&mut self, index: usize, depth: usize) -> Outcome<()> {
-        if !self.read.insert(index) {
+        if !self.code.files.insert(index) {
             return Ok(());
         }
         let SourceFile { path, text } = self.source.files[index].clone();
@@ -133,6 +133,9 @@ impl Preprocessor<'_> {
             ("undef", [name, ..]) => self.flush().map(|()| self.macros.undefine(&name.text))?,
             ("define" | "undef", _) => return Err(directive.problem("expected a name after this")),
             ("include", [path, ..]) if path.text.len() > 2 && path.text.starts_with('"') => self.include(path, file)?,
+            ("include", [open, parts @ .., close]) if open.is("<") && close.is(">") && !parts.is_empty() => {
+                self.include(&open.becomes(&parts.iter().map(|part| &*part.text).collect::<String>()), file)?
+            }
             ("include", _) => return Err(directive.problem("expected `#include \"FILE\"`")),
             ("version", _) => self.version(directive, rest)?,
             ("line", [.., last]) => {

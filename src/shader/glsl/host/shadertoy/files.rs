@@ -45,8 +45,6 @@ pub fn add_common(reader: &mut Reader, source: &mut Composed) {
     let common = tabs_around(reader, &source.files[0].path).into_iter().find(|(tab, _)| *tab == Tab::Common);
     let common = common.and_then(|(_, path)| reader.text(&path).ok());
     if let Some(common) = common.filter(|common| !source.files.contains(common)) {
-        source.push_generated("");
-        source.push_for(&common.text, Some((source.files.len(), 0)));
-        source.files.push(common);
+        source.put_first(common);
     }
 }

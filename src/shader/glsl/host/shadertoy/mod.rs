@@ -15,11 +15,11 @@ pub use self::tab::Tab;
 use super::pass::{Pass, Size, Source, Target};
 use super::project::Project;
 use super::{Host, vs_code};
+use crate::assumption::Assumption;
 use crate::diagnostic::Diagnostic;
 use crate::shader::glsl::preprocess::Code;
 use crate::shader::glsl::problem::{Outcome, Problem};
 use crate::shader::glsl::types::{Sampler, Type};
-use crate::sources::fold;
 
 pub const ENTRY: &str = "mainImage";
 pub const CALL: &str = "mainImage(gl_FragColor, gl_FragCoord.xy), gl_FragColor";
@@ -73,6 +73,14 @@ pub fn cube_call(face: usize) -> String {
 /// Tabs that were kept as files.
 pub fn add_folder(project: &mut Project, paths: &[(Tab, PathBuf)]) -> Outcome<()> {
     let files = paths.iter().map(|(tab, path)| Ok((*tab, project.read_file(path)?))).collect::<Outcome<Vec<_>>>()?;
+    for (tab, path) in paths {
+        let (name, title) = (path.file_name().unwrap_or_default().to_string_lossy(), tab.title());
+        project.assumptions.push(Assumption::new(
+            &name,
+            format!("is the {title} tab"),
+            format!("{title} 탭으로 봅니다"),
+        ));
+    }
     let tabs: Vec<_> = files.iter().map(|(tab, _)| *tab).collect();
     add_tabs(project, &files, &mut |project, pass, tab| {
         for &(_, file) in files.iter().filter(|(own, _)| *own == tab) {
@@ -118,13 +126,12 @@ fn add_tabs(
 
 /// A file's code after the Common tab's, unless it includes that itself.
 pub fn with_common(project: &mut Project, common: Option<usize>, file: usize) -> Outcome<Code> {
-    let files = &project.source.files;
-    let is_included = |common: &usize| {
-        let name = fold(&files[*common].path.file_name().unwrap_or_default().to_string_lossy());
-        files[file].text.lines().any(|line| line.trim_start().starts_with("#include") && fold(line).contains(&name))
-    };
-    let files: Vec<_> = common.filter(|common| !is_included(common)).into_iter().chain([file]).collect();
-    project.code(&files, &[])
+    let Some(common) = common else { return project.code(&[file], &[]) };
+    let alone = project.source.files[file].text.contains("#include").then(|| project.code(&[file], &[]));
+    match alone {
+        Some(Ok(code)) if code.files.contains(&common) => Ok(code),
+        _ => project.code(&[common, file], &[]),
+    }
 }
 
 /// Gives each channel its type, and `iChannelResolution` their sizes.

@@ -33,7 +33,8 @@ pub fn wire(project: &mut Project, pass: &mut Pass, (tab, text): (Tab, &str), ta
         }
     }
     let mut likely = likely_buffers(tab, tabs, open.len()).into_iter();
-    for (uniform, at) in open {
+    // Without buffers it is as a lone shader, whose channels show the test image or a dropped one.
+    for (uniform, at) in open.into_iter().filter(|_| tabs.iter().any(|tab| matches!(tab, Tab::Buffer(_)))) {
         let source = likely.next().map_or_else(|| Source::image(NOISE), |buffer| Source::Target(buffer.name()));
         guessed.push((Channel::new(uniform, source), at));
     }
@@ -149,14 +150,13 @@ fn by_use(tokens: &[Token], uniform: &str, tabs: &[Tab]) -> Option<Channel> {
         [first, ..] => first.is_any(&["vec3", "reflect", "refract"]) && point.last().is_some_and(|last| last.is(")")),
         [] => false,
     };
-    let source = match () {
-        () if is_direction && tabs.contains(&Tab::Cube) => Source::Target(Tab::Cube.name()),
-        () if is_direction => Source::image(media::SKY),
-        () if is_key_code || point.iter().any(is_key) => Source::Input(InputTexture::Keys),
-        () if point.windows(2).any(|pair| pair[0].is("/") && pair[1].is_any(&["256.", "256.0"])) => {
-            Source::image(NOISE)
-        }
-        () => return None,
+    let is_in_256ths = point.windows(2).any(|pair| pair[0].is("/") && pair[1].is_any(&["256.", "256.0"]));
+    let source = if is_direction {
+        if tabs.contains(&Tab::Cube) { Source::Target(Tab::Cube.name()) } else { Source::image(media::SKY) }
+    } else if is_key_code || point.iter().any(is_key) {
+        Source::Input(InputTexture::Keys)
+    } else {
+        is_in_256ths.then(|| Source::image(NOISE))?
     };
     // Only a true cube needs the type; a flat texture is read as a panorama, and suits every other use too.
     let kind = if matches!(source, Source::Target(_)) { Sampler::Cube } else { Sampler::Flat };
