@@ -26,6 +26,9 @@ pub(super) struct SampleStore {
 pub(super) struct Samples {
     /// One for each of its targets.
     pub twins: Vec<TextureView>,
+    /// What each is resolved to: its target, or a texture that is then copied there.
+    pub resolved: Vec<TextureView>,
+    copies: Vec<(wgpu::Texture, wgpu::Texture, u32)>,
     depth: Option<(TextureView, wgpu::RenderPipeline, wgpu::BindGroup)>,
 }
 
@@ -51,13 +54,22 @@ impl SampleStore {
         };
         let parts = program.pass(step.pipeline).attachments().zip(step.turn.subresources);
         let twins: Vec<_> = parts.zip(targets).map(twin).collect();
+        let (mut resolved, mut copies) = (targets.to_vec(), Vec::new());
+        // Lavapipe of Mesa 22 resolves only to a texture's first layer.
+        for (view, part) in resolved.iter_mut().zip(step.turn.subresources) {
+            let target = view.texture().clone();
+            if part.layer > 0 && gpu.is_llvmpipe() && !gpu.is_gl() && !target.format().has_depth_aspect() {
+                *view = create_target(&gpu.device, step.target, target.format(), 1, TextureUsages::COPY_SRC);
+                copies.push((view.texture().clone(), target, part.layer.into()));
+            }
+        }
         let depth = targets.iter().zip(&twins).find(|(target, _)| is_read(target)).map(|(target, twin)| {
             let format = target.texture().format();
             let pipeline = find_or_add(&mut self.depth_resolvers, format, || depth_resolver(gpu, format));
             let bindings = gpu.bind(&pipeline.get_bind_group_layout(0), [wgpu::BindingResource::TextureView(twin)]);
             (target.clone(), pipeline, bindings)
         });
-        Some(Samples { twins, depth })
+        Some(Samples { twins, resolved, copies, depth })
     }
 }
 
@@ -70,7 +82,13 @@ fn find_or_add<K: PartialEq, V: Clone>(known: &mut Vec<(K, V)>, key: K, make: im
 }
 
 impl Samples {
-    pub fn resolve_depth(&self, encoder: &mut wgpu::CommandEncoder) {
+    /// What a render pass leaves undone as it resolves.
+    pub fn finish(&self, encoder: &mut wgpu::CommandEncoder) {
+        for (from, to, layer) in &self.copies {
+            let to =
+                wgpu::TexelCopyTextureInfo { origin: wgpu::Origin3d { x: 0, y: 0, z: *layer }, ..to.as_image_copy() };
+            encoder.copy_texture_to_texture(from.as_image_copy(), to, from.size());
+        }
         let Some((target, pipeline, bindings)) = &self.depth else { return };
         let depth_stencil_attachment = Some(depth_attachment(target, true, StoreOp::Store));
         let mut pass =

@@ -223,7 +223,10 @@ fn texture_layout(
             colour => colour,
         },
         (ImageClass::Sampled { multi: true, .. } | ImageClass::Depth { multi: true } | ImageClass::External, _) => {
-            return Err("Sward has no multisampled or external textures".into());
+            return Err(
+                "Sward binds no multisampled or external type; a plain 2D one reads the mean of a target's samples"
+                    .into(),
+            );
         }
         _ => return mismatch(),
     };

@@ -81,6 +81,15 @@ fn passes_share_samples_and_their_depth_can_be_read_and_biased() {
 }
 
 #[test]
+fn each_layer_gets_its_own_samples() {
+    let draw = DRAW.replace("vertices: 3", r#"vertices: "3 * turn""#).replace(r#""hdr""#, r#""all.layer(turn)""#);
+    let (each, show) =
+        (format!("Repeat(times: 2, passes: [{draw}])"), r#"Screen(fragment: "show", bind: {"hdr": "all.layer(1)"})"#);
+    let sandbox = scene(r#""all": Texture(layers: 2, samples: 4)"#, &[&each, show]);
+    assert_eq!(smoothing(&sandbox), [true, false, true]);
+}
+
+#[test]
 fn a_pixel_of_a_multisampled_target_is_traced() {
     let sandbox = scene(r#""hdr": Texture(samples: 4)"#, &[DRAW, SHOW]);
     let steps = sandbox.succeed(&["trace", "main.wgsl", "--size", "16x16", "--pixel", "1,14", "--pass", "white"]);

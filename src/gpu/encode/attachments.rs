@@ -57,7 +57,8 @@ impl<'a> Recorder<'a> {
         };
         let mut parts = pass.attachments().zip(step.turn.subresources);
         let (mut colors, mut depth) = (Vec::new(), None);
-        for (view, target) in samples.as_ref().map_or(targets, |samples| &samples.twins).iter().zip(targets) {
+        let (views, targets) = samples.as_ref().map_or((targets, targets), |it| (&it.twins, &it.resolved));
+        for (view, target) in views.iter().zip(targets) {
             let clear = parts.next().and_then(|part| self.clear_colour(part, step.turn.subresources[0]));
             match view.texture().format().has_depth_aspect() {
                 true => depth = Some(depth_attachment(view, clear.is_some(), StoreOp::Store)),

@@ -119,7 +119,7 @@ impl<'a> Recorder<'a> {
         batch.iter().for_each(|piece| self.draw(&mut pass, &steps[piece.step], piece.part.as_ref()));
         drop(pass);
         if let Some(samples) = bound.filter(|_| resolves && !is_shown).and_then(|bound| bound.samples.as_ref()) {
-            samples.resolve_depth(&mut self.encoder);
+            samples.finish(&mut self.encoder);
         }
     }
 
