@@ -104,7 +104,9 @@ impl Keyboard {
 
     /// A press on the picture of a shader that reads keys gives it the keyboard.
     pub fn take_press(&mut self, ui: &Ui, cx: &mut Cx, picture: &Response, is_bare: bool) {
-        let is_pressed = picture.clicked() || picture.drag_started();
+        // Over two slow frames a press is neither a click nor a drag.
+        let is_pressed =
+            picture.clicked() || (picture.is_pointer_button_down_on() && ui.input(|input| input.pointer.any_pressed()));
         if is_pressed && self.holder.is_none() && Holder::Shader.has_use(cx) {
             self.toggle(ui, cx, Holder::Shader, is_bare);
         }

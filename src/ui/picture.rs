@@ -74,6 +74,8 @@ fn point(ui: &Ui, cx: &mut Cx, response: &Response) {
 
 fn notches(event: &Event) -> f32 {
     match event {
+        // That is a zoom, and the camera's.
+        Event::MouseWheel { modifiers, .. } if modifiers.command => 0.0,
         Event::MouseWheel { unit: MouseWheelUnit::Point, delta, .. } => delta.y / SCROLL_PER_NOTCH,
         Event::MouseWheel { delta, .. } => delta.y,
         _ => 0.0,

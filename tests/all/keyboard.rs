@@ -93,6 +93,11 @@ fn a_click_gives_the_keyboard_and_a_text_box_takes_it_back() {
     let search = window.get_by_role(egui::Role::TextInput).rect().center();
     click(window, search);
     assert!(held(window).is_empty() && window.query_by_label("The shader has the keyboard").is_none());
+
+    let (pos, button) = (picture.center(), PointerButton::Primary);
+    send(window, &[Event::PointerMoved(pos)]);
+    send(window, &[Event::PointerButton { pos, button, pressed: true, modifiers }]);
+    window.get_by_label("The shader has the keyboard");
 }
 
 #[test]
