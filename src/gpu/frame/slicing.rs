@@ -103,13 +103,13 @@ impl Frame {
         let counts = scene.counts_frames() && request.frame.is_none();
         // Where nothing was recorded, a file shows what a frame at every tick would have led to.
         let runs_up = counts && self.pace != Pace::Live && frames.is_none() && count < last_tick;
+        let run_up = runs_up.then(|| request.clone().animated_at(job.inputs.at_tick(count).time));
         let inputs = match &recalled {
-            None if runs_up => job.inputs.at_tick(count),
+            None => run_up.as_ref().map_or(job.inputs, |run_up| run_up.inputs().at_tick(count)),
             Some(recalled) if earlier.is_some() => recalled.inputs(),
             Some(FrameRequest { time, delta_time, .. }) => {
                 Inputs { time: *time, delta_time: *delta_time, ..job.inputs }
             }
-            None => job.inputs,
         };
         let inputs = Inputs { frame: request.frame.or(counts.then_some(count)), ..inputs };
         let is_picture = (earlier.is_none() && !runs_up) || has_waited;

@@ -8,6 +8,12 @@ use sward::runtime::Runtime;
 use super::{RAMP, SHADER};
 use crate::support::{Sandbox, colour, drive};
 
+/// Red is ten times the sum of all levels so far.
+const SUM: &str = "struct P { level: f32 } @group(0) @binding(0) var<uniform> p: P;
+    @group(0) @binding(1) var<storage, read_write> sum: f32;
+    @compute @workgroup_size(1) fn add() { sum += p.level; }
+    @fragment fn paint() -> @location(0) vec4f { return vec4f(sum * 10.0 / 255.0, 0.0, 0.0, 1.0); }";
+
 fn apply(playground: &mut Runtime, commands: impl IntoIterator<Item = Command>) {
     commands.into_iter().for_each(|command| _ = playground.apply(command).unwrap());
 }
@@ -67,12 +73,8 @@ fn keyframes_are_set_held_undone_kept_and_saved() {
 
 #[test]
 fn a_simulation_sees_the_value_of_each_tick_however_it_gets_there() {
-    let shader = "struct P { level: f32 } @group(0) @binding(0) var<uniform> p: P;
-        @group(0) @binding(1) var<storage, read_write> sum: f32;
-        @compute @workgroup_size(1) fn add() { sum += p.level; }
-        @fragment fn paint() -> @location(0) vec4f { return vec4f(sum * 10.0 / 255.0, 0.0, 0.0, 1.0); }";
     let manifest = r#"(passes: [Compute(entry: "add", workgroups: 1, when: Tick), Screen(fragment: "paint")])"#;
-    let sandbox = Sandbox::with(&[("s/main.wgsl", shader), ("s/scene.ron", manifest), ("ramp.ron", RAMP)]);
+    let sandbox = Sandbox::with(&[("s/main.wgsl", SUM), ("s/scene.ron", manifest), ("ramp.ron", RAMP)]);
     // Ticks 0 to 120 add 120 * 121 / 2 / 600.
     assert_eq!(sandbox.render(&["s", "--preset", "ramp.ron", "--time", "2", "--size", "1x1"])[(0, 0)].0, [121, 0, 0]);
 
@@ -85,6 +87,13 @@ fn a_simulation_sees_the_value_of_each_tick_however_it_gets_there() {
     // No snapshot of the old keyframes may be used again.
     apply(&mut playground, [Command::Keyframe(KeyframeEdit::Move { track: "level".into(), time: 10.0, to: 5.0 })]);
     shows_at(&mut playground, 1.0, [61, 0, 0]);
+}
+
+#[test]
+fn the_frames_that_lead_up_to_a_render_see_their_own_values() {
+    let passes = r#"(counts_frames: true, passes: [Compute(entry: "add", workgroups: 1), Screen(fragment: "paint")])"#;
+    let sandbox = Sandbox::with(&[("s/main.wgsl", SUM), ("s/scene.ron", passes), ("ramp.ron", RAMP)]);
+    assert_eq!(sandbox.render(&["s", "--preset", "ramp.ron", "--time", "2", "--size", "1x1"])[(0, 0)].0, [121, 0, 0]);
 }
 
 #[test]
