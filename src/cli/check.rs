@@ -80,7 +80,8 @@ fn check_path(path: &Path, shared: &Shared) -> Vec<Diagnostic> {
         check_preset_file(path).unwrap_or_else(|problem| vec![problem])
     } else if kind == Some(FileKind::Lesson) {
         let stem = name.split('.').next().unwrap_or_default();
-        let lone = || path.with_file_name(stem).with_extension("wgsl");
+        let named = path.with_file_name(stem);
+        let lone = || lone_shader(&named).unwrap_or_else(|| named.with_extension("wgsl"));
         check_scene(
             &SceneRef::of_file(&if stem == "lesson" { main_in(&path.with_file_name("")) } else { lone() }),
             shared,
@@ -175,11 +176,15 @@ fn check_preset_file(path: &Path) -> Result<Vec<Diagnostic>, Diagnostic> {
     let (Some(name), Some(root)) = (path.parent().and_then(Path::file_name), path.ancestors().nth(3)) else {
         return Ok(Vec::new());
     };
-    let extensions = FileKind::SHADERS.into_iter().flat_map(FileKind::extensions);
-    let lone = extensions.map(|extension| root.join(name).with_added_extension(extension));
-    let mut shaders = [main_in(&root.join("shaders").join(name))].into_iter().chain(lone);
-    match shaders.find(|shader| sources::locate(shader).exists()) {
+    let main = Some(main_in(&root.join("shaders").join(name))).filter(|main| main.exists());
+    match main.or_else(|| lone_shader(&root.join(name))) {
         Some(shader) => Ok(preset.resolve(&SceneRef::of_file(&shader).load()?).1),
         None => Ok(Vec::new()),
     }
+}
+
+/// The one that has this path but for its extension, in whichever language.
+fn lone_shader(stem: &Path) -> Option<PathBuf> {
+    let extensions = FileKind::SHADERS.into_iter().flat_map(FileKind::extensions);
+    extensions.map(|extension| sources::locate(&stem.with_added_extension(extension))).find(|shader| shader.exists())
 }

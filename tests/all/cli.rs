@@ -120,3 +120,10 @@ fn a_write_that_finds_no_room_names_only_the_users_file() {
     assert!(errors.contains("main.wgsl: error: cannot write this") && !errors.contains(".tmp"), "{errors}");
     assert!(!sandbox.path("copy/shaders").exists());
 }
+
+#[test]
+fn a_lesson_is_checked_against_its_lone_shader_in_any_language() {
+    let shader = "void main() { gl_FragColor = vec4(1.0); }";
+    let sandbox = Sandbox::with(&[("Glow.frag", shader), ("Glow.en.md", "# Glow\n## One\nText.\n")]);
+    assert!(sandbox.succeed(&["check", "Glow.en.md"]).contains("no errors"));
+}
