@@ -32,7 +32,7 @@ pub struct PipelineCache {
     pub gatherer: OnceLock<wgpu::RenderPipeline>,
     /// By their WGSL.
     pub copiers: Mutex<Vec<(String, wgpu::ComputePipeline)>>,
-    pub averagers: Mutex<Vec<super::mipmaps::Averager>>,
+    pub levels: Mutex<Vec<super::mipmaps::LevelPipeline>>,
 }
 
 #[derive(Clone)]

@@ -3,6 +3,7 @@
 use wgpu::TextureUsages;
 
 use super::Gpu;
+use super::encode::{color, depth_attachment};
 
 /// One triangle over the whole target.
 pub(super) const VERTEX: &str = "@vertex fn cover(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
@@ -26,7 +27,7 @@ pub fn pipeline(
     pipeline_of(device, (module, None), layout, format.into(), wgpu::PrimitiveTopology::TriangleList)
 }
 
-/// The fragment stage is named if there are several.
+/// The fragment stage is named if there are several. It returns `frag_depth` if the target holds depths.
 pub(super) fn pipeline_of(
     device: &wgpu::Device,
     (module, fragment): (&wgpu::ShaderModule, Option<&str>),
@@ -34,6 +35,14 @@ pub(super) fn pipeline_of(
     target: wgpu::ColorTargetState,
     topology: wgpu::PrimitiveTopology,
 ) -> wgpu::RenderPipeline {
+    let depth_stencil = target.format.has_depth_aspect().then(|| wgpu::DepthStencilState {
+        format: target.format,
+        depth_write_enabled: Some(true),
+        depth_compare: Some(wgpu::CompareFunction::Always),
+        stencil: Default::default(),
+        bias: Default::default(),
+    });
+    let colours = [Some(target)];
     device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: None,
         layout,
@@ -42,10 +51,10 @@ pub(super) fn pipeline_of(
             module,
             entry_point: fragment,
             compilation_options: Default::default(),
-            targets: &[Some(target)],
+            targets: if depth_stencil.is_some() { &[] } else { &colours },
         }),
         primitive: wgpu::PrimitiveState { topology, ..Default::default() },
-        depth_stencil: None,
+        depth_stencil,
         multisample: Default::default(),
         multiview_mask: None,
         cache: None,
@@ -69,13 +78,19 @@ pub fn target(device: &wgpu::Device, size: [u32; 2], format: wgpu::TextureFormat
     super::view::create_target(device, size, format, 1, TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC)
 }
 
+/// Depths are cleared to 1, whatever the colour.
 pub(super) fn begin<'a>(
     encoder: &'a mut wgpu::CommandEncoder,
     view: &wgpu::TextureView,
     clear: Option<[f64; 4]>,
 ) -> wgpu::RenderPass<'a> {
-    let color_attachments = &[Some(super::encode::color(view, None, clear, wgpu::StoreOp::Store))];
-    encoder.begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments, ..Default::default() })
+    let (is_depth, store) = (view.texture().format().has_depth_aspect(), wgpu::StoreOp::Store);
+    let colours = [Some(color(view, None, clear, store))];
+    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        color_attachments: if is_depth { &[] } else { &colours },
+        depth_stencil_attachment: is_depth.then(|| depth_attachment(view, clear.is_some(), store)),
+        ..Default::default()
+    })
 }
 
 /// At once, with one such draw.

@@ -1,84 +1,81 @@
-//! Makes a texture's smaller levels from its first.
+//! Draws one level of a texture from another: its mipmaps, and the copies that GL cannot make.
 
-use wgpu::{TextureFormat, TextureViewDimension};
+use wgpu::{TextureFormat, TextureUsages, TextureViewDimension};
 
 use super::fetch::Fetch;
 use super::resource::view_of;
 use super::{Gpu, cover};
 
-/// What draws the levels of one kind of texture.
+/// For one kind of texture, and one fragment stage of mipmaps.wgsl.
 #[derive(Clone)]
-pub struct Averager {
-    kind: (Fetch, TextureFormat),
+pub struct LevelPipeline {
+    kind: (Fetch, TextureFormat, &'static str),
     layout: wgpu::BindGroupLayout,
-    average: wgpu::RenderPipeline,
-    /// For a cube under GL.
-    copy: Option<wgpu::RenderPipeline>,
+    pipeline: wgpu::RenderPipeline,
 }
 
-pub struct Mipmaps {
+/// The draws that fill one level.
+struct Level {
     pipeline: wgpu::RenderPipeline,
-    /// For each level but the first: the one above it, and its own layers.
-    levels: Vec<(wgpu::BindGroup, Vec<wgpu::TextureView>)>,
+    source: wgpu::BindGroup,
+    layers: Vec<wgpu::TextureView>,
 }
+
+/// Each level but the first.
+pub struct Mipmaps(Vec<Level>);
 
 impl Mipmaps {
     pub fn new(gpu: &Gpu, texture: &wgpu::Texture) -> Self {
-        let Averager { kind: (fetch, _), layout, average: pipeline, .. } = Averager::of(gpu, texture);
-        let level = |level: u32| (fetch.bind(gpu, &layout, (texture, level - 1), None), layers(texture, level));
-        Self { pipeline, levels: (1..texture.mip_level_count()).map(level).collect() }
+        let level = |level: u32| Level::new(gpu, "average", (texture, level - 1), (texture, level));
+        Self((1..texture.mip_level_count()).map(level).collect())
     }
 
     pub fn make(&self, encoder: &mut wgpu::CommandEncoder) {
-        for (above, layers) in &self.levels {
-            draw_layers(encoder, &self.pipeline, above, layers);
+        self.0.iter().for_each(|level| level.draw(encoder));
+    }
+}
+
+/// Through GL, wgpu copies neither depths nor a cube, so those are drawn. Returns whether that was so.
+pub fn draw_copy(gpu: &Gpu, from: &wgpu::Texture, to: &wgpu::Texture, encoder: &mut wgpu::CommandEncoder) -> bool {
+    let is_depth = to.format().has_depth_aspect();
+    let is_drawn = gpu.is_gl()
+        && to.usage().contains(TextureUsages::RENDER_ATTACHMENT)
+        && (is_depth || Fetch::of(gpu, from).is_cube());
+    for level in (0..from.mip_level_count()).filter(|_| is_drawn) {
+        Level::new(gpu, if is_depth { "same_depth" } else { "same" }, (from, level), (to, level)).draw(encoder);
+    }
+    is_drawn
+}
+
+impl Level {
+    /// From a level of one texture to a level of another that is like it.
+    fn new(gpu: &Gpu, fragment: &'static str, from: (&wgpu::Texture, u32), (to, level): (&wgpu::Texture, u32)) -> Self {
+        let LevelPipeline { kind: (fetch, ..), layout, pipeline } = LevelPipeline::of(gpu, to, fragment);
+        let layer = |layer| view_of(to, TextureViewDimension::D2, Some(level), layer);
+        let layers = (0..to.depth_or_array_layers()).map(layer).collect();
+        Self { pipeline, source: fetch.bind(gpu, &layout, from, None), layers }
+    }
+
+    fn draw(&self, encoder: &mut wgpu::CommandEncoder) {
+        for (layer, target) in (0..).zip(&self.layers) {
+            let mut pass = cover::begin(encoder, target, Some([0.0; 4]));
+            pass.set_pipeline(&self.pipeline);
+            pass.set_bind_group(0, &self.source, &[]);
+            pass.draw(3 * layer..3 * layer + 3, 0..1);
         }
     }
 }
 
-/// Through GL, wgpu copies nothing out of a cube, so it is drawn. Returns whether that was so.
-pub fn draw_copy(gpu: &Gpu, from: &wgpu::Texture, to: &wgpu::Texture, encoder: &mut wgpu::CommandEncoder) -> bool {
-    let is_drawable = to.usage().contains(wgpu::TextureUsages::RENDER_ATTACHMENT) && !to.format().has_depth_aspect();
-    let averager = (is_drawable && Fetch::of(gpu, from).is_cube()).then(|| Averager::of(gpu, from));
-    let Some(Averager { kind: (fetch, _), layout, copy: Some(copy), .. }) = averager else { return false };
-    for level in 0..from.mip_level_count() {
-        draw_layers(encoder, &copy, &fetch.bind(gpu, &layout, (from, level), None), &layers(to, level));
-    }
-    true
-}
-
-fn layers(texture: &wgpu::Texture, level: u32) -> Vec<wgpu::TextureView> {
-    let layer = |layer| view_of(texture, TextureViewDimension::D2, Some(level), layer);
-    (0..texture.depth_or_array_layers()).map(layer).collect()
-}
-
-fn draw_layers(
-    encoder: &mut wgpu::CommandEncoder,
-    pipeline: &wgpu::RenderPipeline,
-    source: &wgpu::BindGroup,
-    layers: &[wgpu::TextureView],
-) {
-    for (layer, target) in (0..).zip(layers) {
-        let mut pass = cover::begin(encoder, target, Some([0.0; 4]));
-        pass.set_pipeline(pipeline);
-        pass.set_bind_group(0, source, &[]);
-        pass.draw(3 * layer..3 * layer + 3, 0..1);
-    }
-}
-
-impl Averager {
-    fn of(gpu: &Gpu, texture: &wgpu::Texture) -> Self {
-        let kind @ (fetch, format) = (Fetch::of(gpu, texture), texture.format());
-        let mut known = gpu.pipelines.averagers.lock();
+impl LevelPipeline {
+    fn of(gpu: &Gpu, texture: &wgpu::Texture, fragment: &'static str) -> Self {
+        let kind @ (fetch, format, _) = (Fetch::of(gpu, texture), texture.format(), fragment);
+        let mut known = gpu.pipelines.levels.lock();
         known.iter().find(|known| known.kind == kind).cloned().unwrap_or_else(|| {
             let module = cover::module(&gpu.device, &(fetch.wgsl() + include_str!("mipmaps.wgsl")));
             let (layout, pipeline_layout) = fetch.layouts(gpu, None);
-            let pipeline = |fragment| {
-                let (layout, topology) = (Some(&pipeline_layout), Default::default());
-                cover::pipeline_of(&gpu.device, (&module, Some(fragment)), layout, format.into(), topology)
-            };
-            let new =
-                Self { kind, layout, average: pipeline("average"), copy: fetch.is_cube().then(|| pipeline("same")) };
+            let (stages, topology) = ((&module, Some(fragment)), Default::default());
+            let pipeline = cover::pipeline_of(&gpu.device, stages, Some(&pipeline_layout), format.into(), topology);
+            let new = Self { kind, layout, pipeline };
             known.push(new.clone());
             new
         })

@@ -1,6 +1,6 @@
-// Makes a mip level from the one above it.
+// Makes a mip level from the one above it, or copies one.
 //
-// `source`, which is that level, and `fetch`, which reads one texel
+// `source`, which is one level, and `fetch`, which reads one texel
 // of it, are declared to suit the texture and put before this file.
 
 struct Corner {
@@ -36,4 +36,9 @@ fn average(corner: Corner) -> @location(0) vec4f {
 @fragment
 fn same(corner: Corner) -> @location(0) vec4f {
     return fetch(vec3u(vec2u(corner.position.xy), corner.layer));
+}
+
+@fragment
+fn same_depth(corner: Corner) -> @builtin(frag_depth) f32 {
+    return fetch(vec3u(vec2u(corner.position.xy), corner.layer)).x;
 }

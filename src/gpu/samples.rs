@@ -1,8 +1,7 @@
 //! A multisampled pass draws to twins of its targets, and the targets get what is resolved from those.
 
-use wgpu::{StoreOp, TextureFormat, TextureUsages, TextureView};
+use wgpu::{TextureFormat, TextureUsages, TextureView};
 
-use super::encode::depth_attachment;
 use super::step::Step;
 use super::view::create_target;
 use super::{Gpu, Program, cover};
@@ -90,9 +89,7 @@ impl Samples {
             encoder.copy_texture_to_texture(from.as_image_copy(), to, from.size());
         }
         let Some((target, pipeline, bindings)) = &self.depth else { return };
-        let depth_stencil_attachment = Some(depth_attachment(target, true, StoreOp::Store));
-        let mut pass =
-            encoder.begin_render_pass(&wgpu::RenderPassDescriptor { depth_stencil_attachment, ..Default::default() });
+        let mut pass = cover::begin(encoder, target, Some([1.0; 4]));
         pass.set_pipeline(pipeline);
         pass.set_bind_group(0, bindings, &[]);
         pass.draw(0..3, 0..1);
@@ -101,26 +98,5 @@ impl Samples {
 
 fn depth_resolver(gpu: &Gpu, format: TextureFormat) -> wgpu::RenderPipeline {
     let module = &cover::module(&gpu.device, &[cover::VERTEX, RESOLVE_DEPTH].concat());
-    gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-        label: None,
-        layout: None,
-        vertex: wgpu::VertexState { module, entry_point: None, compilation_options: Default::default(), buffers: &[] },
-        fragment: Some(wgpu::FragmentState {
-            module,
-            entry_point: None,
-            compilation_options: Default::default(),
-            targets: &[],
-        }),
-        primitive: Default::default(),
-        depth_stencil: Some(wgpu::DepthStencilState {
-            format,
-            depth_write_enabled: Some(true),
-            depth_compare: Some(wgpu::CompareFunction::Always),
-            stencil: Default::default(),
-            bias: Default::default(),
-        }),
-        multisample: Default::default(),
-        multiview_mask: None,
-        cache: None,
-    })
+    cover::pipeline(&gpu.device, module, None, format)
 }

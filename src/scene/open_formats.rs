@@ -4,7 +4,7 @@ use naga::ImageClass;
 use naga::valid::Capabilities;
 use wgpu_naga_bridge::{map_storage_format_from_naga, map_storage_format_to_naga};
 
-use super::bindings::{format_name, resource_name, scalar_kind};
+use super::bindings::{format_name, scalar_kind};
 use super::textures::format_named;
 use crate::assumption::Assumption;
 use crate::diagnostic::Diagnostic;
@@ -15,7 +15,8 @@ use crate::shader::rewrite::textures::change_storage;
 /// Gives each the manifest's. One that does not suit its variable is left for the planner to refuse.
 pub fn choose(shader: &mut Shader, manifest: &Manifest) -> Result<(), Diagnostic> {
     let written = |name: &str| {
-        let name = if manifest.declares(name) { name } else { resource_name(name).0 };
+        let bound = manifest.all_bound().find(|(variable, _)| variable.value == name).map(|(_, to)| to.as_str());
+        let (name, _) = manifest.resource_meant_by(bound.unwrap_or(name));
         match manifest.resources.0.iter().find(|(declared, _)| declared.value == name)? {
             (_, ResourceEntry::Texture(texture)) => format_named(texture.format.as_ref()?),
             _ => None,

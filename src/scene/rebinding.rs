@@ -5,7 +5,7 @@ use super::plan::{Pass, Plan};
 use super::planner::Planner;
 use super::selection::whole_name;
 use crate::diagnostic::Diagnostic;
-use crate::manifest::{Formula, Name, PassEntry};
+use crate::manifest::{Formula, Manifest, Name, PassEntry};
 use crate::params::Fields;
 use crate::ron_file::{Entries, Located};
 use crate::shader::rewrite::walk;
@@ -62,15 +62,10 @@ impl<'a> Planner<'a> {
         Ok(value)
     }
 
-    /// The resource that a value of `bind` names, and whether it means its `_previous`.
-    fn bound_name<'r>(&self, reference: &'r str) -> (&'r str, bool) {
-        let name = whole_name(reference);
-        if self.manifest.declares(name) { (name, false) } else { resource_name(name) }
-    }
-
-    /// The same as an index. A resource that needs no entry is declared here, if no pass has used it yet.
+    /// The resource that a value of `bind` names, and whether it means its `_previous`. One that needs no entry is
+    /// declared here, if no pass has used it yet.
     pub fn bound_resource(&mut self, reference: &Name) -> Result<(usize, bool), Diagnostic> {
-        let (name, previous) = self.bound_name(reference);
+        let (name, previous) = self.manifest.resource_meant_by(reference);
         let mut variables = self.shader.module.global_variables.iter();
         let own = variables.find(|(_, variable)| {
             let is_resource = variable.binding.is_some() && variable.space != naga::AddressSpace::Uniform;
@@ -85,12 +80,25 @@ impl<'a> Planner<'a> {
 
     /// The variables that some pass binds to a resource.
     pub fn variables_bound_to(&self, resource: &str) -> Vec<&'a str> {
-        let bound = self.manifest.all_passes().into_iter().flat_map(|pass| match pass {
+        let bound = self.manifest.all_bound().filter(|(_, to)| self.manifest.resource_meant_by(to).0 == resource);
+        bound.map(|(variable, _)| variable.as_str()).collect()
+    }
+}
+
+impl Manifest {
+    /// And whether it means its `_previous`. One that is declared under the whole name wins over reading a suffix into it.
+    pub(super) fn resource_meant_by<'r>(&self, reference: &'r str) -> (&'r str, bool) {
+        let name = whole_name(reference);
+        if self.declares(name) { (name, false) } else { resource_name(name) }
+    }
+
+    /// Each variable in each pass's `bind`, with what it is bound to.
+    pub(super) fn all_bound(&self) -> impl Iterator<Item = &(Name, Name)> {
+        self.all_passes().into_iter().flat_map(|pass| match pass {
             PassEntry::Compute(compute) => &compute.bind.0[..],
             PassEntry::Screen(raster) | PassEntry::Draw(raster) => &raster.bind.0[..],
             PassEntry::Repeat(_) => &[],
-        });
-        bound.filter(|(_, reference)| self.bound_name(reference).0 == resource).map(|(name, _)| name.as_str()).collect()
+        })
     }
 }
 

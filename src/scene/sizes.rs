@@ -2,7 +2,7 @@
 
 use super::Scene;
 use super::count::Scope;
-use super::plan::{Plan, Resource, ResourceKind};
+use super::plan::{Pass, Plan, Resource, ResourceKind, Smoothing};
 use crate::diagnostic::Diagnostic;
 use crate::params::Inputs;
 
@@ -13,7 +13,7 @@ impl Scene {
     /// The size of each resource, within the limits of a device and of Sward.
     pub fn sizes(&self, inputs: &Inputs, limits: &wgpu::Limits) -> Result<Vec<[u32; 3]>, Diagnostic> {
         let (mut sizes, mut total) = (Vec::new(), 0);
-        for resource in &self.plan.resources {
+        for (index, resource) in self.plan.resources.iter().enumerate() {
             let size = resource.size.size(&Scope::new(&self.fields, inputs, &sizes)).map(|side| side.max(1));
             let (bytes, axes) =
                 (resource.kind.bytes(size), if resource.kind.is_layered() { 2 } else { resource.size.parts });
@@ -38,7 +38,12 @@ impl Scene {
             if resource.kind.is_cube() && size[0] != size[1] {
                 return refuse(format!("is a cube, and its faces would not be square but {:?}", &size[..2]));
             }
-            total += resource.bytes(size).min(MAX_BYTES + 1);
+            let has_samples = |pass: &Pass| {
+                pass.attachments().any(|target| target == index)
+                    && pass.raster().is_some_and(|raster| raster.smoothing == Smoothing::Usual)
+            };
+            let samples = if self.plan.passes.iter().any(has_samples) { 4 } else { 0 };
+            total += resource.bytes(size).saturating_add(bytes.saturating_mul(samples)).min(MAX_BYTES + 1);
             if total > MAX_BYTES {
                 return refuse(format!(
                     "would take {} MiB, and a scene is limited to {} MiB in all",

@@ -136,14 +136,14 @@ impl Planner<'_> {
                 |ty| matches!(*ty, TypeInner::Image { dim, arrayed, .. } if view_dimension(dim, arrayed) == wanted),
             )
         };
-        match is_said_cube || declares(Cube) {
-            _ if declares(D1) => D1,
-            _ if declares(D3) => D3,
-            _ if declares(CubeArray) => CubeArray,
-            true if is_said_array => CubeArray,
-            true => Cube,
-            false if is_said_array || declares(D2Array) => D2Array,
-            false => D2,
+        if let Some(declared) = [D1, D3, CubeArray].into_iter().find(|&view| declares(view)) {
+            return declared;
+        }
+        match (is_said_cube || declares(Cube), is_said_array) {
+            (true, true) => CubeArray,
+            (true, false) => Cube,
+            (false, _) if is_said_array || declares(D2Array) => D2Array,
+            (false, _) => D2,
         }
     }
 

@@ -105,6 +105,17 @@ fn a_cube_can_build_on_its_last_frame() {
 }
 
 #[test]
+fn depths_have_a_previous_too() {
+    let wgsl = "@group(0) @binding(0) var depth_previous: texture_2d<f32>;
+        @fragment fn step() -> @builtin(frag_depth) f32 { return textureLoad(depth_previous, vec2u(), 0).x + 0.125; }";
+    let passes = r#"Screen(fragment: "step", when: Tick, depth_target: "depth")"#;
+    for mut rig in everywhere(&scene(wgsl, r#""depth": Texture(size: 2)"#, passes)) {
+        rig.draw(2.0 / 60.0);
+        assert_eq!(texel(&rig.player, "depth", [0; 3], 0), [0.375], "{}", rig.player.gpu().describe());
+    }
+}
+
+#[test]
 fn a_ring_of_past_frames_is_state() {
     let is_feedback = |layer: &str| {
         let passes = format!(r#"Screen(fragment: "fill", targets: ["ring.layer({layer})"])"#);
@@ -204,6 +215,7 @@ fn mistakes_are_named_at_their_place() {
         ("layers: 2", ["a_previous", "a.layer(0)"], "it has layers"),
         ("layers: 2", ["a_previous.layer(0)", "a.layer(turn)"], "has layers 0 to 1"),
         ("layers: 1e6", ["a.layer(0)", "a.layer(1)"], "1000000 layers"),
+        ("layers: 200, size: 1024, levels: 11", ["a_previous.layer(0)", "a.layer(1)"], "2048 MiB in all"),
         ("cube: true, size: (4, 8)", ["a.layer(0)", "a.layer(1)"], "not be square"),
     ] {
         let passes = format!(

@@ -126,16 +126,10 @@ impl<'a> Recorder<'a> {
 
 /// Every level and layer.
 fn clear_texture(encoder: &mut wgpu::CommandEncoder, texture: &wgpu::Texture, clear: [f64; 4]) {
-    let is_depth = texture.format().has_depth_aspect();
     for level in 0..texture.mip_level_count() {
         for layer in 0..texture.depth_or_array_layers() {
             let view = view_of(texture, wgpu::TextureViewDimension::D2, Some(level), layer);
-            let colours = [Some(color(&view, None, Some(clear), StoreOp::Store))];
-            encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-                color_attachments: if is_depth { &[] } else { &colours },
-                depth_stencil_attachment: is_depth.then(|| depth_attachment(&view, true, StoreOp::Store)),
-                ..Default::default()
-            });
+            crate::gpu::cover::begin(encoder, &view, Some(clear));
         }
     }
 }
