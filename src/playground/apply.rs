@@ -214,7 +214,8 @@ impl Playground {
     }
 
     pub(super) fn save_preset(&mut self, name: String, overwrite: bool) {
-        let (settings, scene) = (self.settings().clone(), self.scene().cloned());
+        let (mut settings, scene) = (self.settings().clone(), self.scene().cloned());
+        settings.values.retain(|path, _| !self.open.former_paths.contains(path));
         self.effects.extend(scene.map(|scene| Effect::SavePreset { name, settings, scene, overwrite }));
     }
 }

@@ -24,7 +24,7 @@ mod step;
 mod tasks;
 mod tweaks;
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -110,6 +110,8 @@ struct Open {
     tweaks: Tweaks,
     /// As they were last loaded or sent to be kept.
     kept_tweaks: Tweaks,
+    /// The paths that renamed fields had. Their tweaks stay in case they return, but go into no preset.
+    former_paths: BTreeSet<String>,
     history: History,
     settings: Settings,
     animator: Animator,
@@ -280,7 +282,10 @@ impl Playground {
         let answer = scene.options.answer.clone();
         let before = self.open.scene.replace(scene.clone());
         if let Some(before) = &before {
-            tweaks::follow_renames(self.open.all_tweaks(), &before.fields, &scene.fields);
+            let renamed = scene.fields.renamed_since(&before.fields);
+            tweaks::follow_renames(self.open.all_tweaks(), &renamed);
+            self.open.former_paths.extend(renamed.iter().map(|(old, _)| old.path.clone()));
+            self.open.former_paths.retain(|path| scene.fields.get(path).is_none());
         }
         self.reread();
         if is_new_code || answer.is_none() {

@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::animation::{Animation, Blend, CAMERA, Keyframes, Tracks};
-use crate::params::{Camera, Fields};
+use crate::params::{Camera, Field};
 use crate::preset::Settings;
 
 const UNDO_DEPTH: usize = 200;
@@ -77,10 +77,9 @@ impl Tweaks {
 }
 
 /// Gives a field that has changed only its name the tweaks of the old one, which keeps its value in case it returns.
-pub fn follow_renames<'a>(all: impl Iterator<Item = &'a mut Tweaks>, before: &Fields, now: &Fields) {
-    let renamed = now.renamed_since(before);
+pub fn follow_renames<'a>(all: impl Iterator<Item = &'a mut Tweaks>, renamed: &[(&Field, &Field)]) {
     for Tweaks { values, tracks, .. } in all {
-        for (old, new) in &renamed {
+        for (old, new) in renamed {
             let carried = values.get(&old.path).map(|value| (new.path.clone(), value.clone()));
             values.extend(carried);
             let carried = tracks.remove(&old.path).map(|track| (new.path.clone(), track));

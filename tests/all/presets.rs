@@ -76,6 +76,17 @@ fn saving_keeps_unknown_values_and_backs_up_comments() {
 }
 
 #[test]
+fn a_renamed_field_is_saved_under_its_new_name_alone() {
+    let (sandbox, mut playground) = open(&[]);
+    set(&mut playground, "green", 0.5);
+    sandbox.write("a.wgsl", SHADER.replace("green", "lush"));
+    drive(&mut playground, "it builds", |playground| playground.scene().unwrap().fields.get("params.lush").is_some());
+    playground.apply(Command::SavePreset("p".into())).unwrap();
+    let saved = sandbox.read("presets/a/p.ron");
+    assert!(saved.contains("\"params.lush\": 0.5") && !saved.contains("green"), "{saved}");
+}
+
+#[test]
 fn names_cannot_escape_or_overwrite() {
     let (sandbox, mut playground) = open(&[("taken", "(values: {})"), ("other", "(values: {})")]);
     for name in
