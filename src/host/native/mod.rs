@@ -42,7 +42,8 @@ impl Host for Native {
     }
 
     fn list(&self, folder: &Path) -> io::Result<Vec<OsString>> {
-        Ok(fs::read_dir(folder)?.flatten().map(|entry| entry.file_name()).collect())
+        // The parent of a bare name is empty.
+        Ok(fs::read_dir(Path::new(".").join(folder))?.flatten().map(|entry| entry.file_name()).collect())
     }
 
     fn real_path(&self, path: &Path) -> PathBuf {
