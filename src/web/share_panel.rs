@@ -89,6 +89,8 @@ impl StorageWatch {
         let text = cx.tr("The browser could not store your changes.", "브라우저가 바꾼 내용을 저장하지 못했습니다.");
         if self.has_failed && bar(ui, "storage", text, Some(cx.tr("Download them", "내려받기"))) {
             download(copy, cx);
+            // A folder has no place for answers.
+            cx.panes.offer_homework |= cx.playground.attempts().values().any(|attempt| attempt.text.is_some());
             self.has_failed = false;
         }
     }
