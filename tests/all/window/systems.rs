@@ -78,15 +78,18 @@ fn a_class_goes_on_while_wayland_hides_the_teacher_s_window() {
     repeat("it is on another workspace", "key super+Down", &|| window.pixel(2, 100) != [10, 128, 200]);
 
     let sockets = String::from_utf8(Command::new("ss").arg("-4Hltnp").output().unwrap().stdout).unwrap();
-    let socket = sockets.lines().find(|line| line.contains(&format!("pid={},", window.app.0.id()))).unwrap();
-    let url = format!("http://{}/api/frame.png", socket.split_whitespace().nth(3).unwrap());
+    let own = sockets.lines().filter(|line| line.contains(&format!("pid={},", window.app.0.id())));
+    let mut urls = own.map(|socket| format!("http://{}/api/frame.png", socket.split_whitespace().nth(3).unwrap()));
     let codes: serde_json::Value = serde_json::from_slice(&std::fs::read(codes).unwrap()).unwrap();
     let config = ureq::Agent::config_builder().proxy(None).timeout_global(Some(std::time::Duration::from_secs(60)));
     let agent = config.build().new_agent();
+    let bearer = format!("Bearer {}", codes["teacher"].as_str().unwrap());
+    let get = |url: &String| agent.get(url).header("Authorization", &bearer).call();
+    // The window's other port is for linked editors.
+    let url = urls.find(|url| get(url).is_ok()).expect("the class must answer");
     window.sandbox.write("a.wgsl", moving([200, 64, 1]));
     wait_until("the class sees the save", || {
-        let request = agent.get(&url).header("Authorization", format!("Bearer {}", codes["teacher"].as_str().unwrap()));
-        let png = request.call().unwrap().body_mut().read_to_vec().unwrap();
+        let png = get(&url).unwrap().body_mut().read_to_vec().unwrap();
         image::load_from_memory(&png).unwrap().into_rgb8()[(0, 0)].0 == [200, 64, 1]
     });
     repeat("it is back", "key super+Up", &|| window.pixel(2, 100) == [200, 64, 1]);
