@@ -116,11 +116,12 @@ pub async fn step(_: Teacher, State(app): State<App>, Sent(step): Sent<Indexed>)
     carry_out(app, Order::Step(step.index)).await
 }
 
-pub async fn next_step(_: Teacher, State(app): State<App>) -> Answer {
+/// Any body is read, since closing a connection with one unread resets it, and loses the answer.
+pub async fn next_step(_: Teacher, State(app): State<App>, _: Bytes) -> Answer {
     carry_out(app, Order::NextStep).await
 }
 
-pub async fn previous_step(_: Teacher, State(app): State<App>) -> Answer {
+pub async fn previous_step(_: Teacher, State(app): State<App>, _: Bytes) -> Answer {
     carry_out(app, Order::PreviousStep).await
 }
 

@@ -1,6 +1,6 @@
 //! The HTTP API, and what is shared of the teacher's disk.
 
-use std::io::{BufRead, BufReader, Cursor, Write};
+use std::io::{BufRead, BufReader, Cursor, Read, Write};
 use std::net::TcpStream;
 
 use serde_json::{Value, json};
@@ -167,5 +167,22 @@ fn a_file_from_outside_that_is_no_shader_stays_private_even_if_included() {
     let absolute = served.sandbox.path("diary.txt").display().to_string();
     for name in ["diary.txt", "../diary.txt", &absolute, "shaders/lib/unused.wgsl", "shaders/paint/notes.md"] {
         assert_eq!(student.ask(json!({"fetch": name}), "/refused/reason"), "missing");
+    }
+}
+
+#[test]
+fn a_step_is_answered_only_once_a_needless_body_has_been_read() {
+    let served = Served::start(&[]);
+    for way in ["next", "previous"] {
+        let mut socket = TcpStream::connect(served.url.trim_start_matches("http://")).unwrap();
+        let headers = "Host: localhost\r\nConnection: close\r\nContent-Length: 2\r\nExpect: 100-continue";
+        write!(socket, "POST /api/step/{way} HTTP/1.1\r\n{headers}\r\nAuthorization: Bearer {}\r\n\r\n", served.token)
+            .unwrap();
+        let mut answer = String::new();
+        (&socket).take(12).read_to_string(&mut answer).unwrap();
+        assert_eq!(answer, "HTTP/1.1 100");
+        socket.write_all(b"{}").unwrap();
+        socket.read_to_string(&mut answer).unwrap();
+        assert!(answer.contains("HTTP/1.1 200") && answer.ends_with('}'), "{answer}");
     }
 }
