@@ -1,11 +1,10 @@
 //! The HTTP API, and what is shared of the teacher's disk.
 
 use std::io::{BufRead, BufReader, Cursor, Read, Write};
-use std::net::TcpStream;
 
 use serde_json::{Value, json};
 
-use super::served::{Client, MAIN, SHADER, Served, course};
+use super::served::{Client, MAIN, SHADER, Served, connect, course};
 use crate::support::wait_until;
 
 #[test]
@@ -103,7 +102,7 @@ fn the_open_scene_is_suggested_once() {
 fn the_event_stream_brings_changes_and_diagnostics() {
     let served = Served::start(&[]);
     let host = served.url.trim_start_matches("http://");
-    let mut socket = TcpStream::connect(host).unwrap();
+    let mut socket = connect(&served.url);
     write!(socket, "GET /api/events HTTP/1.0\r\nHost: {host}\r\nAuthorization: Bearer {}\r\n\r\n", served.token)
         .unwrap();
     let lines = BufReader::new(socket).lines().map(Result::unwrap);
@@ -174,7 +173,7 @@ fn a_file_from_outside_that_is_no_shader_stays_private_even_if_included() {
 fn a_step_is_answered_only_once_a_needless_body_has_been_read() {
     let served = Served::start(&[]);
     for way in ["next", "previous"] {
-        let mut socket = TcpStream::connect(served.url.trim_start_matches("http://")).unwrap();
+        let mut socket = connect(&served.url);
         let headers = "Host: localhost\r\nConnection: close\r\nContent-Length: 2\r\nExpect: 100-continue";
         write!(socket, "POST /api/step/{way} HTTP/1.1\r\n{headers}\r\nAuthorization: Bearer {}\r\n\r\n", served.token)
             .unwrap();

@@ -1,11 +1,10 @@
 //! Who is let in, and what they may do.
 
 use std::io::{Read, Write};
-use std::net::TcpStream;
 
 use serde_json::{Value, json};
 
-use super::served::{Client, Served};
+use super::served::{Client, Served, connect};
 
 #[test]
 fn only_the_teacher_changes_anything() {
@@ -33,7 +32,7 @@ fn other_sites_and_other_host_names_are_refused() {
     let served = Served::start(&["--host-name", "teacher.test"]);
     let (host, code) = (served.url.trim_start_matches("http://"), served.student_code());
     let status = |path: &str, headers: &str| {
-        let mut socket = TcpStream::connect(host).unwrap();
+        let mut socket = connect(&served.url);
         write!(socket, "GET {path} HTTP/1.1\r\n{headers}\r\nAuthorization: Bearer {}\r\n\r\n", served.token).unwrap();
         let mut start = [0; 12];
         socket.read_exact(&mut start).unwrap();

@@ -168,7 +168,7 @@ pub fn is_near(a: [u8; 3], b: [u8; 3]) -> bool {
     a.iter().zip(b).all(|(a, b)| a.abs_diff(b) <= 12)
 }
 
-fn connect(url: &str) -> TcpStream {
+pub fn connect(url: &str) -> TcpStream {
     let stream = TcpStream::connect(url.split('/').nth(2).unwrap()).unwrap();
     stream.set_read_timeout(Some(Duration::from_secs(120))).unwrap();
     stream
